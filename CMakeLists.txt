@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.21)
+project(baton VERSION 0.1.0 LANGUAGES C)
+
+option(BATON_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BATON_BUILD_PROGRAMS "Build the command, samples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(BATON_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(BATON_SANITIZE "Use the address and undefined-behaviour sanitizers" OFF)
+
+include(cmake/Options.cmake)
+
+add_subdirectory(src)
+
+if(BATON_BUILD_PROGRAMS)
+  foreach(directory src/lua src/cli samples bench)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${directory}/CMakeLists.txt)
+      add_subdirectory(${directory})
+    endif()
+  endforeach()
+endif()
+
+if(BATON_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

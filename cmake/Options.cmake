@@ -1,0 +1,25 @@
+# How all of the project's C is compiled.
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  # A fused multiply-add rounds differently, and machines must agree to the bit.
+  add_compile_options(-ffp-contract=off)
+  add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wundef
+                      -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wno-format-truncation)
+  if(BATON_WERROR)
+    add_compile_options(-Werror)
+  endif()
+  if(BATON_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+  endif()
+endif()
+
+find_package(PkgConfig REQUIRED)

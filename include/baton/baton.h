@@ -1,0 +1,21 @@
+/* Baton: the multiplayer layer of a game. This header includes all the others. */
+#ifndef BATON_BATON_H
+#define BATON_BATON_H
+
+#include <baton/containers.h>
+#include <baton/core.h>
+#include <baton/events.h>
+#include <baton/fields.h>
+#include <baton/impair.h>
+#include <baton/maths.h>
+#include <baton/players.h>
+#include <baton/requests.h>
+#include <baton/schema.h>
+#include <baton/session.h>
+#include <baton/sim.h>
+#include <baton/status.h>
+#include <baton/transport.h>
+#include <baton/udp.h>
+#include <baton/world.h>
+
+#endif

@@ -1,0 +1,89 @@
+/* Events. No game code runs inside Baton: the game polls for what happened, and a hosting player
+ * gets the same events as a remote one. */
+#ifndef BATON_EVENTS_H
+#define BATON_EVENTS_H
+
+#include <baton/session.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Each comment names the members of baton_event that are set. Ignore kinds that you do not know. */
+typedef enum baton_event_kind {
+    /* On the first host of a new world, once, before anything else. */
+    BATON_EVENT_CREATED = 1,
+    /* This machine's player is in, and has the host's state: `player`. It comes again when a
+     * player who had been dropped is back. */
+    BATON_EVENT_JOINED = 2,
+
+    /* One of these four is a session's last event. `text` is the reason. */
+    BATON_EVENT_REFUSED = 3, /* The join failed. */
+    BATON_EVENT_KICKED = 4,
+    BATON_EVENT_ENDED = 5, /* The session is over for good. */
+    BATON_EVENT_LEFT = 6,  /* baton_leave is done. */
+
+    /* `player`. A joiner gets one for each player who is present, itself included. */
+    BATON_EVENT_PLAYER_JOINED = 7,
+    /* `player`, and the reason in `text`. On the host, what the player owns is still there. */
+    BATON_EVENT_PLAYER_LEFT = 8,
+
+    /* `entity`, `type`: it came into, or went out of, this machine's view. Until the next poll its
+     * fields can be read, even if it is gone. */
+    BATON_EVENT_SPAWNED = 9,
+    BATON_EVENT_DESPAWNED = 10,
+
+    /* `number`: time to simulate one step. It comes at the tick rate, after the frame's other
+     * events, and not during a hold. At most a quarter of a second is made up after a stall. */
+    BATON_EVENT_TICK = 11,
+
+    /* On the host: `request`, `player` (0 from a dedicated server), the name in `text`, `data`. */
+    BATON_EVENT_REQUEST = 12,
+    /* `request`, `outcome`, and the reply in `data` or the reason for a failure in `text`. */
+    BATON_EVENT_REPLY = 13,
+    /* From the host: the name in `text`, `data`. */
+    BATON_EVENT_MESSAGE = 14,
+
+    BATON_EVENT_HOLD = 15, /* The host has fallen silent: freeze the game. */
+    BATON_EVENT_RESUME = 16,
+    /* `player` is the new host's, or 0; `number` is how many ticks that this machine had seen
+     * were lost. The old host's PLAYER_LEFT follows if it has gone, and then RESUME. */
+    BATON_EVENT_HOST_CHANGED = 17,
+    BATON_EVENT_ADRIFT = 18,  /* Play goes on without a majority, so it is provisional. */
+    BATON_EVENT_SETTLED = 19, /* This side's play is no longer provisional. */
+    BATON_EVENT_YIELDED = 20, /* This side gave way to another; `number` is the ticks it lost. */
+
+    BATON_EVENT_RUN = 21,  /* A new run began: its index in `number`. */
+    BATON_EVENT_SCENE = 22 /* The party travelled: the scene in `text`. */
+} baton_event_kind;
+
+typedef enum baton_outcome {
+    BATON_OUTCOME_NONE = 0,
+    BATON_OUTCOME_CONFIRMED = 1,   /* It took effect, once, and that survives the host. */
+    BATON_OUTCOME_PROVISIONAL = 2, /* It took effect on an adrift side, which may yet yield. */
+    BATON_OUTCOME_FAILED = 3,      /* It never will. */
+    BATON_OUTCOME_UNKNOWN = 4      /* The sender was cut off; it took effect once or not at all. */
+} baton_outcome;
+
+/* `text` and `data` belong to the session, and live until the next poll, receive or send. */
+typedef struct baton_event {
+    baton_event_kind kind;
+    baton_outcome outcome;
+    baton_type type;
+    uint32_t length; /* Of `data`. */
+    baton_player player;
+    baton_entity entity;
+    uint64_t request;
+    uint64_t number;
+    const char *text; /* Never NULL. */
+    const void *data;
+    uint64_t reserved[8];
+} baton_event;
+
+/* Takes the next event, or returns false. Poll until false in every frame. */
+BATON_API bool baton_poll(baton_session *session, baton_event *event);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,99 @@
+/* The one door through which datagrams, time and randomness reach the core.
+ *
+ * Most games open a ready-made transport (udp.h, impair.h, sim.h) and hand it to a session.
+ * baton_transport_create is for carrying Baton over something else.
+ */
+#ifndef BATON_TRANSPORT_H
+#define BATON_TRANSPORT_H
+
+#include <baton/core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    BATON_MAX_DATAGRAM_BYTES = 1200,
+    BATON_ADDRESS_TEXT_BYTES = 64 /* Holds any formatted address and its terminator. */
+};
+
+typedef enum baton_family {
+    BATON_FAMILY_NONE = 0,
+    BATON_FAMILY_IPV4 = 4,
+    BATON_FAMILY_IPV6 = 6
+} baton_family;
+
+/* Unused bytes are zero, so two addresses are equal exactly when their bytes are. */
+typedef struct baton_address {
+    uint16_t family; /* A baton_family. */
+    uint16_t port;
+    uint32_t scope;    /* The interface of a link-local IPv6 address. */
+    uint8_t bytes[16]; /* In network order; IPv4 uses the first four. */
+} baton_address;
+
+/* Writes "192.0.2.1:7777" or "[2001:db8::1]:7777", cut to fit `capacity`, and returns `text`. */
+BATON_API const char *baton_address_format(const baton_address *address, char *text,
+                                           size_t capacity);
+BATON_API bool baton_address_is_loopback(const baton_address *address);
+
+typedef struct baton_datagram {
+    baton_address peer;  /* Where it came from, or goes to. */
+    baton_address local; /* The address that was dialled, or to answer from; may be all zero. */
+    uint32_t length;
+    uint8_t data[BATON_MAX_DATAGRAM_BYTES];
+} baton_datagram;
+
+/* What a transport is made of. Only `wait` may block. `now_us` and `random` are required; a
+ * driver without the others is a clock with no network. */
+typedef struct baton_driver {
+    size_t size;
+    void *context;
+    /* Monotonic microseconds from any origin. It keeps counting while the machine sleeps. */
+    uint64_t (*now_us)(void *context);
+    /* Bytes fit for keys. */
+    void (*random)(void *context, void *bytes, size_t length);
+    /* Fills up to `capacity` datagrams and returns how many. One that was too long to fit is
+     * handed over with a length of 0, so that it is counted as junk. */
+    size_t (*receive)(void *context, baton_datagram *datagrams, size_t capacity);
+    /* A datagram that cannot be sent is lost, like any other. */
+    void (*send)(void *context, const baton_datagram *datagrams, size_t count);
+    /* Returns when a datagram is waiting, at `until_us`, or sooner. */
+    void (*wait)(void *context, uint64_t until_us);
+    /* Turns "HOST:PORT" into the addresses that this transport can dial: at least one and at
+     * most `capacity`. Returns BATON_PENDING while a lookup runs; the caller asks again. */
+    baton_result (*resolve)(void *context, const char *text, baton_address *addresses,
+                            size_t capacity, size_t *count);
+    /* The address that the transport is bound to. */
+    void (*address)(void *context, baton_address *address);
+    void (*close)(void *context);
+} baton_driver;
+
+typedef struct baton_transport baton_transport;
+
+/* On success the transport owns the driver's context, and closes it in baton_transport_close.
+ * Errors: ARGUMENT, MEMORY. */
+BATON_API baton_result baton_transport_create(const baton_driver *driver,
+                                              const baton_allocator *allocator,
+                                              baton_transport **transport);
+/* Close a transport after the session that uses it is destroyed. NULL is ignored. */
+BATON_API void baton_transport_close(baton_transport *transport);
+
+/* Each of these calls the driver's function of the same name. While a session uses the
+ * transport, leave `receive` to it. */
+BATON_API uint64_t baton_transport_now_us(baton_transport *transport);
+BATON_API void baton_transport_random(baton_transport *transport, void *bytes, size_t length);
+BATON_API size_t baton_transport_receive(baton_transport *transport, baton_datagram *datagrams,
+                                         size_t capacity);
+BATON_API void baton_transport_send(baton_transport *transport, const baton_datagram *datagrams,
+                                    size_t count);
+BATON_API void baton_transport_wait(baton_transport *transport, uint64_t until_us);
+BATON_API baton_result baton_transport_resolve(baton_transport *transport, const char *text,
+                                               baton_address *addresses, size_t capacity,
+                                               size_t *count);
+/* The family is BATON_FAMILY_NONE where there is no network. */
+BATON_API void baton_transport_address(baton_transport *transport, baton_address *address);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

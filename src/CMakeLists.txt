@@ -1,0 +1,25 @@
+# The library, one object library for each room.
+
+find_package(Threads REQUIRED)
+pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET GLOBAL libsodium)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+
+add_library(baton_dependencies INTERFACE)
+target_link_libraries(baton_dependencies INTERFACE PkgConfig::SODIUM PkgConfig::XXHASH
+                      Threads::Threads $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
+
+add_library(baton)
+add_library(baton::baton ALIAS baton)
+target_include_directories(baton PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(baton PRIVATE baton_dependencies)
+
+foreach(room base link world replicate session driver)
+  file(GLOB sources CONFIGURE_DEPENDS ${room}/*.c)
+  if(NOT sources)
+    continue()
+  endif()
+  add_library(baton_${room} OBJECT ${sources})
+  target_include_directories(baton_${room} PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+  target_link_libraries(baton_${room} PUBLIC baton_dependencies)
+  target_sources(baton PRIVATE $<TARGET_OBJECTS:baton_${room}>)
+endforeach()

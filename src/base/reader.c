@@ -1,0 +1,69 @@
+/* The byte reader. Every read comes down to bt_read_span, which holds the one bounds check. */
+#include "base/reader.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+bt_span bt_read_span(bt_reader *reader, size_t length) {
+    if (length > reader->left) bt_reader_fail(reader);
+    if (reader->failed || length == 0) return (bt_span){(const uint8_t *)"", 0};
+    bt_span span = {reader->at, length};
+    reader->at += length;
+    reader->left -= length;
+    return span;
+}
+
+void bt_read_bytes(bt_reader *reader, void *to, size_t length) {
+    bt_span span = bt_read_span(reader, length);
+    memcpy(to, span.data, span.length);
+    memset((uint8_t *)to + span.length, 0, length - span.length);
+}
+
+uint64_t bt_read_uint(bt_reader *reader, size_t bytes) {
+    bt_span span = bt_read_span(reader, bytes);
+    uint64_t value = 0;
+    for (size_t i = 0; i < span.length; i++) value |= (uint64_t)span.data[i] << (8 * i);
+    return value;
+}
+
+uint64_t bt_read_varint(bt_reader *reader) {
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        uint8_t byte = bt_read_u8(reader);
+        bool padded = byte == 0 && shift > 0;
+        if (padded || (shift == 63 && byte > 1)) break;
+        value |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte < 0x80) return value;
+    }
+    bt_reader_fail(reader);
+    return 0;
+}
+
+uint64_t bt_read_at_most(bt_reader *reader, uint64_t most) {
+    uint64_t value = bt_read_varint(reader);
+    if (value <= most) return value;
+    bt_reader_fail(reader);
+    return 0;
+}
+
+double bt_read_double(bt_reader *reader) {
+    uint64_t bits = bt_read_u64(reader);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+bt_span bt_read_blob(bt_reader *reader, size_t most_bytes) {
+    return bt_read_span(reader, (size_t)bt_read_at_most(reader, most_bytes));
+}
+
+void bt_read_text(bt_reader *reader, char *to, size_t capacity) {
+    bt_span span = bt_read_blob(reader, capacity - 1);
+    if (!bt_is_printable(span.data, span.length)) {
+        bt_reader_fail(reader);
+        span.length = 0;
+    }
+    memcpy(to, span.data, span.length);
+    to[span.length] = '\0';
+}

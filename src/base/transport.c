@@ -1,0 +1,79 @@
+/* A transport is a driver with the optional functions made safe to call. */
+#include <baton/transport.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/sized.h"
+
+struct baton_transport {
+    baton_driver driver;
+    baton_allocator allocator;
+};
+
+baton_result baton_transport_create(const baton_driver *driver, const baton_allocator *allocator,
+                                    baton_transport **transport) {
+    BT_REQUIRE(transport);
+    baton_transport made = {.allocator = bt_allocator_or_default(allocator)};
+    BT_TRY(bt_sized_read(&made.driver, sizeof made.driver, driver, "baton_driver"));
+    if (!made.driver.now_us || !made.driver.random) {
+        return BT_FAIL(BATON_ERROR_ARGUMENT, "a baton_driver needs both now_us and random.");
+    }
+    *transport = bt_allocate(&made.allocator, 1, sizeof made);
+    if (!*transport) return BATON_ERROR_MEMORY;
+    **transport = made;
+    return BATON_OK;
+}
+
+void baton_transport_close(baton_transport *transport) {
+    if (!transport) return;
+    if (transport->driver.close) transport->driver.close(transport->driver.context);
+    bt_free(&transport->allocator, transport);
+}
+
+uint64_t baton_transport_now_us(baton_transport *transport) {
+    return transport ? transport->driver.now_us(transport->driver.context) : 0;
+}
+
+void baton_transport_random(baton_transport *transport, void *bytes, size_t length) {
+    if (transport && bytes) transport->driver.random(transport->driver.context, bytes, length);
+}
+
+size_t baton_transport_receive(baton_transport *transport, baton_datagram *datagrams,
+                               size_t capacity) {
+    if (!transport || !datagrams || !transport->driver.receive) return 0;
+    return transport->driver.receive(transport->driver.context, datagrams, capacity);
+}
+
+void baton_transport_send(baton_transport *transport, const baton_datagram *datagrams,
+                          size_t count) {
+    if (!transport || !datagrams || !transport->driver.send) return;
+    transport->driver.send(transport->driver.context, datagrams, count);
+}
+
+void baton_transport_wait(baton_transport *transport, uint64_t until_us) {
+    if (!transport || !transport->driver.wait) return;
+    transport->driver.wait(transport->driver.context, until_us);
+}
+
+baton_result baton_transport_resolve(baton_transport *transport, const char *text,
+                                     baton_address *addresses, size_t capacity, size_t *count) {
+    BT_REQUIRE(transport);
+    BT_REQUIRE(text);
+    BT_REQUIRE(addresses);
+    BT_REQUIRE(count);
+    *count = 0;
+    if (capacity == 0) return BT_FAIL(BATON_ERROR_ARGUMENT, "there is no room for an address.");
+    if (!transport->driver.resolve) {
+        return BT_FAIL(BATON_ERROR_ARGUMENT, "cannot dial \"%s\": this transport has no network.",
+                       text);
+    }
+    return transport->driver.resolve(transport->driver.context, text, addresses, capacity, count);
+}
+
+void baton_transport_address(baton_transport *transport, baton_address *address) {
+    if (!address) return;
+    *address = (baton_address){0};
+    if (transport && transport->driver.address) {
+        transport->driver.address(transport->driver.context, address);
+    }
+}

@@ -1,0 +1,114 @@
+/* An endpoint: the secure links of one machine, over one transport. This is all that the rooms
+ * above see of the link.
+ *
+ * A frame is bt_endpoint_receive, bt_endpoint_poll until false, any sends, then bt_endpoint_flush.
+ */
+#ifndef BT_LINK_ENDPOINT_H
+#define BT_LINK_ENDPOINT_H
+
+#include "base/reader.h"
+#include "link/identity.h"
+
+#include <baton/transport.h>
+
+typedef struct bt_endpoint bt_endpoint;
+/* Never 0, and never used again by its endpoint. A call on a link that is gone does nothing. */
+typedef uint64_t bt_link_id;
+
+enum {
+    BT_LINK_STREAMS = 4,
+    BT_MAX_UNRELIABLE_BYTES = 8 * 1024,
+    BT_MAX_CLOSE_REASON_BYTES = 255
+};
+
+/* Why a link ended. The room above has the codes from BT_CLOSE_FIRST_OWN to 255. */
+enum {
+    BT_CLOSE_TIMED_OUT = 1,   /* It fell silent, or a dial was never answered. */
+    BT_CLOSE_VIOLATION = 2,   /* One end broke the protocol or a limit. */
+    BT_CLOSE_WRONG_KEY = 3,   /* A dial was answered by someone else. */
+    BT_CLOSE_TURNED_AWAY = 4, /* The other end is full, or speaks another version. */
+    BT_CLOSE_FIRST_OWN = 16
+};
+
+typedef struct bt_endpoint_config {
+    baton_transport *transport;
+    const baton_allocator *allocator; /* These three outlive the endpoint. */
+    const baton_logger *logger;
+    const bt_identity *identity;
+    size_t max_links;
+    uint64_t timeout_us;
+    /* Each link starts with these; see bt_link_set_limits. */
+    size_t max_incoming_bytes, max_queued_bytes;
+} bt_endpoint_config;
+
+typedef enum bt_link_event_kind {
+    BT_LINK_OPENED = 1, /* Dialled or accepted; the peer's key is now known. */
+    BT_LINK_MESSAGE,
+    BT_LINK_CLOSED /* A link's last event, a failed dial's too; none after bt_link_close. */
+} bt_link_event_kind;
+
+/* `data` and `reason` live until the next poll or receive, whatever is sent or closed meanwhile. */
+typedef struct bt_link_event {
+    bt_link_event_kind kind;
+    bt_link_id link;
+    bool reliable;
+    bt_span data;
+    uint8_t code;
+    const char *reason; /* Printable, and a sentence for a person. */
+} bt_link_event;
+
+typedef struct bt_link_info {
+    bt_key peer_key;
+    baton_address peer_address;
+    uint64_t heard_us; /* When an authentic packet last came. */
+    uint64_t round_trip_us;
+    uint64_t rate_bytes_per_s;            /* What the link is thought to carry. */
+    size_t queued_bytes[BT_LINK_STREAMS]; /* Reliable, and not yet acknowledged. */
+} bt_link_info;
+
+typedef struct bt_endpoint_counters {
+    uint64_t datagrams_sent, datagrams_received;
+    uint64_t bytes_sent, bytes_received, header_bytes_sent;
+    uint64_t dropped_malformed, dropped_unknown, dropped_replayed, dropped_forged;
+} bt_endpoint_counters;
+
+baton_result bt_endpoint_create(const bt_endpoint_config *config, bt_endpoint **endpoint);
+/* Sends nothing. */
+void bt_endpoint_destroy(bt_endpoint *endpoint);
+
+void bt_endpoint_receive(bt_endpoint *endpoint, uint64_t now_us);
+bool bt_endpoint_poll(bt_endpoint *endpoint, bt_link_event *event);
+void bt_endpoint_flush(bt_endpoint *endpoint, uint64_t now_us);
+/* When a timer or pacing next needs a frame; UINT64_MAX for never. */
+uint64_t bt_endpoint_deadline_us(const bt_endpoint *endpoint);
+
+void bt_endpoint_set_timeout(bt_endpoint *endpoint, uint64_t timeout_us);
+/* Whether the reason of some closed link is still on its way. */
+bool bt_endpoint_is_closing(const bt_endpoint *endpoint);
+const bt_endpoint_counters *bt_endpoint_counters_of(const bt_endpoint *endpoint);
+
+/* Starts a handshake, which is retried at least four times a second until the timeout. With a
+ * `key`, only its holder may answer. Errors: LIMIT, MEMORY. */
+baton_result bt_link_dial(bt_endpoint *endpoint, const baton_address *address, const bt_key *key,
+                          bt_link_id *link);
+
+/* Arrives whole and at most once, or not at all. It goes out in the next flush, ahead of reliable
+ * data and in the order of the calls. Errors: STALE, LIMIT, MEMORY. */
+baton_result bt_link_send_unreliable(bt_endpoint *endpoint, bt_link_id link, const void *data,
+                                     size_t length);
+/* Arrives once, in its stream's order. A lower stream goes out first, and no stream waits for
+ * another's losses. Errors: STALE, LIMIT (the queue is full), MEMORY. */
+baton_result bt_link_send_reliable(bt_endpoint *endpoint, bt_link_id link, unsigned stream,
+                                   const void *data, size_t length);
+
+/* The largest reliable message that the peer may send, and the most that may be queued for it. */
+void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incoming_bytes,
+                        size_t max_queued_bytes);
+/* False unless the link is open. */
+bool bt_link_describe(const bt_endpoint *endpoint, bt_link_id link, bt_link_info *info);
+
+/* Ends a link or a dial at once; what was queued is dropped. The code and reason are repeated
+ * until the peer has them, for up to two seconds. */
+void bt_link_close(bt_endpoint *endpoint, bt_link_id link, uint8_t code, const char *reason);
+
+#endif

@@ -1,0 +1,19 @@
+/* Owner-written fields, on their way from a member to the host. */
+#ifndef BT_REPLICATE_OWNER_WRITES_H
+#define BT_REPLICATE_OWNER_WRITES_H
+
+#include "base/reader.h"
+#include "base/writer.h"
+
+#include <baton/world.h>
+
+/* Appends the owner-written fields of what `owner` owns that changed after `revision`, and
+ * returns whether there were any. */
+bool bt_owner_writes_encode(baton_world *world, baton_player owner, uint64_t revision,
+                            bt_writer *writer);
+
+/* Passes over entities that are gone, or no longer `owner`'s. Errors: DATA, and nothing has
+ * changed, for bytes that are malformed or name a field that is not owner-written; MEMORY. */
+baton_result bt_owner_writes_apply(baton_world *world, baton_player owner, bt_span writes);
+
+#endif

@@ -1,0 +1,47 @@
+/* The receiving end of one stream of frames.
+ *
+ * The world need not be empty when a stream starts. Entities that the stream brings are kept and
+ * corrected, and the rest are despawned once it has brought everything; so a new host's stream
+ * undoes what was lost through ordinary changes. */
+#ifndef BT_REPLICATE_RECEIVER_H
+#define BT_REPLICATE_RECEIVER_H
+
+#include "base/reader.h"
+#include "base/writer.h"
+
+#include <baton/world.h>
+
+typedef struct bt_receiver bt_receiver;
+
+typedef struct bt_receiver_config {
+    baton_world *world;
+    const baton_allocator *allocator; /* Outlives the receiver. */
+    bool mirror;                      /* These three are as the sender has them. */
+    baton_player viewer;
+    uint64_t first_number;
+} bt_receiver_config;
+
+typedef struct bt_frame_report {
+    bool applied; /* False for a frame that a newer one has overtaken. */
+    uint64_t tick;
+    /* No entity is waiting to come into view: all that the viewer should know at `tick` is here. */
+    bool complete;
+    size_t arrivals; /* Of the game's entities: those new to this world, */
+    size_t updates;  /* and those that the frame carried. */
+} bt_frame_report;
+
+/* The world is not touched until the first frame. */
+baton_result bt_receiver_create(const bt_receiver_config *config, bt_receiver **receiver);
+void bt_receiver_destroy(bt_receiver *receiver);
+
+/* Errors: DATA, and nothing has changed; MEMORY, after which the stream must start again and the
+ * world may hold part of the frame. */
+baton_result bt_receiver_read(bt_receiver *receiver, bt_span frame, bool reliable,
+                              bt_frame_report *report);
+/* Says which frames have come. It may be lost, repeated or reordered. At most 32 bytes. */
+void bt_receiver_write_ack(const bt_receiver *receiver, bt_writer *writer);
+
+/* A hash of what the viewer has. */
+uint64_t bt_receiver_checksum(bt_receiver *receiver);
+
+#endif
