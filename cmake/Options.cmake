@@ -11,7 +11,9 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   # A fused multiply-add rounds differently, and machines must agree to the bit.
   add_compile_options(-ffp-contract=off)
   add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wundef
-                      -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wno-format-truncation)
+                      -Wstrict-prototypes -Wmissing-prototypes -Wformat=2)
+  # Text for people is cut to fit on purpose.
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>)
   if(BATON_WERROR)
     add_compile_options(-Werror)
   endif()
