@@ -1,0 +1,72 @@
+/* A schema compiled for one world, and fixed for that world's life.
+ *
+ * A rank is a place in canonical order, which is the same on every machine: fields and members by
+ * name, and types by name with own types last. Ids are local and never go on the wire. */
+#ifndef BT_WORLD_LAYOUT_H
+#define BT_WORLD_LAYOUT_H
+
+#include "world/shape.h"
+
+#include <baton/world.h>
+
+typedef struct bt_member {
+    const char *name; /* Empty for a plain element. */
+    bt_shape shape;
+    uint32_t place;  /* In the order of declaration. */
+    uint32_t offset; /* Of its cell, in an element's words. */
+} bt_member;
+
+typedef struct bt_field {
+    const struct bt_type *type;
+    uint32_t rank;   /* In its type, and its bit in every mask of fields. */
+    uint32_t offset; /* Of its cell, in a row's words. */
+    bt_shape shape;
+    baton_field id;
+    const char *name;
+    baton_lifetime lifetime;
+    /* The rest is for lists and maps. */
+    bt_shape key;
+    bt_member *members; /* By rank. */
+    uint32_t member_count, element_words, capacity;
+} bt_field;
+
+typedef struct bt_type {
+    baton_type id;
+    uint32_t rank;
+    const char *name;
+    bt_field *fields; /* By rank. */
+    uint32_t field_count;
+    uint64_t all_fields;
+    uint64_t for_everyone, for_owner, for_group; /* Disjoint; the rest are for the host alone. */
+    uint64_t owner_written;
+    uint64_t motion;          /* The fields that have lanes. */
+    const bt_field *position; /* NULL for none. It need not be motion. */
+    bool record;              /* The shared record's type, or the players'. */
+    bool own;
+    bool always_relevant; /* True of records and own types too. */
+    baton_lifetime lifetime;
+    baton_on_leave on_leave;
+    uint32_t row_words;
+    bt_word *defaults; /* A new row's words. */
+} bt_type;
+
+typedef struct bt_layout {
+    bt_type *types; /* By rank. */
+    uint32_t type_count, field_count;
+    const bt_type **type_by_id; /* Both from index 1. */
+    const bt_field **field_by_id;
+} bt_layout;
+
+const bt_layout *bt_world_layout(const baton_world *world);
+
+static inline uint64_t bt_field_bit(const bt_field *field) {
+    return UINT64_C(1) << field->rank;
+}
+
+/* The fields that `viewer` is sent, of an entity that `owner` owns. */
+static inline uint64_t bt_audience_mask(const bt_type *type, baton_player owner,
+                                        baton_player viewer) {
+    return type->for_everyone | (viewer && owner == viewer ? type->for_owner : 0);
+}
+
+#endif
