@@ -1,4 +1,4 @@
-/* Random numbers that are the same on every platform. */
+/* Random numbers and elementary functions that are the same on every platform. */
 #ifndef BATON_MATHS_H
 #define BATON_MATHS_H
 
@@ -19,6 +19,22 @@ BATON_API uint64_t baton_random_next(baton_random *random);
 BATON_API uint64_t baton_random_below(baton_random *random, uint64_t bound);
 /* Evenly in [0, 1). */
 BATON_API double baton_random_unit(baton_random *random);
+
+/* As the C library's functions of the same names, special cases included, except that these give
+ * the same bits wherever a double is IEEE 754's and rounds to nearest, and never set errno. A NaN
+ * result is always the same NaN. Angles are in radians. */
+BATON_API double baton_sin(double angle);
+BATON_API double baton_cos(double angle);
+BATON_API double baton_tan(double angle);
+BATON_API double baton_asin(double x);
+BATON_API double baton_acos(double x);
+BATON_API double baton_atan2(double y, double x);
+BATON_API double baton_exp(double x);
+/* These are exact where the answer is a whole number, as for log10(1000) and pow(10, 3). */
+BATON_API double baton_log(double x);
+BATON_API double baton_log2(double x);
+BATON_API double baton_log10(double x);
+BATON_API double baton_pow(double base, double exponent);
 
 #ifdef __cplusplus
 }
