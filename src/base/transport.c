@@ -1,5 +1,5 @@
 /* A transport is a driver with the optional functions made safe to call. */
-#include <baton/transport.h>
+#include "base/transport.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -28,6 +28,10 @@ void baton_transport_close(baton_transport *transport) {
     if (!transport) return;
     if (transport->driver.close) transport->driver.close(transport->driver.context);
     bt_free(&transport->allocator, transport);
+}
+
+void *bt_transport_context(const baton_transport *transport, void (*close)(void *context)) {
+    return transport && transport->driver.close == close ? transport->driver.context : NULL;
 }
 
 uint64_t baton_transport_now_us(baton_transport *transport) {
