@@ -30,7 +30,7 @@ BATON_API double baton_asin(double x);
 BATON_API double baton_acos(double x);
 BATON_API double baton_atan2(double y, double x);
 BATON_API double baton_exp(double x);
-/* These are exact where the answer is a whole number, as for log10(1000) and pow(10, 3). */
+/* These are exact where a double can hold the answer, as for log10(1000) and pow(10, 3). */
 BATON_API double baton_log(double x);
 BATON_API double baton_log2(double x);
 BATON_API double baton_log10(double x);
