@@ -1,0 +1,226 @@
+/* The check leaves nothing that applying could refuse, so a frame takes effect whole or not at
+ * all. It relies on a frame naming each entity once. */
+#include "replicate/applying.h"
+
+#include "base/error.h"
+#include "world/field_coding.h"
+#include "world/ids.h"
+#include "world/receiving.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_RECORDS = 1 << 20 /* Of one type of record, or one own type. */
+};
+
+static bool is_the_games(const bt_type *type) {
+    return !type->record && !type->own;
+}
+
+static baton_result refuse(const bt_entry *entry, const char *fault) {
+    return BT_FAIL(BATON_ERROR_DATA, "a frame is damaged: entity %" PRIu64 " (%s) %s.", entry->id,
+                   entry->type->name, fault);
+}
+
+/* The row that the entry builds on; NULL if an arrival must make one. */
+static bt_row *row_for(const bt_applier *applier, const bt_entry *entry) {
+    bt_row *row = bt_world_row(applier->world, entry->id);
+    return row && row->type == entry->type ? row : NULL;
+}
+
+/* `row` may be NULL only for an arrival. */
+static baton_player owner_after(const bt_entry *entry, const bt_row *row) {
+    if (entry->type->record) return entry->id == BATON_SHARED ? 0 : entry->id;
+    return entry->names_owner || entry->kind == BT_ENTRY_ARRIVAL ? entry->owner : row->owner;
+}
+
+static bool fits_its_type(const bt_entry *entry) {
+    if (entry->type->id != BATON_TYPE_SHARED) return bt_id_is_minted(entry->id);
+    return entry->id == BATON_SHARED && !bt_entry_leaves(entry);
+}
+
+static baton_result check_fields(const bt_frame *frame, const bt_entry *entry, const bt_row *row,
+                                 bt_reader *values) {
+    size_t at = entry->lanes_at;
+    for (uint64_t left = entry->fields; left;) {
+        const bt_field *field = bt_take_field(entry->type, &left);
+        if (field->shape.lane_count == 0) {
+            bt_field_check(row, field, values);
+        } else if (!bt_lanes_valid(&field->shape, &frame->lanes.items[at])) {
+            bt_reader_fail(values);
+        }
+        at += field->shape.lane_count;
+        if (values->failed) {
+            return BT_FAIL(BATON_ERROR_DATA,
+                           "a frame is damaged: entity %" PRIu64 " (%s) has a bad \"%s\".",
+                           entry->id, entry->type->name, field->name);
+        }
+    }
+    return BATON_OK;
+}
+
+static baton_result check_entry(const bt_applier *applier, const bt_frame *frame,
+                                const bt_entry *entry, bt_reader *values) {
+    if (!fits_its_type(entry)) return refuse(entry, "has an impossible id");
+    if (bt_entry_leaves(entry)) return BATON_OK;
+    const bt_row *row = row_for(applier, entry);
+    if (!row && entry->kind != BT_ENTRY_ARRIVAL) return refuse(entry, "is not here to update");
+    if (entry->owner && !bt_id_is_minted(entry->owner)) {
+        return refuse(entry, "has an impossible owner");
+    }
+    baton_player owner = owner_after(entry, row);
+    if (entry->fields & ~bt_visible_fields(applier->audience, entry->type, owner)) {
+        return refuse(entry, "has a field that is not for this viewer");
+    }
+    /* An arrival's lists and maps are whole, so they must make sense on an empty row as well. */
+    bt_reader again = *values;
+    if (row && entry->kind == BT_ENTRY_ARRIVAL) BT_TRY(check_fields(frame, entry, NULL, &again));
+    return check_fields(frame, entry, row, values);
+}
+
+/* Updates have places of their own, so only the other entries can clash. */
+static baton_result find_repeats(bt_applier *applier, const bt_frame *frame) {
+    for (size_t i = 0; i < frame->entries.count; i++) {
+        const bt_entry *entry = &frame->entries.items[i];
+        if (entry->kind == BT_ENTRY_UPDATE) continue;
+        if (bt_id_map_find(&applier->named, entry->id)) return refuse(entry, "is named twice");
+        if (!bt_id_map_put(applier->allocator, &applier->named, entry->id, 0)) {
+            return BATON_ERROR_MEMORY;
+        }
+    }
+    for (size_t i = 0; applier->named.count > 0 && i < frame->entries.count; i++) {
+        const bt_entry *entry = &frame->entries.items[i];
+        if (entry->kind == BT_ENTRY_UPDATE && bt_id_map_find(&applier->named, entry->id)) {
+            return refuse(entry, "is named twice");
+        }
+    }
+    return BATON_OK;
+}
+
+static baton_result check_repeats(bt_applier *applier, const bt_frame *frame) {
+    baton_result result = find_repeats(applier, frame);
+    for (size_t i = 0; applier->named.count > 0 && i < frame->entries.count; i++) {
+        bt_id_map_remove(&applier->named, frame->entries.items[i].id);
+    }
+    return result;
+}
+
+/* A world may hold twice its limit, because what an earlier stream left stays until this one is
+ * complete, and a frame's arrivals may stand in for its departures. */
+static baton_result check_room(const bt_applier *applier, const bt_frame *frame) {
+    size_t entities = bt_world_entity_count(applier->world);
+    size_t most = bt_world_max_entities(applier->world);
+    size_t records = 0;
+    for (size_t i = 0; i < frame->entries.count; i++) {
+        const bt_entry *entry = &frame->entries.items[i];
+        if (entry->kind != BT_ENTRY_ARRIVAL || row_for(applier, entry)) continue;
+        if (is_the_games(entry->type)) {
+            if (entities++ / 2 < most) continue;
+            return BT_FAIL(BATON_ERROR_DATA,
+                           "a frame brings far more entities than this world's limit of %zu. "
+                           "Raise max_entities to the host's.",
+                           most);
+        }
+        if (bt_world_row_count(applier->world, entry->type) + ++records > MAX_RECORDS) {
+            return refuse(entry, "is one too many");
+        }
+    }
+    return BATON_OK;
+}
+
+baton_result bt_frame_check(bt_applier *applier, const bt_frame *frame, bt_reader values) {
+    for (size_t i = 0; i < frame->entries.count; i++) {
+        BT_TRY(check_entry(applier, frame, &frame->entries.items[i], &values));
+    }
+    if (!bt_reader_done(&values)) {
+        return BT_FAIL(BATON_ERROR_DATA, "a frame is damaged: %zu bytes follow its end.",
+                       values.left);
+    }
+    BT_TRY(check_repeats(applier, frame));
+    return check_room(applier, frame);
+}
+
+/* The fields in which the viewer's own values stand. They do so while it owns the entity, unless
+ * the frames that it missed took the entity away and gave it back. */
+static uint64_t fields_kept(const bt_applier *applier, const bt_entry *entry, const bt_row *row,
+                            uint64_t missed) {
+    bool stays_owner =
+        row && bt_viewer_is(applier->audience, row->owner) && owner_after(entry, row) == row->owner;
+    bool newly_granted = entry->grant_age > 0 && entry->grant_age <= missed + 1;
+    return stays_owner && !newly_granted ? entry->type->owner_written : 0;
+}
+
+static baton_result remove_if_present(baton_world *world, baton_entity id) {
+    bt_row *row = bt_world_row(world, id);
+    return row ? bt_world_remove(world, row) : BATON_OK;
+}
+
+static baton_result apply_fields(baton_world *world, const bt_frame *frame, const bt_entry *entry,
+                                 bt_row *row, uint64_t kept, bt_reader *values) {
+    size_t at = entry->lanes_at;
+    for (uint64_t left = entry->fields; left;) {
+        const bt_field *field = bt_take_field(entry->type, &left);
+        bool is_motion = field->shape.lane_count > 0;
+        if (kept & bt_field_bit(field)) {
+            if (!is_motion) bt_field_skip(field, values);
+        } else {
+            BT_TRY(is_motion ? bt_field_set_lanes(world, row, field, &frame->lanes.items[at])
+                             : bt_field_apply(world, row, field, values));
+        }
+        at += field->shape.lane_count;
+    }
+    return BATON_OK;
+}
+
+/* Gives an entity that is already here its owner and, for an arrival, its defaults. */
+static baton_result prepare_row(baton_world *world, const bt_entry *entry, bt_row *row,
+                                uint64_t kept) {
+    baton_player owner = owner_after(entry, row);
+    if (owner != row->owner) BT_TRY(bt_row_set_owner(world, row, owner));
+    if (entry->kind != BT_ENTRY_ARRIVAL) return BATON_OK;
+    return bt_row_reset(world, row, entry->type->all_fields & ~entry->fields & ~kept);
+}
+
+static baton_result apply_entry(const bt_applier *applier, const bt_frame *frame,
+                                const bt_entry *entry, bt_reader *values, uint64_t missed,
+                                bt_frame_report *report) {
+    baton_world *world = applier->world;
+    if (bt_entry_leaves(entry)) return remove_if_present(world, entry->id);
+
+    bt_row *row = row_for(applier, entry);
+    uint64_t kept = fields_kept(applier, entry, row, missed);
+    report->updates += is_the_games(entry->type);
+    if (row) {
+        BT_TRY(prepare_row(world, entry, row, kept));
+    } else {
+        report->arrivals += is_the_games(entry->type);
+        BT_TRY(remove_if_present(world, entry->id));
+        BT_TRY(bt_world_insert(world, entry->type, entry->id, entry->owner, &row));
+    }
+    return apply_fields(world, frame, entry, row, kept, values);
+}
+
+baton_result bt_frame_apply(const bt_applier *applier, const bt_frame *frame, bt_reader values,
+                            uint64_t missed, bt_frame_report *report) {
+    for (size_t i = 0; i < frame->entries.count; i++) {
+        BT_TRY(apply_entry(applier, frame, &frame->entries.items[i], &values, missed, report));
+    }
+    if (applier->audience.mirror) bt_world_raise_serial(applier->world, frame->header.next_serial);
+    return BATON_OK;
+}
+
+baton_result bt_remove_stale(baton_world *world, const bt_baseline *baseline, bool everything) {
+    for (uint32_t rank = 0; rank < baseline->layout->type_count; rank++) {
+        const bt_type *type = &baseline->layout->types[rank];
+        if (type->id == BATON_TYPE_SHARED || (is_the_games(type) && !everything)) continue;
+        for (bt_row *row = bt_world_first_row(world, type); row;) {
+            bt_row *next = row->next;
+            uint32_t place = 0;
+            if (!bt_baseline_find(baseline, type, row->id, &place)) {
+                BT_TRY(bt_world_remove(world, row));
+            }
+            row = next;
+        }
+    }
+    return BATON_OK;
+}

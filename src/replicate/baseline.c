@@ -1,0 +1,198 @@
+/* An arrival is appended to its type's table, and a departure's place is filled by the table's
+ * last entity. Both ends take the same steps in the same order, so their places agree. */
+#include "replicate/baseline.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+#include <string.h>
+
+/* A step in the journal is the entity's words as they were, then its place, rank and one of these,
+ * so that it can be read from its end. */
+typedef enum step {
+    STEP_ADDED,
+    STEP_SAMPLED,
+    STEP_REMOVED
+} step;
+
+enum {
+    STEP_WORDS = 3
+};
+
+baton_result bt_baseline_start(bt_baseline *baseline, const baton_allocator *allocator,
+                               const bt_layout *layout, uint64_t first_number) {
+    *baseline = (bt_baseline){.allocator = allocator, .layout = layout};
+    baseline->mark.next_number = first_number;
+    baseline->tables = bt_allocate(allocator, layout->type_count, sizeof(bt_table));
+    baseline->track_at = bt_allocate(allocator, (size_t)layout->field_count + 1, sizeof(uint32_t));
+    if (!baseline->tables || !baseline->track_at) return BATON_ERROR_MEMORY;
+
+    for (uint32_t rank = 0; rank < layout->type_count; rank++) {
+        const bt_type *type = &layout->types[rank];
+        bt_table *table = &baseline->tables[rank];
+        table->stride = 1;
+        for (uint64_t left = type->motion; left;) {
+            const bt_field *field = bt_take_field(type, &left);
+            baseline->track_at[field->id] = table->stride;
+            table->stride += bt_track_words(&field->shape);
+        }
+    }
+    return BATON_OK;
+}
+
+void bt_baseline_free(bt_baseline *baseline) {
+    for (uint32_t rank = 0; baseline->tables && rank < baseline->layout->type_count; rank++) {
+        bt_free(baseline->allocator, baseline->tables[rank].words.items);
+    }
+    bt_free(baseline->allocator, baseline->tables);
+    bt_free(baseline->allocator, baseline->track_at);
+    bt_free(baseline->allocator, baseline->journal.items);
+    bt_id_map_free(baseline->allocator, &baseline->places);
+    bt_id_map_free(baseline->allocator, &baseline->ranks);
+}
+
+bool bt_baseline_find(const bt_baseline *baseline, const bt_type *type, baton_entity id,
+                      uint32_t *place) {
+    const bt_table *table = &baseline->tables[type->rank];
+    if (*place < table->count && bt_table_entity(table, *place)[0] == id) return true;
+    const uint32_t *found = bt_id_map_find(&baseline->places, id);
+    if (!found || *found >= table->count || bt_table_entity(table, *found)[0] != id) return false;
+    *place = *found;
+    return true;
+}
+
+static baton_result note_step(bt_baseline *baseline, step taken, uint32_t rank, uint32_t place) {
+    if (!baseline->tentative) return BATON_OK;
+    const bt_table *table = &baseline->tables[rank];
+    size_t count = baseline->journal.count + table->stride + STEP_WORDS;
+    if (!BT_RESERVE(baseline->allocator, baseline->journal, count)) return BATON_ERROR_MEMORY;
+    uint64_t *words = &baseline->journal.items[baseline->journal.count];
+    memcpy(words, bt_table_entity(table, place), table->stride * sizeof *words);
+    words[table->stride] = place;
+    words[table->stride + 1] = rank;
+    words[table->stride + 2] = taken;
+    baseline->journal.count = count;
+    return BATON_OK;
+}
+
+/* Records where the entity at this place is. The maps have room. */
+static void index_entity(bt_baseline *baseline, uint32_t rank, uint32_t place) {
+    baton_entity id = bt_table_entity(&baseline->tables[rank], place)[0];
+    bool indexed = bt_id_map_put(baseline->allocator, &baseline->places, id, place) &&
+                   bt_id_map_put(baseline->allocator, &baseline->ranks, id, rank);
+    BT_ASSERT(indexed);
+}
+
+static void move_entity(bt_baseline *baseline, uint32_t rank, uint32_t from, uint32_t to) {
+    if (from == to) return;
+    const bt_table *table = &baseline->tables[rank];
+    memcpy(bt_table_entity(table, to), bt_table_entity(table, from),
+           table->stride * sizeof(uint64_t));
+    index_entity(baseline, rank, to);
+}
+
+static void drop_entity(bt_baseline *baseline, uint32_t rank, uint32_t place) {
+    bt_table *table = &baseline->tables[rank];
+    baton_entity id = bt_table_entity(table, place)[0];
+    bt_id_map_remove(&baseline->places, id);
+    bt_id_map_remove(&baseline->ranks, id);
+    move_entity(baseline, rank, --table->count, place);
+}
+
+static baton_result remove_if_present(bt_baseline *baseline, baton_entity id) {
+    const uint32_t *rank = bt_id_map_find(&baseline->ranks, id);
+    const uint32_t *place = bt_id_map_find(&baseline->places, id);
+    if (!rank || !place) return BATON_OK;
+    BT_TRY(note_step(baseline, STEP_REMOVED, *rank, *place));
+    drop_entity(baseline, *rank, *place);
+    return BATON_OK;
+}
+
+static baton_result append(bt_baseline *baseline, const bt_entry *entry, uint32_t *place) {
+    const baton_allocator *allocator = baseline->allocator;
+    bt_table *table = &baseline->tables[entry->type->rank];
+    size_t count = baseline->places.count + 1;
+    if (!BT_RESERVE(allocator, table->words, ((size_t)table->count + 1) * table->stride) ||
+        !bt_id_map_reserve(allocator, &baseline->places, count) ||
+        !bt_id_map_reserve(allocator, &baseline->ranks, count)) {
+        return BATON_ERROR_MEMORY;
+    }
+    *place = table->count++;
+    uint64_t *words = bt_table_entity(table, *place);
+    memset(words, 0, table->stride * sizeof *words);
+    words[0] = entry->id;
+    index_entity(baseline, entry->type->rank, *place);
+    baseline->mark.newest_id = BT_MAX(baseline->mark.newest_id, entry->id);
+    return note_step(baseline, STEP_ADDED, entry->type->rank, *place);
+}
+
+/* An arrival is repeated until it is acknowledged, so the entity may be here already; its lanes are
+ * then one more sample. */
+static baton_result commit_entry(bt_baseline *baseline, const bt_outcome *outcome,
+                                 const bt_entry *entry) {
+    if (bt_entry_leaves(entry)) return remove_if_present(baseline, entry->id);
+
+    uint32_t place = entry->place;
+    if (bt_baseline_find(baseline, entry->type, entry->id, &place)) {
+        BT_TRY(note_step(baseline, STEP_SAMPLED, entry->type->rank, place));
+    } else if (entry->kind == BT_ENTRY_ARRIVAL) {
+        BT_TRY(remove_if_present(baseline, entry->id));
+        BT_TRY(append(baseline, entry, &place));
+    } else {
+        return BATON_OK;
+    }
+
+    bt_moment moment = bt_baseline_moment(baseline, outcome->header.tick);
+    size_t at = entry->lanes_at;
+    for (uint64_t left = entry->fields & entry->type->motion; left;) {
+        const bt_field *field = bt_take_field(entry->type, &left);
+        bt_track_add(bt_baseline_track(baseline, field, place), &field->shape, moment,
+                     &outcome->lanes[at]);
+        at += field->shape.lane_count;
+    }
+    return BATON_OK;
+}
+
+baton_result bt_baseline_commit(bt_baseline *baseline, const bt_outcome *outcome) {
+    for (size_t i = 0; i < outcome->entry_count; i++) {
+        BT_TRY(commit_entry(baseline, outcome, &outcome->entries[i]));
+    }
+    const bt_frame_header *header = &outcome->header;
+    baseline->mark.next_number = header->number + 1;
+    baseline->mark.tick = header->tick;
+    baseline->mark.tick_step = header->tick_step;
+    baseline->mark.next_serial = header->next_serial;
+    if (header->current) baseline->mark.rest_tick = header->tick;
+    return BATON_OK;
+}
+
+void bt_baseline_begin(bt_baseline *baseline) {
+    baseline->tentative = true;
+    baseline->saved = baseline->mark;
+}
+
+void bt_baseline_keep(bt_baseline *baseline) {
+    baseline->tentative = false;
+    baseline->journal.count = 0;
+}
+
+static void undo_step(bt_baseline *baseline) {
+    const uint64_t *tail = &baseline->journal.items[baseline->journal.count - STEP_WORDS];
+    uint32_t place = (uint32_t)tail[0];
+    uint32_t rank = (uint32_t)tail[1];
+    bt_table *table = &baseline->tables[rank];
+    baseline->journal.count -= table->stride + STEP_WORDS;
+    if (tail[2] == STEP_ADDED) {
+        drop_entity(baseline, rank, place);
+        return;
+    }
+    if (tail[2] == STEP_REMOVED) move_entity(baseline, rank, place, table->count++);
+    memcpy(bt_table_entity(table, place), tail - table->stride, table->stride * sizeof *tail);
+    index_entity(baseline, rank, place);
+}
+
+void bt_baseline_undo(bt_baseline *baseline) {
+    while (baseline->journal.count > 0) undo_step(baseline);
+    baseline->mark = baseline->saved;
+    baseline->tentative = false;
+}

@@ -1,0 +1,71 @@
+/* The baseline: what both ends of a stream know that the other knows.
+ *
+ * It is the result of committing, in order, exactly the frames that the receiver took. For each
+ * type it holds a dense array of entities, so that a place in it is a short address, and for each
+ * of them the tracks of its motion fields. Other fields need no copy. */
+#ifndef BT_REPLICATE_BASELINE_H
+#define BT_REPLICATE_BASELINE_H
+
+#include "base/id_map.h"
+#include "replicate/frame.h"
+#include "replicate/motion.h"
+
+/* One type's entities. Each is `stride` words: its id, and then its tracks. */
+typedef struct bt_table {
+    BT_ARRAY(uint64_t) words;
+    uint32_t count, stride;
+} bt_table;
+
+typedef struct bt_baseline_mark {
+    uint64_t next_number; /* One past the newest frame committed. */
+    uint64_t tick, tick_step, next_serial;
+    uint64_t rest_tick;     /* Of the newest frame that held no update back. */
+    baton_entity newest_id; /* The highest that has arrived. */
+} bt_baseline_mark;
+
+typedef struct bt_baseline {
+    const baton_allocator *allocator;
+    const bt_layout *layout;
+    bt_baseline_mark mark;
+    bt_table *tables;   /* By the type's rank. */
+    uint32_t *track_at; /* By field id: the offset in an entity's words. */
+    bt_id_map places, ranks;
+    /* While `tentative`, what it takes to undo each step since `saved`. */
+    bool tentative;
+    bt_baseline_mark saved;
+    BT_ARRAY(uint64_t) journal;
+} bt_baseline;
+
+/* Whatever the result, the baseline is then fit for bt_baseline_free. */
+baton_result bt_baseline_start(bt_baseline *baseline, const baton_allocator *allocator,
+                               const bt_layout *layout, uint64_t first_number);
+void bt_baseline_free(bt_baseline *baseline);
+
+/* Errors: MEMORY, with part of the frame committed. */
+baton_result bt_baseline_commit(bt_baseline *baseline, const bt_outcome *outcome);
+
+/* A receiver must commit before it can decode, and so before it knows that a frame is sound. */
+void bt_baseline_begin(bt_baseline *baseline);
+void bt_baseline_keep(bt_baseline *baseline);
+void bt_baseline_undo(bt_baseline *baseline);
+
+/* Whether the entity is there, as this type. `place` comes in as a guess, which saves a search
+ * when it is right. */
+bool bt_baseline_find(const bt_baseline *baseline, const bt_type *type, baton_entity id,
+                      uint32_t *place);
+
+static inline uint64_t *bt_table_entity(const bt_table *table, uint32_t place) {
+    return &table->words.items[(size_t)place * table->stride];
+}
+
+static inline uint64_t *bt_baseline_track(const bt_baseline *baseline, const bt_field *field,
+                                          uint32_t place) {
+    const bt_table *table = &baseline->tables[field->type->rank];
+    return bt_table_entity(table, place) + baseline->track_at[field->id];
+}
+
+static inline bt_moment bt_baseline_moment(const bt_baseline *baseline, uint64_t tick) {
+    return (bt_moment){tick, baseline->mark.rest_tick};
+}
+
+#endif

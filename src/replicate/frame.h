@@ -1,0 +1,97 @@
+/* A frame in memory: what a sender has chosen to say, or what a receiver has decoded. */
+#ifndef BT_REPLICATE_FRAME_H
+#define BT_REPLICATE_FRAME_H
+
+#include "base/memory.h"
+#include "base/queue.h"
+#include "world/layout.h"
+
+enum {
+    /* An unreliable frame is fewer than this many frames past its baseline. */
+    BT_UNRELIABLE_WINDOW = 128,
+    /* No frame is written while this many are unacknowledged. */
+    BT_MAX_UNACKNOWLEDGED = 256
+};
+
+/* In the order in which a type's entries come. */
+typedef enum bt_entry_kind {
+    BT_ENTRY_DEPARTURE, /* Of an entity in the baseline. */
+    BT_ENTRY_RECALL,    /* The departure of one whose arrival may or may not have come. */
+    BT_ENTRY_ARRIVAL,   /* The whole entity: a field that is left out has its default. */
+    BT_ENTRY_UPDATE,
+    BT_ENTRY_KINDS
+} bt_entry_kind;
+
+/* What a frame says of one entity. */
+typedef struct bt_entry {
+    baton_entity id;
+    const bt_type *type;
+    bt_entry_kind kind;
+    uint32_t place; /* In the baseline, for a departure or an update. */
+    uint64_t fields;
+    size_t lanes_at;               /* Where its motion fields' lanes start, in order of rank. */
+    size_t values_at, value_bytes; /* Where a sender has put its other fields' bytes. */
+    baton_player owner;
+    /* If the viewer has been made the owner: in how many frames, this one included, it has been
+     * told so. Otherwise 0. */
+    uint32_t grant_age;
+    bool names_owner; /* Otherwise an arrival has no owner, and an update leaves it as it is. */
+} bt_entry;
+
+typedef struct bt_frame_header {
+    uint64_t number, tick;
+    uint64_t tick_step;   /* The mean, for each frame since its baseline. */
+    uint64_t next_serial; /* The world's, in a mirror's stream. */
+    uint64_t revision;    /* The sender's world's. It is not sent. */
+    bool complete;        /* No arrival was held back. */
+    bool current;         /* No update was held back. */
+} bt_frame_header;
+
+/* As much of a frame as it takes to commit it. The memory is someone else's. */
+typedef struct bt_outcome {
+    bt_frame_header header;
+    const bt_entry *entries;
+    const int64_t *lanes;
+    size_t entry_count;
+} bt_outcome;
+
+typedef struct bt_frame {
+    const baton_allocator *allocator;
+    bt_frame_header header;
+    BT_ARRAY(bt_entry) entries; /* By type, then kind, then place. */
+    BT_ARRAY(int64_t) lanes;
+    BT_ARRAY(uint64_t) errors; /* Beside each lane of an update, the error of its prediction. */
+    BT_ARRAY(uint64_t) scratch;
+    uint8_t *predictors; /* By field id: the bt_predictor that this frame's updates use. */
+} bt_frame;
+
+/* Whatever the result, the frame is then fit for bt_frame_free. */
+baton_result bt_frame_start(bt_frame *frame, const baton_allocator *allocator,
+                            const bt_layout *layout);
+void bt_frame_free(bt_frame *frame);
+/* Empties the frame, and keeps its memory. */
+void bt_frame_clear(bt_frame *frame);
+/* Empties the frame, and gives back its memory. */
+void bt_frame_shrink(bt_frame *frame);
+
+/* Makes room for the lanes of the entry's fields, and sets its `lanes_at`. */
+baton_result bt_frame_add_lanes(bt_frame *frame, bt_entry *entry);
+
+bt_outcome bt_frame_outcome(const bt_frame *frame);
+/* Copies the outcome to the end of a queue of frames that are not yet committed. */
+baton_result bt_frame_keep(const bt_frame *frame, bt_queue *queue);
+/* The outcome in one of that queue's records. */
+bt_outcome bt_kept_outcome(const void *record);
+
+static inline bool bt_entry_leaves(const bt_entry *entry) {
+    return entry->kind == BT_ENTRY_DEPARTURE || entry->kind == BT_ENTRY_RECALL;
+}
+
+/* Takes the field of the lowest rank out of a mask that is not empty. */
+static inline const bt_field *bt_take_field(const bt_type *type, uint64_t *mask) {
+    const bt_field *field = &type->fields[bt_trailing_zeros(*mask)];
+    *mask &= *mask - 1;
+    return field;
+}
+
+#endif

@@ -1,0 +1,131 @@
+/* A track's words:
+ *
+ *     0      the newest sample's tick plus one; 0 while there is none
+ *     1      the ticks from the second sample to the newest, and in the upper half from the third
+ *            to the second; 0 where there is no such sample
+ *     2...   for each lane: the newest sample, the step that led to it, and the step before that
+ */
+#include "replicate/motion.h"
+
+#include "base/compiler.h"
+#include "base/numbers.h"
+
+enum {
+    MAX_GAP_TICKS = 0xFFFF, /* Nothing is carried further. It keeps the weights within 64 bits. */
+    WEIGHT_BITS = 24,       /* After the point. */
+    FIRST_TRIALS = 64,      /* A new field is tried at every use, */
+    TRIAL_INTERVAL = 7,     /* and then at some; a prime, so that each entity has its turn. */
+    TRIAL_MEMORY = 256      /* Scores fade over about this many trials. */
+};
+
+/* What to multiply the two steps by. */
+typedef struct weights {
+    uint64_t newer, older;
+} weights;
+
+static uint64_t wrapped(const bt_shape *shape, uint64_t lane) {
+    return shape->wrap_bits ? (uint64_t)bt_wrap_lane((int64_t)lane, shape->wrap_bits) : lane;
+}
+
+static bool has_rested(const uint64_t *track, bt_moment moment) {
+    return track[0] != 0 && moment.rest_tick >= track[0];
+}
+
+/* The ticks from the newest sample to `tick`, or 0 if it is of no use by then. */
+static uint64_t ticks_since(const uint64_t *track, uint64_t tick) {
+    uint64_t ticks = tick + 1 - track[0];
+    return track[0] != 0 && ticks <= MAX_GAP_TICKS ? ticks : 0;
+}
+
+static void advance(uint64_t *track, uint64_t tick) {
+    track[1] = (track[1] << 32) | ticks_since(track, tick);
+    track[0] = tick + 1;
+}
+
+void bt_track_add(uint64_t *track, const bt_shape *shape, bt_moment moment, const int64_t *lanes) {
+    bool rested = has_rested(track, moment);
+    if (rested) advance(track, moment.rest_tick);
+    advance(track, moment.tick);
+    for (size_t lane = 0; lane < shape->lane_count; lane++) {
+        uint64_t *samples = &track[2 + (3 * lane)];
+        samples[2] = rested ? 0 : samples[1];
+        samples[1] = wrapped(shape, (uint64_t)lanes[lane] - samples[0]);
+        samples[0] = (uint64_t)lanes[lane];
+    }
+}
+
+static weights weigh(const uint64_t *track, bt_predictor predictor, bt_moment moment) {
+    uint64_t newer_gap = track[1] & UINT32_MAX;
+    uint64_t older_gap = track[1] >> 32;
+    if (predictor == BT_PREDICT_HOLD || newer_gap == 0 || has_rested(track, moment)) {
+        return (weights){0, 0};
+    }
+    uint64_t ahead = ticks_since(track, moment.tick);
+    uint64_t scaled = ahead << WEIGHT_BITS;
+    if (predictor == BT_PREDICT_LINE || older_gap == 0) return (weights){scaled / newer_gap, 0};
+
+    uint64_t span = newer_gap + older_gap;
+    if (predictor == BT_PREDICT_STEADY) return (weights){scaled / span, scaled / span};
+    uint64_t bend = scaled * (ahead + newer_gap) / span;
+    return (weights){(scaled + bend) / newer_gap, 0 - (bend / older_gap)};
+}
+
+/* Rounds to the nearest, and halves towards zero. */
+static uint64_t predict(const uint64_t *samples, weights weight) {
+    uint64_t move = (samples[1] * weight.newer) + (samples[2] * weight.older);
+    uint64_t under_half = ((uint64_t)1 << (WEIGHT_BITS - 1)) - 1;
+    if (move >> 63) return samples[0] - ((under_half - move) >> WEIGHT_BITS);
+    return samples[0] + ((under_half + move) >> WEIGHT_BITS);
+}
+
+void bt_track_errors(const uint64_t *track, const bt_shape *shape, bt_predictor predictor,
+                     bt_moment moment, const int64_t *lanes, uint64_t *errors) {
+    weights weight = weigh(track, predictor, moment);
+    for (size_t lane = 0; lane < shape->lane_count; lane++) {
+        uint64_t error = (uint64_t)lanes[lane] - predict(&track[2 + (3 * lane)], weight);
+        errors[lane] = bt_zigzag((int64_t)wrapped(shape, error));
+    }
+}
+
+void bt_track_lanes(const uint64_t *track, const bt_shape *shape, bt_predictor predictor,
+                    bt_moment moment, const uint64_t *errors, int64_t *lanes) {
+    weights weight = weigh(track, predictor, moment);
+    for (size_t lane = 0; lane < shape->lane_count; lane++) {
+        uint64_t predicted = predict(&track[2 + (3 * lane)], weight);
+        lanes[lane] = (int64_t)wrapped(shape, predicted + (uint64_t)bt_unzigzag(errors[lane]));
+    }
+}
+
+/* About twice the error's logarithm, scaled up so that fading does not round it away. */
+static uint32_t score_of(uint64_t error) {
+    uint64_t size = BT_MIN(error, INT32_MAX) + 1;
+    return bt_bit_width(size * size) * TRIAL_MEMORY;
+}
+
+static void try_predictors(bt_tuning *tuning, const uint64_t *track, const bt_shape *shape,
+                           bt_moment moment, const int64_t *lanes) {
+    for (unsigned predictor = 0; predictor < BT_PREDICTORS; predictor++) {
+        uint64_t errors[BT_MAX_LANES];
+        bt_track_errors(track, shape, (bt_predictor)predictor, moment, lanes, errors);
+        uint32_t *score = &tuning->scores[predictor];
+        *score -= *score / TRIAL_MEMORY;
+        for (size_t lane = 0; lane < shape->lane_count; lane++) *score += score_of(errors[lane]);
+    }
+}
+
+bt_predictor bt_tune(bt_tuning *tuning, const uint64_t *track, const bt_shape *shape,
+                     bt_moment moment, const int64_t *lanes) {
+    if (tuning->chosen_at_tick != moment.tick) {
+        tuning->chosen_at_tick = moment.tick;
+        for (unsigned predictor = 0; predictor < BT_PREDICTORS; predictor++) {
+            if (tuning->scores[predictor] < tuning->scores[tuning->chosen]) {
+                tuning->chosen = (bt_predictor)predictor;
+            }
+        }
+    }
+    tuning->uses++;
+    if (tuning->uses <= FIRST_TRIALS || tuning->uses % TRIAL_INTERVAL == 0) {
+        try_predictors(tuning, track, shape, moment, lanes);
+    }
+    return tuning->chosen;
+}

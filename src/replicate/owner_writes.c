@@ -1,0 +1,80 @@
+/* For each entity: its id, its type's rank and a mask of fields, as varints; then each of those
+ * fields, whole, because the host may have missed any earlier write. */
+#include "replicate/owner_writes.h"
+
+#include "base/error.h"
+#include "replicate/frame.h"
+#include "world/field_coding.h"
+#include "world/ids.h"
+
+#include <inttypes.h>
+
+bool bt_owner_writes_encode(baton_world *world, baton_player owner, uint64_t revision,
+                            bt_writer *writer) {
+    bool any = false;
+    for (const bt_row *row = bt_world_newest_row(world); row && row->changed > revision;
+         row = row->older) {
+        if (!owner || row->owner != owner) continue;
+        /* An owner that is outside a field's audience does not have its value. */
+        uint64_t fields = bt_row_changes(row, revision) & row->type->owner_written &
+                          bt_audience_mask(row->type, owner, owner);
+        if (!fields) continue;
+        any = true;
+        bt_write_id(writer, row->id);
+        bt_write_varint(writer, row->type->rank);
+        bt_write_varint(writer, fields);
+        while (fields) bt_field_write(row, bt_take_field(row->type, &fields), 0, writer);
+    }
+    return any;
+}
+
+typedef struct heading {
+    baton_entity id;
+    const bt_type *type;
+    uint64_t fields;
+} heading;
+
+static heading read_heading(const baton_world *world, bt_reader *reader) {
+    const bt_layout *layout = bt_world_layout(world);
+    heading read = {.id = bt_read_id(reader)};
+    read.type = &layout->types[bt_read_at_most(reader, layout->type_count - 1)];
+    read.fields = bt_read_varint(reader);
+    return read;
+}
+
+static baton_result check(const baton_world *world, bt_span writes) {
+    bt_reader reader = bt_reader_over(writes.data, writes.length);
+    while (reader.left > 0) {
+        heading read = read_heading(world, &reader);
+        if (read.fields & ~read.type->owner_written) {
+            return BT_FAIL(BATON_ERROR_DATA,
+                           "a write to entity %" PRIu64 " (%s) names a field that is not "
+                           "owner-written.",
+                           read.id, read.type->name);
+        }
+        /* What fits a new row is whole, and so fits any. */
+        while (read.fields) bt_field_check(NULL, bt_take_field(read.type, &read.fields), &reader);
+    }
+    if (!reader.failed) return BATON_OK;
+    return BT_FAIL(BATON_ERROR_DATA, "an owner's writes, of %zu bytes, are malformed.",
+                   writes.length);
+}
+
+baton_result bt_owner_writes_apply(baton_world *world, baton_player owner, bt_span writes) {
+    BT_TRY(check(world, writes));
+    bt_reader reader = bt_reader_over(writes.data, writes.length);
+    while (reader.left > 0) {
+        heading read = read_heading(world, &reader);
+        bt_row *row = bt_world_row(world, read.id);
+        bool allowed = row && row->type == read.type && owner && row->owner == owner;
+        while (read.fields) {
+            const bt_field *field = bt_take_field(read.type, &read.fields);
+            if (allowed) {
+                BT_TRY(bt_field_apply(world, row, field, &reader));
+            } else {
+                bt_field_skip(field, &reader);
+            }
+        }
+    }
+    return BATON_OK;
+}

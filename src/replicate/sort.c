@@ -1,0 +1,37 @@
+/* Merges the runs that are already in order, in pairs, until one is left. */
+#include "replicate/sort.h"
+
+static size_t end_of_run(const bt_sort_item *items, size_t start, size_t count) {
+    if (start == count) return count;
+    size_t end = start + 1;
+    while (end < count && items[end - 1].key <= items[end].key) end++;
+    return end;
+}
+
+static void merge(const bt_sort_item *from, bt_sort_item *to, size_t start, size_t middle,
+                  size_t end) {
+    size_t left = start;
+    size_t right = middle;
+    for (size_t at = start; at < end; at++) {
+        bool take_left = right == end || (left < middle && from[left].key <= from[right].key);
+        to[at] = from[take_left ? left++ : right++];
+    }
+}
+
+const bt_sort_item *bt_sort(bt_sort_item *items, size_t count) {
+    if (count == 0) return items;
+    bt_sort_item *from = items;
+    bt_sort_item *to = items + count;
+    while (end_of_run(from, 0, count) < count) {
+        for (size_t start = 0; start < count;) {
+            size_t middle = end_of_run(from, start, count);
+            size_t end = end_of_run(from, middle, count);
+            merge(from, to, start, middle, end);
+            start = end;
+        }
+        bt_sort_item *merged = to;
+        to = from;
+        from = merged;
+    }
+    return from;
+}
