@@ -1,0 +1,19 @@
+/* What one machine's world holds when the story is over. */
+#ifndef DEMO_AUDIT_H
+#define DEMO_AUDIT_H
+
+#include "demo/playback.h"
+#include "demo/trade.h"
+
+typedef struct audit {
+    uint64_t checksum; /* Of the whole world, since the game hides nothing. */
+    frame_match last_frame;
+    int64_t coins; /* Of every player with a seat, the dead included. */
+    account accounts[ACTORS];
+    uint64_t state_bytes, entity_updates; /* Received. */
+} audit;
+
+baton_result audit_take(const game *rules, const trace *crowd, const baton_session *session,
+                        audit *books);
+
+#endif

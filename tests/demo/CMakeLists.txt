@@ -1,0 +1,3 @@
+if(TARGET demo_story)
+  baton_add_tests(demo_story)
+endif()
