@@ -1,0 +1,9 @@
+/* The benchmarks. Each prints its table, and is false if it missed a target. */
+#ifndef BENCH_BENCHMARKS_H
+#define BENCH_BENCHMARKS_H
+
+#include <stdbool.h>
+
+bool bench_bytes(void);
+
+#endif

@@ -1,0 +1,61 @@
+/* Runs the benchmarks that are named, or all of them. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "benchmarks.h"
+
+typedef struct benchmark {
+    const char *name;
+    const char *measures;
+    bool (*run)(void);
+} benchmark;
+
+static const benchmark benchmarks[] = {
+    {"bytes", "state bytes per moving entity per update", bench_bytes},
+};
+
+enum {
+    BENCHMARK_COUNT = sizeof benchmarks / sizeof *benchmarks,
+    EXIT_BAD_INPUT = 2
+};
+
+static void print_usage(FILE *out) {
+    fputs("usage: benchmarks [NAME...]\n\n", out);
+    for (size_t i = 0; i < BENCHMARK_COUNT; i++)
+        fprintf(out, "  %-10s %s\n", benchmarks[i].name, benchmarks[i].measures);
+    fputs("\nThe exit status is 1 if a target is missed, or what arrived is not what was sent.\n",
+          out);
+}
+
+static bool choose(const char *name, bool *chosen) {
+    for (size_t i = 0; i < BENCHMARK_COUNT; i++) {
+        if (strcmp(benchmarks[i].name, name) != 0) continue;
+        chosen[i] = true;
+        return true;
+    }
+    return false;
+}
+
+int main(int argc, char **argv) {
+    bool chosen[BENCHMARK_COUNT] = {false};
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
+            print_usage(stdout);
+            return EXIT_SUCCESS;
+        }
+        if (!choose(argv[i], chosen)) {
+            fprintf(stderr, "benchmarks: there is none named \"%s\".\n", argv[i]);
+            print_usage(stderr);
+            return EXIT_BAD_INPUT;
+        }
+    }
+
+    int status = EXIT_SUCCESS;
+    for (size_t i = 0; i < BENCHMARK_COUNT; i++) {
+        if (argc > 1 && !chosen[i]) continue;
+        printf("%s: %s\n\n", benchmarks[i].name, benchmarks[i].measures);
+        if (!benchmarks[i].run()) status = EXIT_FAILURE;
+    }
+    return status;
+}
