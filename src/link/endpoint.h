@@ -2,6 +2,7 @@
  * above see of the link.
  *
  * A frame is bt_endpoint_receive, bt_endpoint_poll until false, any sends, then bt_endpoint_flush.
+ * Every time is on the transport's clock.
  */
 #ifndef BT_LINK_ENDPOINT_H
 #define BT_LINK_ENDPOINT_H
@@ -18,6 +19,9 @@ typedef uint64_t bt_link_id;
 enum {
     BT_LINK_STREAMS = 4,
     BT_MAX_UNRELIABLE_BYTES = 8 * 1024,
+    BT_ONE_PACKET_BYTES =
+        1133, /* A longer unreliable message is split, and lost if any piece is. */
+    BT_MAX_UNSENT_BYTES = 1024 * 1024, /* Unreliable, on one link, between two flushes. */
     BT_MAX_CLOSE_REASON_BYTES = 255
 };
 
@@ -39,6 +43,8 @@ typedef struct bt_endpoint_config {
     uint64_t timeout_us;
     /* Each link starts with these; see bt_link_set_limits. */
     size_t max_incoming_bytes, max_queued_bytes;
+    /* Where packets and segments are numbered from, at both ends. Only tests set it. */
+    uint64_t first_number;
 } bt_endpoint_config;
 
 typedef enum bt_link_event_kind {

@@ -1,0 +1,129 @@
+/* The dialler's link opens on the WELCOME, so its first messages travel with the FINISH. */
+#include "link/dialler.h"
+
+#include <string.h>
+
+enum {
+    QUICK_RETRY_US = 80000,
+    QUICK_RETRIES = 20,
+    SLOW_RETRY_US = 160000
+};
+
+static void send_afresh(bt_port *port, bt_link *link) {
+    link->handshake->sendings = 0;
+    link->handshake->retry_due_us = 0;
+    bt_link_wake(port, link);
+}
+
+static void write_hello(bt_link *link) {
+    bt_handshake *handshake = link->handshake;
+    bt_writer writer = bt_writer_over(handshake->packet, sizeof handshake->packet);
+    bt_write_u8(&writer, BT_HELLO);
+    bt_write_uint(&writer, BT_HELLO_MAGIC, BT_HELLO_MAGIC_BYTES);
+    bt_write_u8(&writer, BT_LINK_VERSION);
+    bt_write_uint(&writer, bt_connection_id_of(link->id), BT_CONNECTION_ID_BYTES);
+    bt_write_bytes(&writer, handshake->noise.own_ephemeral.public_key, BT_NOISE_KEY_BYTES);
+    bt_write_bytes(&writer, handshake->cookie, BT_COOKIE_BYTES);
+    handshake->packet_bytes = BT_HELLO_BYTES; /* The rest is still zero. */
+}
+
+void bt_dialler_start(bt_port *port, bt_credentials *credentials, bt_link *link,
+                      const baton_address *address, const bt_key *key) {
+    bt_handshake *handshake = link->handshake;
+    link->dialled = link->visible = true;
+    link->path.route.peer = *address;
+    handshake->pinned = key != NULL;
+    if (key) link->peer_key = *key;
+
+    /* The first Noise message is the ephemeral key and nothing else. */
+    uint8_t message[BT_NOISE_KEY_BYTES];
+    bt_writer writer = bt_writer_over(message, sizeof message);
+    bt_handshake_start(port, credentials, &handshake->noise, true, bt_connection_id_of(link->id));
+    bt_noise_write(&handshake->noise, (bt_span){message, 0}, &writer);
+    write_hello(link);
+    bt_link_enter(port, link, BT_STATE_DIALLING);
+}
+
+uint64_t bt_dialler_flush(bt_port *port, bt_link *link) {
+    bt_handshake *handshake = link->handshake;
+    if (port->now_us < handshake->retry_due_us) return handshake->retry_due_us;
+    bt_handshake_send(port, link);
+    /* A repeated FINISH gets no answer of its own. */
+    if (link->state == BT_STATE_OPEN) link->ping_wanted = true;
+    if (handshake->sendings++ == 0) handshake->first_sent_us = port->now_us;
+    uint64_t wait_us = handshake->sendings < QUICK_RETRIES ? QUICK_RETRY_US : SLOW_RETRY_US;
+    handshake->retry_due_us = port->now_us + wait_us;
+    return handshake->retry_due_us;
+}
+
+static bool echoes(const bt_link *link, bt_span echo) {
+    return memcmp(echo.data, link->handshake->noise.own_ephemeral.public_key, BT_ECHO_BYTES) == 0;
+}
+
+bt_verdict bt_dialler_take_refusal(bt_port *port, bt_link *link, bt_reader *reader) {
+    bt_span echo = bt_read_span(reader, BT_ECHO_BYTES);
+    unsigned cause = bt_read_u8(reader);
+    unsigned version = bt_read_u8(reader);
+    bool other_version = version != BT_LINK_VERSION;
+    if (!bt_reader_done(reader) ||
+        cause != (other_version ? BT_REFUSED_VERSION : BT_REFUSED_FULL)) {
+        return BT_MALFORMED;
+    }
+    if (!echoes(link, echo)) return BT_FORGED;
+
+    char address[BATON_ADDRESS_TEXT_BYTES];
+    baton_address_format(&link->path.route.peer, address, sizeof address);
+    if (other_version) {
+        bt_link_end(port, link, BT_STATE_ENDED, BT_CLOSE_TURNED_AWAY,
+                    "%s speaks version %u of the link protocol, and this build speaks version %u. "
+                    "Update the older one.",
+                    address, version, (unsigned)BT_LINK_VERSION);
+    } else {
+        bt_link_end(port, link, BT_STATE_ENDED, BT_CLOSE_TURNED_AWAY,
+                    "%s is full. Try again later.", address);
+    }
+    return BT_TAKEN;
+}
+
+bt_verdict bt_dialler_take_cookie(bt_port *port, bt_link *link, bt_reader *reader) {
+    bt_span echo = bt_read_span(reader, BT_ECHO_BYTES);
+    bt_span cookie = bt_read_span(reader, BT_COOKIE_BYTES);
+    if (!bt_reader_done(reader)) return BT_MALFORMED;
+    if (!echoes(link, echo)) return BT_FORGED;
+    if (memcmp(cookie.data, link->handshake->cookie, BT_COOKIE_BYTES) == 0) return BT_REPLAYED;
+    memcpy(link->handshake->cookie, cookie.data, BT_COOKIE_BYTES);
+    write_hello(link);
+    send_afresh(port, link);
+    return BT_TAKEN;
+}
+
+static void refuse_stranger(bt_port *port, bt_link *link) {
+    char address[BATON_ADDRESS_TEXT_BYTES];
+    bt_link_end(port, link, BT_STATE_ENDED, BT_CLOSE_WRONG_KEY,
+                "%s answered with another key than the one that was dialled.",
+                baton_address_format(&link->path.route.peer, address, sizeof address));
+}
+
+bt_verdict bt_dialler_take_welcome(bt_port *port, const bt_credentials *credentials, bt_link *link,
+                                   bt_span message) {
+    bt_handshake *handshake = link->handshake;
+    bt_queue_mark mark = bt_queue_end(&port->notices);
+    bt_notice opened = {.link = link->id, .kind = BT_NOTICE_OPENED};
+    if (!bt_port_notify(port, &opened, (bt_span){0})) return BT_TAKEN;
+
+    bt_introduction peer;
+    bool authentic = bt_handshake_read_introduction(handshake, message, &peer);
+    if (!authentic || (handshake->pinned && !bt_key_equal(&peer.key, &link->peer_key))) {
+        bt_queue_rewind(&port->notices, mark);
+        if (!authentic) return BT_FORGED;
+        refuse_stranger(port, link);
+        return BT_TAKEN;
+    }
+    link->peer_key = peer.key;
+    link->peer_connection_id = peer.connection_id;
+    /* It cannot fail: its one agreement is with a key that the WELCOME has already used. */
+    bt_handshake_introduce(port, credentials, link, BT_FINISH);
+    bt_handshake_open(port, link, port->now_us - handshake->first_sent_us);
+    send_afresh(port, link);
+    return BT_TAKEN;
+}

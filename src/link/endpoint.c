@@ -1,0 +1,307 @@
+/* The endpoint: it sorts datagrams to their links, and runs each link when it is due.
+ *
+ * To the room above, a link is open until its end has been polled. What is sent on one that has
+ * already ended is lost, as it would have been a moment earlier. */
+#include "link/endpoint.h"
+
+#include "base/error.h"
+#include "base/log.h"
+#include "base/numbers.h"
+#include "link/acceptor.h"
+#include "link/dialler.h"
+#include "link/events.h"
+#include "link/intake.h"
+#include "link/transmit.h"
+
+#include <sodium.h>
+
+enum {
+    /* One receive stops at any of these, and leaves the rest with the transport. */
+    MOST_BATCHES = 128,
+    MOST_KEY_EXCHANGES = 64,
+    MOST_NOTICES = 32 * 1024,
+    MOST_NOTICE_BYTES = 4 * 1024 * 1024,
+    /* Timeouts wait for the transport to be read to its end, but a flood must not stop them. */
+    MOST_UNFINISHED_RECEIVES = 32,
+    TRIM_INTERVAL_US = 5000000
+};
+
+struct bt_endpoint {
+    bt_port port;
+    bt_link_table table;
+    bt_credentials credentials;
+    bt_acceptor acceptor;
+    baton_allocator allocator;
+    baton_logger logger;
+    uint64_t trim_due_us;
+    unsigned unfinished_receives;
+    baton_datagram incoming[BT_BATCH_DATAGRAMS];
+};
+
+baton_result bt_endpoint_create(const bt_endpoint_config *config, bt_endpoint **endpoint) {
+    if (!config->transport || !config->identity) {
+        return BT_FAIL(BATON_ERROR_ARGUMENT, "an endpoint needs a transport and an identity.");
+    }
+    baton_allocator allocator = bt_allocator_or_default(config->allocator);
+    bt_endpoint *made = bt_allocate(&allocator, 1, sizeof *made);
+    if (!made) return BATON_ERROR_MEMORY;
+    made->allocator = allocator;
+    made->logger = bt_logger_or_silent(config->logger);
+    made->port.config = *config;
+    made->port.config.allocator = &made->allocator;
+    made->port.config.logger = &made->logger;
+    made->port.flush_due_us = made->port.sweep_due_us = UINT64_MAX;
+    bt_acceptor_start(&made->port, &made->acceptor);
+    *endpoint = made;
+    return BATON_OK;
+}
+
+void bt_endpoint_destroy(bt_endpoint *endpoint) {
+    if (!endpoint) return;
+    bt_link_table_free(&endpoint->port, &endpoint->table);
+    bt_queue_free(&endpoint->allocator, &endpoint->port.notices);
+    sodium_memzero(&endpoint->credentials, sizeof endpoint->credentials);
+    sodium_memzero(&endpoint->acceptor, sizeof endpoint->acceptor);
+    bt_free(&endpoint->allocator, endpoint);
+}
+
+static void set_time(bt_port *port, uint64_t now_us) {
+    port->now_us = BT_MAX(port->now_us, now_us);
+}
+
+/* For calls that are given no time, and may come long after the last frame. */
+static void read_clock(bt_port *port) {
+    set_time(port, baton_transport_now_us(port->config.transport));
+}
+
+static bt_verdict take_data(bt_endpoint *endpoint, const baton_datagram *datagram) {
+    bt_reader reader = bt_reader_over(datagram->data, datagram->length);
+    bt_header header = bt_read_header(&reader);
+    if (reader.left < BT_TAG_BYTES) return BT_MALFORMED;
+    bt_link *link = bt_link_table_find(&endpoint->table, header.connection_id);
+    if (!link) return BT_UNKNOWN;
+    return bt_link_take_packet(&endpoint->port, link, datagram, header, bt_read_rest(&reader));
+}
+
+/* Any handshake packet but a HELLO: each names its link. */
+static bt_verdict take_answer(bt_endpoint *endpoint, const baton_datagram *datagram) {
+    bt_port *port = &endpoint->port;
+    bt_reader reader = bt_reader_over(datagram->data, datagram->length);
+    unsigned kind = bt_read_u8(&reader);
+    uint32_t connection_id = (uint32_t)bt_read_uint(&reader, BT_CONNECTION_ID_BYTES);
+    if (reader.failed || kind < BT_REFUSAL || kind > BT_FINISH ||
+        (kind == BT_WELCOME && datagram->length != BT_WELCOME_BYTES) ||
+        (kind == BT_FINISH && datagram->length != BT_FINISH_BYTES)) {
+        return BT_MALFORMED;
+    }
+    bt_link *link = bt_link_table_find(&endpoint->table, connection_id);
+    if (!link || link->dialled == (kind == BT_FINISH)) return BT_UNKNOWN;
+    if (link->state >= BT_STATE_OPEN) return BT_REPLAYED;
+
+    if (kind == BT_REFUSAL) return bt_dialler_take_refusal(port, link, &reader);
+    if (kind == BT_COOKIE) return bt_dialler_take_cookie(port, link, &reader);
+    port->key_exchanges++;
+    bt_span message = bt_read_rest(&reader);
+    if (kind == BT_FINISH) return bt_acceptor_take_finish(port, &endpoint->table, link, message);
+    return bt_dialler_take_welcome(port, &endpoint->credentials, link, message);
+}
+
+static bt_verdict take_datagram(bt_endpoint *endpoint, const baton_datagram *datagram) {
+    if (datagram->length == 0 || datagram->length > BT_MAX_PACKET_BYTES) return BT_MALFORMED;
+    if (datagram->data[0] & BT_DATA_PACKET) return take_data(endpoint, datagram);
+    if (datagram->data[0] != BT_HELLO) return take_answer(endpoint, datagram);
+    return bt_acceptor_take_hello(&endpoint->port, &endpoint->acceptor, &endpoint->credentials,
+                                  &endpoint->table, datagram);
+}
+
+static void count(bt_endpoint_counters *counters, size_t bytes, bt_verdict verdict) {
+    counters->datagrams_received++;
+    counters->bytes_received += bytes;
+    switch (verdict) {
+    case BT_TAKEN: break;
+    case BT_MALFORMED: counters->dropped_malformed++; break;
+    case BT_UNKNOWN: counters->dropped_unknown++; break;
+    case BT_REPLAYED: counters->dropped_replayed++; break;
+    case BT_FORGED: counters->dropped_forged++; break;
+    }
+}
+
+/* Whether the transport was read to its end. */
+static bool read_transport(bt_endpoint *endpoint) {
+    bt_port *port = &endpoint->port;
+    port->key_exchanges = 0;
+    for (size_t batch = 0; batch < MOST_BATCHES; batch++) {
+        if (port->key_exchanges >= MOST_KEY_EXCHANGES || port->notices.count >= MOST_NOTICES ||
+            port->notices.bytes >= MOST_NOTICE_BYTES) {
+            break;
+        }
+        size_t received =
+            baton_transport_receive(port->config.transport, endpoint->incoming, BT_BATCH_DATAGRAMS);
+        if (received == 0) return true;
+        for (size_t i = 0; i < received; i++) {
+            const baton_datagram *datagram = &endpoint->incoming[i];
+            count(&port->counters, datagram->length, take_datagram(endpoint, datagram));
+        }
+    }
+    return false;
+}
+
+void bt_endpoint_receive(bt_endpoint *endpoint, uint64_t now_us) {
+    bt_port *port = &endpoint->port;
+    set_time(port, now_us);
+    bool finished = read_transport(endpoint);
+    bt_port_send_batch(port);
+
+    endpoint->unfinished_receives = finished ? 0 : endpoint->unfinished_receives + 1;
+    if (port->now_us >= port->sweep_due_us &&
+        endpoint->unfinished_receives % MOST_UNFINISHED_RECEIVES == 0) {
+        bt_link_table_sweep(port, &endpoint->table);
+    }
+    if (port->now_us < endpoint->trim_due_us) return;
+    endpoint->trim_due_us = port->now_us + TRIM_INTERVAL_US;
+    for (size_t i = 0; i < endpoint->table.links.count; i++) {
+        bt_link_trim(port, endpoint->table.links.items[i]);
+    }
+}
+
+bool bt_endpoint_poll(bt_endpoint *endpoint, bt_link_event *event) {
+    return bt_next_link_event(&endpoint->port, &endpoint->table, event);
+}
+
+void bt_endpoint_flush(bt_endpoint *endpoint, uint64_t now_us) {
+    bt_port *port = &endpoint->port;
+    set_time(port, now_us);
+    if (port->now_us < port->flush_due_us) return;
+    port->flush_due_us = UINT64_MAX;
+    for (size_t i = 0; i < endpoint->table.links.count; i++) {
+        bt_link *link = endpoint->table.links.items[i];
+        if (link->due_us <= port->now_us) link->due_us = bt_link_transmit(port, link);
+        port->flush_due_us = BT_MIN(port->flush_due_us, link->due_us);
+    }
+    bt_port_send_batch(port);
+}
+
+uint64_t bt_endpoint_deadline_us(const bt_endpoint *endpoint) {
+    const bt_port *port = &endpoint->port;
+    uint64_t due_us = BT_MIN(port->flush_due_us, port->sweep_due_us);
+    return BT_MAX(due_us, port->now_us);
+}
+
+void bt_endpoint_set_timeout(bt_endpoint *endpoint, uint64_t timeout_us) {
+    bt_port *port = &endpoint->port;
+    if (timeout_us == port->config.timeout_us) return;
+    port->config.timeout_us = timeout_us;
+    port->sweep_due_us = 0;
+    for (size_t i = 0; i < endpoint->table.links.count; i++) {
+        bt_link_wake(port, endpoint->table.links.items[i]);
+    }
+}
+
+bool bt_endpoint_is_closing(const bt_endpoint *endpoint) {
+    return bt_link_table_count(&endpoint->table, BT_STATE_CLOSING) > 0;
+}
+
+const bt_endpoint_counters *bt_endpoint_counters_of(const bt_endpoint *endpoint) {
+    return &endpoint->port.counters;
+}
+
+baton_result bt_link_dial(bt_endpoint *endpoint, const baton_address *address, const bt_key *key,
+                          bt_link_id *link) {
+    bt_port *port = &endpoint->port;
+    if (bt_link_table_is_full(port, &endpoint->table)) {
+        return BT_FAIL(BATON_ERROR_LIMIT, "cannot dial: all %zu links are in use.",
+                       port->config.max_links);
+    }
+    bt_link *made = bt_link_table_add(port, &endpoint->table);
+    if (!made) return BATON_ERROR_MEMORY;
+    read_clock(port);
+    bt_dialler_start(port, &endpoint->credentials, made, address, key);
+    *link = made->id;
+    return BATON_OK;
+}
+
+static baton_result fail_stale(bt_link_id link) {
+    return BT_FAIL(BATON_ERROR_STALE, "link %llx is closed.", (unsigned long long)link);
+}
+
+static baton_result note_news(bt_port *port, bt_link *link) {
+    link->has_news = link->used = true;
+    bt_link_wake(port, link);
+    return BATON_OK;
+}
+
+baton_result bt_link_send_unreliable(bt_endpoint *endpoint, bt_link_id link, const void *data,
+                                     size_t length) {
+    bt_link *found = bt_visible_link(&endpoint->table, link);
+    if (!found) return fail_stale(link);
+    if (length > BT_MAX_UNRELIABLE_BYTES) {
+        return BT_FAIL(BATON_ERROR_LIMIT,
+                       "an unreliable message of %zu bytes is over the limit of %d. Send less, or "
+                       "send it reliably.",
+                       length, BT_MAX_UNRELIABLE_BYTES);
+    }
+    if (bt_tape_count(&found->unsent) + length > BT_MAX_UNSENT_BYTES) {
+        return BT_FAIL(BATON_ERROR_LIMIT,
+                       "%zu unreliable bytes already wait for the next send; the limit is %d.",
+                       bt_tape_count(&found->unsent), BT_MAX_UNSENT_BYTES);
+    }
+    if (!bt_tape_add_blob(&endpoint->allocator, &found->unsent, (bt_span){data, length})) {
+        return BATON_ERROR_MEMORY;
+    }
+    return note_news(&endpoint->port, found);
+}
+
+baton_result bt_link_send_reliable(bt_endpoint *endpoint, bt_link_id link, unsigned stream,
+                                   const void *data, size_t length) {
+    BT_ASSERT(stream < BT_LINK_STREAMS);
+    bt_link *found = bt_visible_link(&endpoint->table, link);
+    if (!found) return fail_stale(link);
+    bt_outbox *outboxes = found->flight.outboxes;
+    size_t queued = 0;
+    for (size_t i = 0; i < BT_LINK_STREAMS; i++) queued += bt_outbox_queued_bytes(&outboxes[i]);
+    if (length > found->max_queued_bytes || queued > found->max_queued_bytes - length) {
+        return BT_FAIL(BATON_ERROR_LIMIT,
+                       "the link's queue is full: it holds %zu bytes, and %zu more would pass its "
+                       "limit of %zu. Send less, or wait.",
+                       queued, length, found->max_queued_bytes);
+    }
+    if (!bt_outbox_put(&endpoint->allocator, &outboxes[stream], (bt_span){data, length})) {
+        return BATON_ERROR_MEMORY;
+    }
+    return note_news(&endpoint->port, found);
+}
+
+void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incoming_bytes,
+                        size_t max_queued_bytes) {
+    bt_link *found = bt_visible_link(&endpoint->table, link);
+    if (!found) return;
+    found->max_incoming_bytes = max_incoming_bytes;
+    found->max_queued_bytes = max_queued_bytes;
+}
+
+bool bt_link_describe(const bt_endpoint *endpoint, bt_link_id link, bt_link_info *info) {
+    const bt_link *found = bt_visible_link(&endpoint->table, link);
+    if (!found || !found->opened) return false;
+    const bt_flight *flight = &found->flight;
+    *info = (bt_link_info){.peer_key = found->peer_key,
+                           .peer_address = found->path.route.peer,
+                           .heard_us = found->heard_us,
+                           .round_trip_us = flight->round_trip.smoothed_us,
+                           .rate_bytes_per_s = bt_congestion_rate_bytes_per_s(&flight->congestion)};
+    for (size_t i = 0; i < BT_LINK_STREAMS; i++) {
+        info->queued_bytes[i] = bt_outbox_queued_bytes(&flight->outboxes[i]);
+    }
+    return true;
+}
+
+void bt_link_close(bt_endpoint *endpoint, bt_link_id link, uint8_t code, const char *reason) {
+    bt_port *port = &endpoint->port;
+    bt_link *found = bt_visible_link(&endpoint->table, link);
+    if (!found) return;
+    found->visible = false;
+    port->sweep_due_us = 0;
+    if (found->state > BT_STATE_OPEN) return;
+    read_clock(port);
+    bt_link_end(port, found, found->opened ? BT_STATE_CLOSING : BT_STATE_ENDED, code, "%s",
+                reason ? reason : "");
+}

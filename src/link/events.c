@@ -1,0 +1,73 @@
+/* Messages come in the order that they arrived, and the ends of links after them all. A reliable
+ * message meets its limit only here, so a limit that is raised on one event holds for the next. */
+#include "link/events.h"
+
+bt_link *bt_visible_link(const bt_link_table *table, bt_link_id id) {
+    bt_link *link = bt_link_table_find(table, bt_connection_id_of(id));
+    return link && link->id == id && link->visible ? link : NULL;
+}
+
+static void report_end(bt_port *port, bt_link *link, bt_link_event *event) {
+    link->visible = false;
+    if (link->state == BT_STATE_ENDED) port->sweep_due_us = 0;
+    *event = (bt_link_event){.kind = BT_LINK_CLOSED,
+                             .link = link->id,
+                             .code = link->close_code,
+                             .reason = link->close_reason};
+}
+
+/* A message, or the end of a link whose stream cannot be followed any further. */
+static bool read_stream(bt_port *port, bt_link *link, const bt_notice *notice,
+                        bt_link_event *event) {
+    bt_span data = {0};
+    bt_inbox_outcome outcome =
+        bt_inbox_take(&link->inboxes[notice->stream], notice->end, link->max_incoming_bytes, &data);
+    if (outcome == BT_INBOX_WAITING) return false;
+    if (outcome == BT_INBOX_MESSAGE) {
+        *event = (bt_link_event){BT_LINK_MESSAGE, link->id, true, data, .reason = ""};
+        return true;
+    }
+    bt_link_state state = link->state == BT_STATE_OPEN ? BT_STATE_CLOSING : link->state;
+    if (outcome == BT_INBOX_TOO_LONG) {
+        bt_link_end(port, link, state, BT_CLOSE_VIOLATION,
+                    "a message of %zu bytes was sent; the receiver's limit is %zu.", data.length,
+                    link->max_incoming_bytes);
+    } else {
+        bt_link_end(port, link, state, BT_CLOSE_VIOLATION,
+                    "the link protocol was broken by a malformed message length.");
+    }
+    report_end(port, link, event);
+    return true;
+}
+
+static bool next_notice(bt_port *port, const bt_link_table *table, bt_link_event *event) {
+    while (port->notices.count > 0) {
+        const bt_notice *notice = bt_queue_first(&port->notices);
+        bt_link *link = bt_visible_link(table, notice->link);
+        /* A stream's notice stays until it has no more to give. */
+        bool stream = notice->kind == BT_NOTICE_STREAM;
+        if (link && stream && read_stream(port, link, notice, event)) return true;
+        bt_queue_pop(&port->notices);
+        if (!link || stream) continue;
+        *event = (bt_link_event){
+            .kind = notice->kind == BT_NOTICE_OPENED ? BT_LINK_OPENED : BT_LINK_MESSAGE,
+            .link = link->id,
+            .data = {(const uint8_t *)(notice + 1), bt_queue_length_of(notice) - sizeof *notice},
+            .reason = ""};
+        return true;
+    }
+    return false;
+}
+
+bool bt_next_link_event(bt_port *port, const bt_link_table *table, bt_link_event *event) {
+    if (next_notice(port, table, event)) return true;
+    for (size_t i = 0; port->ends_to_report && i < table->links.count; i++) {
+        bt_link *link = table->links.items[i];
+        if (link->visible && link->state > BT_STATE_OPEN) {
+            report_end(port, link, event);
+            return true;
+        }
+    }
+    port->ends_to_report = false;
+    return false;
+}

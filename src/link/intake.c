@@ -1,0 +1,161 @@
+/* A packet is authenticated, then all its frames are checked, and only then does anything change.
+ * One that cannot be stored is treated as lost: it is not acknowledged, so it comes again. */
+#include "link/intake.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+
+#include <string.h>
+
+/* A packet's payload, and the frames in it that are not messages. Of each, the last one counts. */
+typedef struct contents {
+    bt_span payload;
+    bt_span long_ack;
+    bool has_challenge, has_response, has_close, has_close_ack;
+    uint32_t challenge, response;
+    bt_frame close;
+} contents;
+
+static bool survey(contents *found) {
+    bt_reader reader = bt_reader_over(found->payload.data, found->payload.length);
+    while (reader.left) {
+        bt_frame frame = bt_read_frame(&reader);
+        if (frame.kind == BT_FRAME_LONG_ACK) {
+            found->long_ack = frame.data;
+        } else if (frame.kind == BT_FRAME_CHALLENGE) {
+            found->has_challenge = true;
+            found->challenge = (uint32_t)frame.value;
+        } else if (frame.kind == BT_FRAME_RESPONSE) {
+            found->has_response = true;
+            found->response = (uint32_t)frame.value;
+        } else if (frame.kind == BT_FRAME_CLOSE) {
+            found->has_close = true;
+            found->close = frame;
+        } else if (frame.kind == BT_FRAME_CLOSE_ACK) {
+            found->has_close_ack = true;
+        }
+    }
+    return !reader.failed;
+}
+
+static bt_verdict violation(bt_port *port, bt_link *link, const char *what) {
+    if (link->state == BT_STATE_OPEN) {
+        bt_link_end(port, link, BT_STATE_CLOSING, BT_CLOSE_VIOLATION,
+                    "the link protocol was broken by %s.", what);
+    }
+    return BT_MALFORMED;
+}
+
+static baton_result store_segment(bt_port *port, bt_link *link, const bt_frame *frame) {
+    bt_inbox *inbox = &link->inboxes[frame->index];
+    baton_result result = bt_inbox_put(port->config.allocator, inbox, frame);
+    /* Even a repeat gives notice, in case there was no memory for that the first time. */
+    if (result != BATON_OK || bt_tape_count(&inbox->bytes) == 0) return result;
+    bt_notice notice = {link->id, BT_NOTICE_STREAM, frame->index, inbox->bytes.end};
+    return bt_port_notify(port, &notice, (bt_span){0}) ? BATON_OK : BATON_ERROR_MEMORY;
+}
+
+static baton_result store_frame(bt_port *port, bt_link *link, uint64_t number,
+                                const bt_frame *frame) {
+    if (frame->kind > BT_FRAME_SEGMENT) return BATON_OK;
+    link->used = true;
+    if (frame->kind == BT_FRAME_SEGMENT) return store_segment(port, link, frame);
+
+    bt_span message = frame->data;
+    if (frame->kind == BT_FRAME_PIECE) {
+        /* A message is as late as its first piece. */
+        bool too_late = link->arrivals.end + frame->index > number + BT_REPLAY_WINDOW;
+        if (too_late || !bt_reassembly_put(port->config.allocator, &link->reassembly, number, frame,
+                                           &message)) {
+            return BATON_OK;
+        }
+    }
+    bt_notice notice = {.link = link->id, .kind = BT_NOTICE_MESSAGE};
+    return bt_port_notify(port, &notice, message) ? BATON_OK : BATON_ERROR_MEMORY;
+}
+
+static baton_result store_messages(bt_port *port, bt_link *link, uint64_t number, bt_span payload) {
+    bt_queue_mark mark = bt_queue_end(&port->notices);
+    bt_reader reader = bt_reader_over(payload.data, payload.length);
+    baton_result result = BATON_OK;
+    while (reader.left && result == BATON_OK) {
+        bt_frame frame = bt_read_frame(&reader);
+        result = store_frame(port, link, number, &frame);
+    }
+    /* A duplicate of the packet would otherwise deliver its first messages twice. */
+    if (result != BATON_OK) bt_queue_rewind(&port->notices, mark);
+    return result;
+}
+
+static void follow_path(const bt_port *port, bt_link *link, const baton_datagram *datagram,
+                        const contents *found, bool newest) {
+    bt_path *path = &link->path;
+    if (found->has_challenge) {
+        path->owes_response = true;
+        path->peer_token = found->challenge;
+    }
+    baton_address before = path->route.peer;
+    if (found->has_response && bt_path_take_response(path, datagram, found->response)) {
+        /* A dialler leaves its own address to the system, so that it can change. */
+        if (link->dialled) path->route.local = (baton_address){0};
+        /* A new port alone is a router's doing, on the same path. */
+        if (memcmp(before.bytes, path->route.peer.bytes, sizeof before.bytes) != 0) {
+            bt_round_trip_start(&link->flight.round_trip, link->flight.round_trip.smoothed_us);
+            bt_congestion_restart(&link->flight.congestion, link->flight.round_trip.smoothed_us);
+        }
+        link->ping_wanted = true;
+    }
+    if (newest) bt_path_heard(path, datagram, port->config.transport);
+}
+
+static void take_farewell(bt_port *port, bt_link *link, const contents *found) {
+    if (found->has_close && link->state == BT_STATE_OPEN) {
+        char reason[sizeof link->close_reason];
+        bt_copy_printable(reason, sizeof reason, found->close.data.data, found->close.data.length);
+        bt_link_end(port, link, BT_STATE_DRAINING, (uint8_t)found->close.value, "%s", reason);
+    } else if (found->has_close) {
+        if (link->state == BT_STATE_CLOSING) bt_link_enter(port, link, BT_STATE_DRAINING);
+        link->farewell_due_us = 0;
+    } else if (found->has_close_ack && link->state == BT_STATE_CLOSING) {
+        bt_link_enter(port, link, BT_STATE_ENDED);
+    }
+}
+
+static bt_verdict apply(bt_port *port, bt_link *link, const baton_datagram *datagram,
+                        const bt_header *header, const contents *found) {
+    if (link->state == BT_STATE_OPEN) {
+        baton_result stored = store_messages(port, link, header->number, found->payload);
+        if (stored == BATON_ERROR_MEMORY) return BT_TAKEN;
+        if (stored != BATON_OK) return violation(port, link, "a segment beyond the window");
+
+        /* An overtaken packet's ack is out of date, and might be too old to expand. */
+        bool newest = header->number >= link->arrivals.end;
+        if (newest && header->has_ack &&
+            !bt_flight_take_ack(&link->flight, header, found->long_ack, port->now_us)) {
+            return violation(port, link, "an ack of a packet that was never sent");
+        }
+        follow_path(port, link, datagram, found, newest);
+    }
+    bt_arrivals_note(&link->arrivals, header, found->payload.length == 0, port->now_us);
+    link->heard_us = port->now_us;
+    take_farewell(port, link, found);
+    bt_link_wake(port, link);
+    return BT_TAKEN;
+}
+
+bt_verdict bt_link_take_packet(bt_port *port, bt_link *link, const baton_datagram *datagram,
+                               bt_header header, bt_span sealed) {
+    if (link->state < BT_STATE_OPEN || link->state == BT_STATE_ENDED) return BT_UNKNOWN;
+    header.number =
+        bt_expand_counter(header.number, bt_number_bits(header.wide_number), link->arrivals.end);
+    if (!bt_arrivals_is_new(&link->arrivals, header.number)) return BT_REPLAYED;
+
+    uint8_t payload[BATON_MAX_DATAGRAM_BYTES];
+    bt_span clear = {datagram->data, datagram->length - sealed.length};
+    if (!bt_decrypt(&link->receiving, header.number, clear, sealed, payload)) return BT_FORGED;
+    bt_link_drop_handshake(port, link);
+
+    contents found = {.payload = {payload, sealed.length - BT_TAG_BYTES}};
+    if (!survey(&found)) return violation(port, link, "a malformed frame");
+    return apply(port, link, datagram, &header, &found);
+}

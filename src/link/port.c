@@ -1,0 +1,38 @@
+/* Datagrams leave in batches, so that the transport can send many with one system call. */
+#include "link/port.h"
+
+#include "base/error.h"
+#include "link/packet.h"
+
+#include <string.h>
+
+void bt_port_random(const bt_port *port, void *bytes, size_t length) {
+    baton_transport_random(port->config.transport, bytes, length);
+}
+
+bool bt_port_notify(bt_port *port, const bt_notice *notice, bt_span data) {
+    bt_notice *record =
+        bt_queue_push(port->config.allocator, &port->notices, sizeof *notice + data.length);
+    if (!record) return false;
+    *record = *notice;
+    if (data.length) memcpy(record + 1, data.data, data.length);
+    return true;
+}
+
+uint8_t *bt_port_add(bt_port *port, const bt_route *route, size_t length) {
+    BT_ASSERT(length <= BT_MAX_PACKET_BYTES);
+    if (port->outgoing_count == BT_BATCH_DATAGRAMS) bt_port_send_batch(port);
+    baton_datagram *datagram = &port->outgoing[port->outgoing_count++];
+    datagram->peer = route->peer;
+    datagram->local = route->local;
+    datagram->length = (uint32_t)length;
+    port->counters.datagrams_sent++;
+    port->counters.bytes_sent += length;
+    return datagram->data;
+}
+
+void bt_port_send_batch(bt_port *port) {
+    if (port->outgoing_count == 0) return;
+    baton_transport_send(port->config.transport, port->outgoing, port->outgoing_count);
+    port->outgoing_count = 0;
+}

@@ -1,0 +1,59 @@
+/* What the links of one endpoint share: its settings, its clock, the datagrams on their way out
+ * and the arrivals that wait to be polled. */
+#ifndef BT_LINK_PORT_H
+#define BT_LINK_PORT_H
+
+#include "base/queue.h"
+#include "link/endpoint.h"
+#include "link/path.h"
+
+enum {
+    BT_BATCH_DATAGRAMS = 32
+};
+
+/* What became of a datagram. */
+typedef enum bt_verdict {
+    BT_TAKEN, /* Or let go for want of room, as if it had been lost. */
+    BT_MALFORMED,
+    BT_UNKNOWN,
+    BT_REPLAYED,
+    BT_FORGED
+} bt_verdict;
+
+typedef enum bt_notice_kind {
+    BT_NOTICE_OPENED,
+    BT_NOTICE_MESSAGE, /* An unreliable one, whose bytes follow. */
+    BT_NOTICE_STREAM   /* `stream` has come as far as `end`. Its messages are not copied. */
+} bt_notice_kind;
+
+typedef struct bt_notice {
+    bt_link_id link;
+    bt_notice_kind kind;
+    unsigned stream;
+    uint64_t end;
+} bt_notice;
+
+typedef struct bt_port {
+    bt_endpoint_config config;
+    bt_endpoint_counters counters;
+    uint64_t now_us;
+    uint64_t flush_due_us, sweep_due_us; /* No link needs either before then. */
+
+    unsigned key_exchanges; /* The costly steps of handshakes, in this receive. */
+
+    bt_queue notices;
+    bool ends_to_report; /* Kept apart from the notices, so that an end needs no memory. */
+
+    size_t outgoing_count;
+    baton_datagram outgoing[BT_BATCH_DATAGRAMS];
+} bt_port;
+
+void bt_port_random(const bt_port *port, void *bytes, size_t length);
+/* False if memory ran out. */
+bool bt_port_notify(bt_port *port, const bt_notice *notice, bt_span data);
+
+/* Adds a datagram to the batch, and returns its `length` bytes for the caller to fill. */
+uint8_t *bt_port_add(bt_port *port, const bt_route *route, size_t length);
+void bt_port_send_batch(bt_port *port);
+
+#endif

@@ -1,0 +1,26 @@
+/* The links of one endpoint, found by connection id. */
+#ifndef BT_LINK_TABLE_H
+#define BT_LINK_TABLE_H
+
+#include "base/id_map.h"
+#include "base/memory.h"
+#include "link/link.h"
+
+/* All zero is empty. */
+typedef struct bt_link_table {
+    BT_ARRAY(bt_link *) links;
+    bt_id_map places; /* From a connection id to its place in `links`. */
+    uint32_t made;    /* The high half of the latest link's id. */
+} bt_link_table;
+
+void bt_link_table_free(const bt_port *port, bt_link_table *table);
+/* A new link with a random connection id, or NULL if memory ran out. */
+bt_link *bt_link_table_add(const bt_port *port, bt_link_table *table);
+bt_link *bt_link_table_find(const bt_link_table *table, uint32_t connection_id);
+size_t bt_link_table_count(const bt_link_table *table, bt_link_state state);
+/* Whether the links that are open or being dialled have reached the limit. */
+bool bt_link_table_is_full(const bt_port *port, const bt_link_table *table);
+/* Expires the links whose time is up, and destroys those that are over. */
+void bt_link_table_sweep(bt_port *port, bt_link_table *table);
+
+#endif
