@@ -1,0 +1,325 @@
+/* Indexing, inserting into and assigning lists and maps. One whose entity is gone reads as empty.
+ */
+#include "lua/container.h"
+
+#include <baton/containers.h>
+
+#include "lua/handle.h"
+#include "lua/machine.h"
+#include "lua/order.h"
+#include "lua/raise.h"
+#include "lua/value.h"
+#include "lua/view.h"
+
+/* Where a container is. `world` is NULL if its session is not the present one. */
+typedef struct place {
+    baton_world *world;
+    baton_entity entity;
+    baton_field field;
+    const bt_shape *shape;
+    const bt_handle *handle;
+} place;
+
+static place place_of(lua_State *lua, int index) {
+    bt_lua_charge(lua, BT_COST_CALL);
+    const bt_shape *shape = bt_lua_test_view(lua, index)->shape;
+    bt_lua_push_view_slot(lua, index, BT_VIEW_PARENT);
+    const bt_handle *handle = lua_touserdata(lua, -1);
+    lua_pop(lua, 1);
+    return (place){bt_lua_world_of(lua, handle), handle->id, shape->field, shape, handle};
+}
+
+static place writable_place_of(lua_State *lua, int index) {
+    place at = place_of(lua, index);
+    at.world = bt_lua_need_world_of(lua, at.handle, at.shape->label);
+    return at;
+}
+
+static lua_Integer length_at(const place *at) {
+    size_t length = 0;
+    if (!at->world || baton_length(at->world, at->entity, at->field, &length)) return 0;
+    return (lua_Integer)length;
+}
+
+static int container_length(lua_State *lua) {
+    place at = place_of(lua, 1);
+    lua_pushinteger(lua, length_at(&at));
+    return 1;
+}
+
+/* Lists. Positions count from 1. */
+
+static bool read_list(const place *at, lua_Integer position, baton_value *element) {
+    return position >= 1 && position <= length_at(at) &&
+           baton_list_get(at->world, at->entity, at->field, (size_t)position - 1, element,
+                          at->shape->member_count) == BATON_OK;
+}
+
+static int list_index(lua_State *lua) {
+    place at = place_of(lua, 1);
+    baton_value element[BATON_MAX_MEMBERS];
+    if (lua_type(lua, 2) != LUA_TNUMBER || !read_list(&at, lua_tointeger(lua, 2), element))
+        return 0;
+    bt_lua_push_element(lua, at.shape, element, 1, 2);
+    return 1;
+}
+
+/* The position at `index`, which may be one past the end. */
+static lua_Integer to_position(lua_State *lua, int index, const place *at) {
+    lua_Integer length = length_at(at);
+    lua_Integer position = lua_type(lua, index) == LUA_TNUMBER ? lua_tointeger(lua, index) : 0;
+    if (position < 1 || position > length + 1) {
+        bt_lua_raise(lua, "%s has %I elements, so a position is from 1 to %I, not %s",
+                     at->shape->label, length, length + 1, bt_lua_push_description(lua, index));
+    }
+    return position;
+}
+
+static void put_in_list(lua_State *lua, const place *at, lua_Integer position, int value,
+                        bool inserting) {
+    baton_value element[BATON_MAX_MEMBERS];
+    bt_lua_to_element(lua, value, at->shape, element);
+    size_t index = (size_t)position - 1;
+    size_t count = at->shape->member_count;
+    baton_result result =
+        inserting ? baton_list_insert(at->world, at->entity, at->field, index, element, count)
+                  : baton_list_set(at->world, at->entity, at->field, index, element, count);
+    bt_lua_check(lua, result, at->shape->label);
+}
+
+static void remove_from_list(lua_State *lua, const place *at, lua_Integer position) {
+    bt_lua_check(lua, baton_list_remove(at->world, at->entity, at->field, (size_t)position - 1),
+                 at->shape->label);
+}
+
+static int list_newindex(lua_State *lua) {
+    place at = writable_place_of(lua, 1);
+    lua_Integer position = to_position(lua, 2, &at);
+    lua_Integer length = length_at(&at);
+    if (!lua_isnil(lua, 3) || position < length) {
+        put_in_list(lua, &at, position, 3, position > length);
+    } else if (position == length) {
+        remove_from_list(lua, &at, position);
+    }
+    return 0;
+}
+
+static int table_insert(lua_State *lua) {
+    if (!bt_lua_is_live_list(lua, 1)) return bt_lua_call_wrapped(lua);
+    int count = lua_gettop(lua);
+    if (count != 2 && count != 3) bt_lua_raise(lua, "wrong number of arguments to 'insert'");
+    place at = writable_place_of(lua, 1);
+    put_in_list(lua, &at, count == 3 ? to_position(lua, 2, &at) : length_at(&at) + 1, count, true);
+    return 0;
+}
+
+static int table_remove(lua_State *lua) {
+    if (!bt_lua_is_live_list(lua, 1)) return bt_lua_call_wrapped(lua);
+    place at = writable_place_of(lua, 1);
+    lua_Integer position = length_at(&at);
+    if (luaL_optinteger(lua, 2, position) != position) position = to_position(lua, 2, &at);
+    baton_value element[BATON_MAX_MEMBERS];
+    if (read_list(&at, position, element)) {
+        bt_lua_push_element(lua, at.shape, element, 0, 0);
+        remove_from_list(lua, &at, position);
+    } else {
+        lua_pushnil(lua);
+    }
+    return 1;
+}
+
+static void fill_from_list(lua_State *lua, int index, const bt_view *view) {
+    (void)view;
+    place at = place_of(lua, index);
+    for (lua_Integer i = 1, length = length_at(&at); i <= length; i++) {
+        lua_geti(lua, index, i);
+        lua_rawseti(lua, -2, i);
+    }
+}
+
+/* Maps. */
+
+static baton_value to_key(lua_State *lua, int index, const bt_shape *map) {
+    if (lua_isnil(lua, index)) bt_lua_raise(lua, "%s cannot be nil", map->key->label);
+    return bt_lua_to_value(lua, index, map->key);
+}
+
+/* As in any table, reading under a key that cannot be there gives nil. */
+static bool could_be_key(lua_State *lua, int index, baton_kind kind) {
+    int whole = 0;
+    if (kind == BATON_KIND_STRING) return lua_type(lua, index) == LUA_TSTRING;
+    if (kind == BATON_KIND_INT) {
+        if (lua_type(lua, index) == LUA_TNUMBER) lua_tointegerx(lua, index, &whole);
+        return whole;
+    }
+    const bt_handle *handle = bt_lua_test_handle(lua, index);
+    if (!handle || !bt_lua_world_of(lua, handle)) return false;
+    return kind == BATON_KIND_PLAYER ? handle->type == BATON_TYPE_PLAYER : bt_lua_is_entity(handle);
+}
+
+static int map_index(lua_State *lua) {
+    place at = place_of(lua, 1);
+    if (!at.world || !could_be_key(lua, 2, at.shape->key->kind)) return 0;
+    baton_value key = to_key(lua, 2, at.shape);
+    baton_value element[BATON_MAX_MEMBERS];
+    if (baton_map_get(at.world, at.entity, at.field, &key, element, at.shape->member_count)) {
+        return 0;
+    }
+    bt_lua_push_element(lua, at.shape, element, 1, 2);
+    return 1;
+}
+
+static int map_newindex(lua_State *lua) {
+    place at = writable_place_of(lua, 1);
+    baton_value key = to_key(lua, 2, at.shape);
+    baton_result result = BATON_OK;
+    if (lua_isnil(lua, 3)) {
+        result = baton_map_remove(at.world, at.entity, at.field, &key);
+        if (result == BATON_ERROR_NOT_FOUND) result = BATON_OK;
+    } else {
+        baton_value element[BATON_MAX_MEMBERS];
+        bt_lua_to_element(lua, 3, at.shape, element);
+        result =
+            baton_map_set(at.world, at.entity, at.field, &key, element, at.shape->member_count);
+    }
+    bt_lua_check(lua, result, at.shape->label);
+    return 0;
+}
+
+/* A key that is an entity stays a handle when the entity goes, so that its entry can be removed. */
+static void fill_from_map(lua_State *lua, int index, const bt_view *view) {
+    place at = place_of(lua, index);
+    for (lua_Integer i = 0, length = length_at(&at); i < length; i++) {
+        baton_value key;
+        bt_lua_check(lua, baton_map_key_at(at.world, at.entity, at.field, (size_t)i, &key),
+                     view->shape->label);
+        if (key.kind == BATON_KIND_ENTITY) {
+            bt_lua_push_entity(lua, key.as.id);
+        } else {
+            bt_lua_push_value(lua, view->shape->key, &key, 0, 0);
+        }
+        if (lua_isnil(lua, -1)) {
+            lua_pop(lua, 1);
+            continue;
+        }
+        lua_pushvalue(lua, -1);
+        lua_gettable(lua, index);
+        lua_rawset(lua, -3);
+    }
+}
+
+static const luaL_Reg list_methods[] = {{"__index", list_index},
+                                        {"__newindex", list_newindex},
+                                        {"__len", container_length},
+                                        {NULL, NULL}};
+static const luaL_Reg map_methods[] = {{"__index", map_index},
+                                       {"__newindex", map_newindex},
+                                       {"__len", container_length},
+                                       {NULL, NULL}};
+static const bt_view_kind list_kind = {"net.list", list_methods, fill_from_list};
+static const bt_view_kind map_kind = {"net.map", map_methods, fill_from_map};
+
+void bt_lua_open_containers(lua_State *lua) {
+    bt_lua_register_view_kind(lua, &list_kind);
+    bt_lua_register_view_kind(lua, &map_kind);
+    lua_getglobal(lua, "table");
+    bt_lua_wrap(lua, "insert", table_insert);
+    bt_lua_wrap(lua, "remove", table_remove);
+    lua_pop(lua, 1);
+}
+
+void bt_lua_push_container(lua_State *lua, int handle, const bt_shape *shape) {
+    bt_lua_push_view(lua, shape->kind == BATON_KIND_LIST ? &list_kind : &map_kind, shape, handle,
+                     0);
+}
+
+bool bt_lua_is_live_list(lua_State *lua, int index) {
+    const bt_view *view = bt_lua_test_view(lua, index);
+    return view && view->kind == &list_kind;
+}
+
+/* Whole assignment. Everything is converted before anything is written. */
+
+/* Pushes room for `count` values, whose user value is an array that keeps their strings alive. */
+static baton_value *push_batch(lua_State *lua, lua_Integer count) {
+    baton_value *values = lua_newuserdatauv(lua, (size_t)count * sizeof *values, 1);
+    lua_newtable(lua);
+    lua_setiuservalue(lua, -2, 1);
+    return values;
+}
+
+/* Pops everything above the batch, and keeps the strings among it. */
+static void keep_strings(lua_State *lua, int batch) {
+    for (; lua_gettop(lua) > batch; lua_pop(lua, 1)) {
+        if (lua_type(lua, -1) != LUA_TSTRING) continue;
+        lua_getiuservalue(lua, batch, 1);
+        lua_insert(lua, -2);
+        lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+    }
+}
+
+static void assign_list(lua_State *lua, const place *at, int array, lua_Integer length) {
+    lua_Integer width = at->shape->member_count;
+    baton_value *elements = push_batch(lua, length * width);
+    int batch = lua_gettop(lua);
+    for (lua_Integer i = 0; i < length; i++) {
+        lua_geti(lua, array, i + 1);
+        bt_lua_to_element(lua, -1, at->shape, elements + i * width);
+        keep_strings(lua, batch);
+    }
+    bt_lua_check(lua,
+                 baton_list_assign(at->world, at->entity, at->field, (size_t)length, elements,
+                                   (size_t)width),
+                 at->shape->label);
+}
+
+static void assign_map(lua_State *lua, const place *at, int table) {
+    lua_Integer width = at->shape->member_count;
+    lua_Integer length = bt_lua_push_keys(lua, table);
+    baton_value *keys = push_batch(lua, length * (1 + width));
+    baton_value *elements = keys + length;
+    int batch = lua_gettop(lua);
+    for (lua_Integer i = 0; i < length; i++) {
+        bt_lua_push_entry(lua, table, batch - 1, i + 1);
+        keys[i] = to_key(lua, -2, at->shape);
+        bt_lua_to_element(lua, -1, at->shape, elements + i * width);
+        keep_strings(lua, batch);
+    }
+    bt_lua_check(lua,
+                 baton_map_assign(at->world, at->entity, at->field, (size_t)length, keys, elements,
+                                  (size_t)width),
+                 at->shape->label);
+}
+
+/* Keys are in order, so they are 1 to n exactly when the last is n. */
+static lua_Integer array_length(lua_State *lua, int index, const char *label) {
+    if (bt_lua_is_live_list(lua, index)) return luaL_len(lua, index);
+    lua_Integer count = bt_lua_push_keys(lua, index);
+    lua_rawgeti(lua, -1, count);
+    if (count > 0 && (!lua_isinteger(lua, -1) || lua_tointeger(lua, -1) != count)) {
+        bt_lua_raise(lua, "%s takes an array with no gaps, but this table has the key %s", label,
+                     bt_lua_push_description(lua, -1));
+    }
+    return count;
+}
+
+void bt_lua_assign_container(lua_State *lua, baton_world *world, baton_entity entity,
+                             const bt_shape *shape, int index) {
+    if (!lua_istable(lua, index)) bt_lua_raise_wanted(lua, index, shape->label, "a table");
+    place at = {.world = world, .entity = entity, .field = shape->field, .shape = shape};
+    int top = lua_gettop(lua);
+    index = lua_absindex(lua, index);
+    if (shape->kind == BATON_KIND_LIST) {
+        assign_list(lua, &at, index, array_length(lua, index, shape->label));
+    } else {
+        assign_map(lua, &at, index);
+    }
+    lua_settop(lua, top);
+}
+
+bool bt_lua_replace_live_list(lua_State *lua, int list, int array, lua_Integer count) {
+    if (!bt_lua_is_live_list(lua, list)) return false;
+    place at = writable_place_of(lua, list);
+    assign_list(lua, &at, array, count);
+    return true;
+}

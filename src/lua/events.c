@@ -1,0 +1,134 @@
+/* Each handler is a call of its own, with its own budget, so one that fails does not skip the
+ * next. */
+#include "lua/events.h"
+
+#include <string.h>
+
+#include "lua/handle.h"
+#include "lua/machine.h"
+#include "lua/raise.h"
+#include "lua/requests.h"
+
+typedef enum arguments {
+    NOTHING,
+    TEXT,
+    NUMBER,
+    PLAYER,
+    PLAYER_AND_TEXT,
+    ENTITY,
+    STEP
+} arguments;
+
+typedef struct event_name {
+    const char *name;
+    baton_event_kind kind; /* 0 if this version of the library never sends it. */
+    arguments arguments;
+} event_name;
+
+static const event_name events[] = {
+    {"tick", BATON_EVENT_TICK, STEP},
+    {"spawned", BATON_EVENT_SPAWNED, ENTITY},
+    {"despawned", BATON_EVENT_DESPAWNED, ENTITY},
+    {"created", BATON_EVENT_CREATED, NOTHING},
+    {"joined", BATON_EVENT_JOINED, NOTHING},
+    {"refused", BATON_EVENT_REFUSED, TEXT},
+    {"kicked", BATON_EVENT_KICKED, TEXT},
+    {"ended", BATON_EVENT_ENDED, TEXT},
+    {"left", BATON_EVENT_LEFT, NOTHING},
+    {"playerJoined", BATON_EVENT_PLAYER_JOINED, PLAYER},
+    {"playerLeft", BATON_EVENT_PLAYER_LEFT, PLAYER_AND_TEXT},
+    {"hold", BATON_EVENT_HOLD, NOTHING},
+    {"resume", BATON_EVENT_RESUME, NOTHING},
+    {"hostChanged", BATON_EVENT_HOST_CHANGED, PLAYER},
+    {"adrift", BATON_EVENT_ADRIFT, NOTHING},
+    {"settled", BATON_EVENT_SETTLED, NOTHING},
+    {"yielded", BATON_EVENT_YIELDED, NOTHING},
+    {"run", BATON_EVENT_RUN, NUMBER},
+    {"scene", BATON_EVENT_SCENE, TEXT},
+    {.name = "loaded"},
+    {.name = "input"},
+};
+
+enum {
+    EVENT_COUNT = sizeof events / sizeof *events
+};
+
+static int net_on(lua_State *lua) {
+    const char *names[EVENT_COUNT];
+    for (size_t i = 0; i < EVENT_COUNT; i++) names[i] = events[i].name;
+    lua_settop(lua, 2);
+    const char *name = names[bt_lua_to_choice(lua, 1, "net.on", "event", BT_NAMES(names))];
+    if (strcmp(name, "input") == 0) bt_lua_raise_missing(lua, "the input event");
+    bt_lua_check_function(lua, 2, "net.on: the handler");
+    bt_lua_push_kept(lua, &bt_script_of(lua)->event_handlers, NULL);
+    luaL_getsubtable(lua, -1, name);
+    lua_pushvalue(lua, 2);
+    lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+    return 0;
+}
+
+void bt_lua_open_events(lua_State *lua) {
+    lua_pushcfunction(lua, net_on);
+    lua_setfield(lua, -2, "on");
+}
+
+/* A script that is leaving for good is deaf, unless it is still the host: then the world that it
+ * hands over must have had its handlers, though no more ticks. */
+bool bt_lua_hears(const bt_script *script, baton_event_kind kind) {
+    const bt_stage *stage = &script->stage;
+    if (!script->plan.ending) return true;
+    return script->plan.ending != BT_SCRIPT_FAILED && kind != BATON_EVENT_TICK && !stage->over &&
+           baton_is_host(stage->session);
+}
+
+static double step_s(const bt_script *script) {
+    uint32_t rate_hz =
+        script->stage.connecting ? 0 : bt_lua_stage_status(&script->stage).tick_rate_hz;
+    return 1.0 / (rate_hz ? rate_hz : script->settings.tick_rate_hz);
+}
+
+static void push_arguments(lua_State *lua, const baton_event *event, arguments wanted) {
+    if (wanted == PLAYER || wanted == PLAYER_AND_TEXT) bt_lua_push_player(lua, event->player);
+    if (wanted == TEXT || wanted == PLAYER_AND_TEXT) lua_pushstring(lua, event->text);
+    if (wanted == NUMBER) lua_pushinteger(lua, (lua_Integer)event->number);
+    if (wanted == ENTITY) bt_lua_push_entity(lua, event->entity);
+    if (wanted == STEP) lua_pushnumber(lua, step_s(bt_script_of(lua)));
+}
+
+static const event_name *find_event(baton_event_kind kind) {
+    for (size_t i = 0; i < EVENT_COUNT; i++) {
+        if (events[i].kind == kind) return &events[i];
+    }
+    return NULL;
+}
+
+/* A handler that is added meanwhile waits for the next event. */
+static int run_handlers(lua_State *lua) {
+    bt_script *script = bt_script_of(lua);
+    const baton_event *event = lua_touserdata(lua, 1);
+    const event_name *known = find_event(event->kind);
+    bt_lua_push_kept(lua, &script->event_handlers, NULL);
+    if (!known || lua_getfield(lua, -1, known->name) == LUA_TNIL) return 0;
+    int handlers = lua_gettop(lua);
+    lua_Integer count = (lua_Integer)lua_rawlen(lua, handlers);
+    push_arguments(lua, event, known->arguments);
+    int argument_count = lua_gettop(lua) - handlers;
+    for (lua_Integer i = 1; i <= count && bt_lua_hears(script, event->kind); i++) {
+        lua_rawgeti(lua, handlers, i);
+        for (int j = 1; j <= argument_count; j++) lua_pushvalue(lua, handlers + j);
+        bt_lua_call_handler(lua, argument_count);
+    }
+    return 0;
+}
+
+void bt_lua_dispatch(bt_script *script, baton_event *event) {
+    if (event->kind == BATON_EVENT_REQUEST || event->kind == BATON_EVENT_MESSAGE) {
+        bt_lua_serve_request(script, event);
+        return;
+    }
+    if (!bt_lua_hears(script, event->kind)) return;
+    lua_pushcfunction(script->lua,
+                      event->kind == BATON_EVENT_REPLY ? bt_lua_run_callback : run_handlers);
+    lua_pushlightuserdata(script->lua, event);
+    bt_lua_call_handler(script->lua, 1);
+}

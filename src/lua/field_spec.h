@@ -1,0 +1,23 @@
+/* Reading one field's declaration: a kind, or a table of a kind and its options. */
+#ifndef BT_LUA_FIELD_SPEC_H
+#define BT_LUA_FIELD_SPEC_H
+
+#include <lauxlib.h>
+
+#include <baton/schema.h>
+
+/* It points into itself, so it cannot be copied. */
+typedef struct bt_field_spec {
+    baton_field_config config; /* But for its name, and a container's elements. */
+    baton_value default_value;
+} bt_field_spec;
+
+/* Leaves values on the stack, which `spec` points to. */
+void bt_lua_read_field_spec(lua_State *lua, int index, const char *label, bt_field_spec *spec);
+
+/* Pushes an option of the table at `table`, over the subject for errors about it, and returns that
+ * subject. If the option is absent, pushes nothing and returns NULL. */
+const char *bt_lua_push_option(lua_State *lua, int table, const char *label, const char *name);
+baton_lifetime bt_lua_to_lifetime(lua_State *lua, int index, const char *label);
+
+#endif

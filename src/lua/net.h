@@ -1,0 +1,22 @@
+/* The parts of the `net` table. Each bt_open function adds its names to the table on top of the
+ * stack. */
+#ifndef BT_LUA_NET_H
+#define BT_LUA_NET_H
+
+#include <lauxlib.h>
+
+void bt_lua_open_configure(lua_State *lua);
+void bt_lua_open_declarations(lua_State *lua);
+void bt_lua_open_world(lua_State *lua);
+void bt_lua_open_session(lua_State *lua);
+void bt_lua_open_status(lua_State *lua);
+void bt_lua_open_missing(lua_State *lua);
+
+/* Raises unless the top level is still running. */
+void bt_lua_check_declaring(lua_State *lua, const char *subject);
+/* net.shared { ... }, with the handle at index 1. */
+int bt_lua_declare_shared(lua_State *lua);
+/* net.quit(code) */
+int bt_lua_net_quit(lua_State *lua);
+
+#endif

@@ -1,0 +1,38 @@
+/* The names of `net` whose feature the library does not have. Using one says so. */
+#include "lua/net.h"
+#include "lua/raise.h"
+
+/* Its upvalue is the name. */
+static int raise_missing(lua_State *lua) {
+    bt_lua_raise_missing(lua, lua_tostring(lua, lua_upvalueindex(1)));
+}
+
+static void set_missing(lua_State *lua, const char *key, const char *name) {
+    lua_pushfstring(lua, "net.%s", name);
+    lua_pushcclosure(lua, raise_missing, 1);
+    lua_setfield(lua, -2, key);
+}
+
+/* With no relay there is never a code. */
+static int net_lobby_code(lua_State *lua) {
+    lua_pushnil(lua);
+    return 1;
+}
+
+void bt_lua_open_missing(lua_State *lua) {
+    static const char *const functions[] = {"input", "step", "startMatch", "setRelevant"};
+    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
+        set_missing(lua, functions[i], functions[i]);
+    }
+    lua_pushcfunction(lua, net_lobby_code);
+    lua_setfield(lua, -2, "lobbyCode");
+
+    /* Like net.shared, it is both called and indexed. */
+    lua_newtable(lua);
+    lua_createtable(lua, 0, 3);
+    set_missing(lua, "__call", "profile");
+    set_missing(lua, "__index", "profile");
+    set_missing(lua, "__newindex", "profile");
+    lua_setmetatable(lua, -2);
+    lua_setfield(lua, -2, "profile");
+}

@@ -1,0 +1,213 @@
+/* The wording of errors, and the search for the nearest known name. */
+#include "lua/raise.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lua/handle.h"
+#include "lua/order.h"
+
+enum {
+    MAX_QUOTED_BYTES = 80,
+    MAX_COMPARED_BYTES = 64,
+    ERROR_STACK_SLOTS = 8
+};
+
+const char *bt_lua_push_place(lua_State *lua) {
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(lua, level, &frame); level++) {
+        lua_getinfo(lua, "Sl", &frame);
+        if (frame.currentline > 0) {
+            return lua_pushfstring(lua, "%s:%d: ", frame.short_src, frame.currentline);
+        }
+    }
+    return lua_pushliteral(lua, "");
+}
+
+void bt_lua_raise(lua_State *lua, const char *format, ...) {
+    luaL_checkstack(lua, ERROR_STACK_SLOTS, NULL);
+    bt_lua_push_place(lua);
+    va_list arguments;
+    va_start(arguments, format);
+    lua_pushvfstring(lua, format, arguments);
+    va_end(arguments);
+    lua_concat(lua, 2);
+    lua_error(lua);
+    abort(); /* lua_error does not return, but is not declared so. */
+}
+
+void bt_lua_check(lua_State *lua, baton_result result, const char *subject) {
+    if (result != BATON_OK) bt_lua_raise(lua, "%s: %s", subject, baton_error_text());
+}
+
+const char *bt_lua_push_description(lua_State *lua, int index) {
+    luaL_checkstack(lua, ERROR_STACK_SLOTS, NULL);
+    switch (lua_type(lua, index)) {
+    case LUA_TNONE:
+    case LUA_TNIL: return lua_pushliteral(lua, "nil");
+    case LUA_TBOOLEAN: return lua_pushstring(lua, lua_toboolean(lua, index) ? "true" : "false");
+    case LUA_TNUMBER: lua_pushvalue(lua, index); return lua_tostring(lua, -1);
+    case LUA_TSTRING: {
+        size_t length = 0;
+        const char *text = lua_tolstring(lua, index, &length);
+        if (length <= MAX_QUOTED_BYTES && length == strlen(text)) {
+            return lua_pushfstring(lua, "\"%s\"", text);
+        }
+        return lua_pushfstring(lua, "a string of %I bytes", (lua_Integer)length);
+    }
+    default:
+        if (bt_lua_test_handle(lua, index)) return luaL_tolstring(lua, index, NULL);
+        return lua_pushfstring(lua, "a %s", luaL_typename(lua, index));
+    }
+}
+
+void bt_lua_raise_wanted(lua_State *lua, int index, const char *subject, const char *wanted) {
+    bt_lua_raise(lua, "%s must be %s, not %s", subject, wanted,
+                 bt_lua_push_description(lua, index));
+}
+
+void bt_lua_raise_missing(lua_State *lua, const char *feature) {
+    bt_lua_raise(lua, "%s is not in this version of Baton (%s)", feature, baton_version());
+}
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b) {
+    return (a | ('a' - 'A')) == (b | ('a' - 'A'));
+}
+
+/* Edits between two names, ignoring case, where swapping two neighbours is one edit. */
+static size_t distance(const char *a, const char *b) {
+    size_t a_length = smaller(strlen(a), MAX_COMPARED_BYTES);
+    size_t b_length = smaller(strlen(b), MAX_COMPARED_BYTES);
+    uint8_t edits[MAX_COMPARED_BYTES + 1][MAX_COMPARED_BYTES + 1] = {{0}};
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            size_t best = i + j;
+            if (i > 0 && j > 0) {
+                best = smaller(edits[i - 1][j], edits[i][j - 1]) + 1;
+                best = smaller(best, edits[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                best = smaller(best, edits[i - 2][j - 2] + 1U);
+            }
+            edits[i][j] = (uint8_t)best;
+        }
+    }
+    return edits[a_length][b_length];
+}
+
+/* Lower is nearer. A name that starts the other, as "int" does "integer", counts as one edit. */
+static size_t remoteness(const char *name, const char *known) {
+    size_t edits = distance(name, known);
+    size_t shared = smaller(strlen(name), strlen(known));
+    return shared >= 3 && strncmp(name, known, shared) == 0 ? smaller(edits, 1) : edits;
+}
+
+static const char *nearest_key(lua_State *lua, const char *name, int known) {
+    const char *nearest = NULL;
+    size_t least = SIZE_MAX;
+    for (lua_pushnil(lua); lua_next(lua, known); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) != LUA_TSTRING) continue;
+        const char *key = lua_tostring(lua, -2);
+        size_t score = remoteness(name, key);
+        if (!nearest || score < least || (score == least && strcmp(key, nearest) < 0)) {
+            nearest = key;
+            least = score;
+        }
+    }
+    return nearest;
+}
+
+void bt_lua_raise_unknown(lua_State *lua, int index, const char *subject, const char *noun,
+                          int known) {
+    luaL_checkstack(lua, ERROR_STACK_SLOTS, NULL);
+    const char *nearest = NULL;
+    if (lua_type(lua, index) == LUA_TSTRING) {
+        nearest = nearest_key(lua, lua_tostring(lua, index), lua_absindex(lua, known));
+    }
+    const char *given = bt_lua_push_description(lua, index);
+    if (!nearest) bt_lua_raise(lua, "%s: unknown %s %s", subject, noun, given);
+    bt_lua_raise(lua, "%s: unknown %s %s; did you mean \"%s\"?", subject, noun, given, nearest);
+}
+
+void bt_lua_push_names(lua_State *lua, const char *const *names, size_t count) {
+    lua_createtable(lua, 0, (int)count);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushboolean(lua, true);
+        lua_setfield(lua, -2, names[i]);
+    }
+}
+
+size_t bt_lua_to_choice(lua_State *lua, int index, const char *subject, const char *noun,
+                        const char *const *names, size_t count) {
+    index = lua_absindex(lua, index);
+    if (lua_type(lua, index) == LUA_TSTRING) {
+        size_t length = 0;
+        const char *name = lua_tolstring(lua, index, &length);
+        for (size_t i = 0; i < count; i++) {
+            if (strcmp(name, names[i]) == 0 && length == strlen(name)) return i;
+        }
+    } else if (lua_isnone(lua, index)) {
+        lua_settop(lua, index);
+    }
+    bt_lua_push_names(lua, names, count);
+    bt_lua_raise_unknown(lua, index, subject, noun, -1);
+}
+
+void bt_lua_check_options(lua_State *lua, int index, const char *subject, const char *const *names,
+                          size_t count) {
+    if (!lua_istable(lua, index)) {
+        bt_lua_raise(lua, "%s takes a table of options, not %s", subject,
+                     bt_lua_push_description(lua, index));
+    }
+    lua_Integer given = bt_lua_push_keys(lua, index);
+    for (lua_Integer i = 1; i <= given; i++) {
+        lua_rawgeti(lua, -1, i);
+        bt_lua_to_choice(lua, -1, subject, "option", names, count);
+        lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+}
+
+const char *bt_lua_to_text(lua_State *lua, int index, const char *subject) {
+    if (lua_type(lua, index) != LUA_TSTRING) bt_lua_raise_wanted(lua, index, subject, "a string");
+    size_t length = 0;
+    const char *text = lua_tolstring(lua, index, &length);
+    if (length != strlen(text)) bt_lua_raise(lua, "%s must not hold a zero byte", subject);
+    return text;
+}
+
+bool bt_lua_to_boolean(lua_State *lua, int index, const char *subject) {
+    if (!lua_isboolean(lua, index)) bt_lua_raise_wanted(lua, index, subject, "true or false");
+    return lua_toboolean(lua, index);
+}
+
+double bt_lua_to_number(lua_State *lua, int index, const char *subject) {
+    if (lua_type(lua, index) != LUA_TNUMBER) bt_lua_raise_wanted(lua, index, subject, "a number");
+    return lua_tonumber(lua, index);
+}
+
+lua_Integer bt_lua_to_integer(lua_State *lua, int index, const char *subject) {
+    int whole = 0;
+    lua_Integer value =
+        lua_type(lua, index) == LUA_TNUMBER ? lua_tointegerx(lua, index, &whole) : 0;
+    if (!whole) bt_lua_raise_wanted(lua, index, subject, "an integer");
+    return value;
+}
+
+uint32_t bt_lua_to_count(lua_State *lua, int index, const char *subject, uint32_t least,
+                         uint32_t most) {
+    lua_Integer value = bt_lua_to_integer(lua, index, subject);
+    if (value < least || value > most) {
+        bt_lua_raise(lua, "%s must be from %I to %I, not %I", subject, (lua_Integer)least,
+                     (lua_Integer)most, value);
+    }
+    return (uint32_t)value;
+}
+
+void bt_lua_check_function(lua_State *lua, int index, const char *subject) {
+    if (!lua_isfunction(lua, index)) bt_lua_raise_wanted(lua, index, subject, "a function");
+}

@@ -1,0 +1,19 @@
+/* net.rpc, net.onRpc and net.commit. */
+#ifndef BT_LUA_REQUESTS_H
+#define BT_LUA_REQUESTS_H
+
+#include <lauxlib.h>
+
+#include "lua/script.h"
+
+/* Adds those names to the table on top of the stack. */
+void bt_lua_open_requests(lua_State *lua);
+
+/* Runs the handler of a request or a message, and answers a request. It raises nothing. */
+void bt_lua_serve_request(bt_script *script, baton_event *event);
+/* A lua_CFunction whose argument is a BATON_EVENT_REPLY, as light userdata. */
+int bt_lua_run_callback(lua_State *lua);
+/* Calls back for the requests that the library would not take. It raises nothing. */
+void bt_lua_fail_unsent_requests(bt_script *script);
+
+#endif
