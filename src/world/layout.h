@@ -57,6 +57,11 @@ typedef struct bt_layout {
     const bt_field **field_by_id;
 } bt_layout;
 
+/* The layout points into `schema`. Free it even after an error: SCHEMA, MEMORY. */
+baton_result bt_layout_compile(const baton_allocator *allocator, const baton_schema *schema,
+                               bt_layout *layout);
+void bt_layout_free(const baton_allocator *allocator, bt_layout *layout);
+
 const bt_layout *bt_world_layout(const baton_world *world);
 
 static inline uint64_t bt_field_bit(const bt_field *field) {

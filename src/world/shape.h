@@ -22,7 +22,8 @@ typedef union bt_word {
     uint64_t bits;
     int64_t integer;
     double number;
-    struct bt_blob *blob;           /* NULL when empty. */
+    const uint8_t *text;
+    void *block;
     struct bt_container *container; /* May be NULL when empty. */
 } bt_word;
 
@@ -40,6 +41,25 @@ typedef struct bt_shape {
     const char *const *enum_names;
     const uint16_t *rank_of_enum, *enum_at_rank; /* Ranks are in the order of names. */
 } bt_shape;
+
+static inline bool bt_kind_is_text(baton_kind kind) {
+    return kind == BATON_KIND_STRING || kind == BATON_KIND_BYTES;
+}
+
+static inline bool bt_kind_is_container(baton_kind kind) {
+    return kind == BATON_KIND_LIST || kind == BATON_KIND_MAP;
+}
+
+static inline bool bt_kind_is_id(baton_kind kind) {
+    return kind == BATON_KIND_ENTITY || kind == BATON_KIND_PLAYER;
+}
+
+/* `config` has valid options, with `bits` and `max_bytes` filled in. Enum ranks are left out. */
+bt_shape bt_shape_of(const baton_field_config *config);
+
+/* For a cell with both lanes and parts: fills in the one from the other. */
+void bt_lanes_from_parts(const bt_shape *shape, bt_word *cell);
+void bt_parts_from_lanes(const bt_shape *shape, bt_word *cell);
 
 /* Whether rounding some allowed value gives these lanes. */
 bool bt_lanes_valid(const bt_shape *shape, const int64_t *lanes);

@@ -1,0 +1,72 @@
+/* Making one world equal to another, by the fewest changes: how a mirror becomes the world. */
+#include "base/error.h"
+#include "world/container.h"
+#include "world/edits.h"
+#include "world/hosting.h"
+#include "world/receiving.h"
+#include "world/state.h"
+
+static baton_result remove_extras(baton_world *world, const baton_world *source) {
+    for (uint32_t rank = 0; rank < world->layout.type_count; rank++) {
+        for (bt_row *row = world->store.tables[rank].first, *next; row; row = next) {
+            next = row->next;
+            const bt_row *model = bt_world_row(source, row->id);
+            if (!model || model->type->rank != rank) BT_TRY(bt_world_remove(world, row));
+        }
+    }
+    return BATON_OK;
+}
+
+static baton_result copy_elements(baton_world *world, bt_row *row, const bt_field *field,
+                                  const bt_container *model) {
+    for (size_t i = 0; i < bt_container_count(model); i++) {
+        BT_TRY(bt_edit_put_next(world, row, field, i, bt_container_at(model, i)));
+    }
+    return bt_edit_truncate(world, row, field, bt_container_count(model));
+}
+
+static baton_result copy_field(baton_world *world, bt_row *row, const bt_field *field,
+                               const bt_row *model) {
+    if (!bt_kind_is_container(field->shape.kind)) {
+        return bt_edit_cell(world, row, field, model->words + field->offset);
+    }
+    bt_journal_mark mark = bt_journal_open(world);
+    return bt_journal_finish(world, mark,
+                             copy_elements(world, row, field, bt_container_of(model, field)));
+}
+
+/* The viewer's own writes are newer than any mirror's. But a field that it cannot read, and has
+ * not written, it knows nothing of. */
+static bool viewer_knows_best(const baton_world *world, const bt_row *row, const bt_field *field) {
+    uint64_t bit = bt_field_bit(field);
+    if (!(row->type->owner_written & bit)) return false;
+    return (bt_audience_mask(row->type, row->owner, world->me) & bit) ||
+           !bt_field_is_default(row, field);
+}
+
+/* The owner comes last, and a new row has none till then, so that a second try after an error does
+ * not mistake a half-copied row for one that the viewer has long owned. */
+static baton_result copy_row(baton_world *world, const bt_type *type, const bt_row *model) {
+    bt_row *row = bt_world_row(world, model->id);
+    bool mine = row && world->me && row->owner == world->me && model->owner == world->me;
+    if (!row) BT_TRY(bt_world_insert(world, type, model->id, 0, &row));
+    if (row->owner == world->me && !mine) BT_TRY(bt_row_set_owner(world, row, 0));
+    for (uint32_t rank = 0; rank < type->field_count; rank++) {
+        const bt_field *field = &type->fields[rank];
+        if (mine && viewer_knows_best(world, row, field)) continue;
+        BT_TRY(copy_field(world, row, field, model));
+    }
+    return bt_row_set_owner(world, row, model->owner);
+}
+
+baton_result bt_world_assign(baton_world *world, baton_world *source) {
+    BT_ASSERT(world->form.length == source->form.length);
+    bt_world_raise_serial(world, source->next_serial);
+    BT_TRY(remove_extras(world, source));
+    for (uint32_t rank = 0; rank < world->layout.type_count; rank++) {
+        for (const bt_row *model = source->store.tables[rank].first; model; model = model->next) {
+            BT_TRY(copy_row(world, &world->layout.types[rank], model));
+        }
+    }
+    return BATON_OK;
+}

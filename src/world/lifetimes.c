@@ -1,0 +1,48 @@
+/* What goes when a lifetime ends, and when a player leaves. */
+#include "base/error.h"
+#include "world/hosting.h"
+#include "world/receiving.h"
+
+static baton_result clear_type(baton_world *world, const bt_type *type, baton_lifetime lifetime) {
+    if (!type->record && type->lifetime <= lifetime) {
+        while (bt_world_row_count(world, type) > 0) {
+            BT_TRY(bt_world_remove(world, bt_world_first_row(world, type)));
+        }
+        return BATON_OK;
+    }
+    uint64_t ended = 0;
+    for (uint32_t rank = 0; rank < type->field_count; rank++) {
+        if (type->fields[rank].lifetime <= lifetime) ended |= bt_field_bit(&type->fields[rank]);
+    }
+    for (bt_row *row = bt_world_first_row(world, type); ended && row; row = row->next) {
+        BT_TRY(bt_row_reset(world, row, ended));
+    }
+    return BATON_OK;
+}
+
+baton_result bt_world_clear(baton_world *world, baton_lifetime lifetime) {
+    const bt_layout *layout = bt_world_layout(world);
+    for (uint32_t rank = 0; rank < layout->type_count; rank++) {
+        if (!layout->types[rank].own) BT_TRY(clear_type(world, &layout->types[rank], lifetime));
+    }
+    return BATON_OK;
+}
+
+static baton_result release_type(baton_world *world, const bt_type *type, baton_player player) {
+    for (bt_row *row = bt_world_first_row(world, type), *next; row; row = next) {
+        next = row->next;
+        if (row->owner != player) continue;
+        BT_TRY(type->on_leave == BATON_ON_LEAVE_FREE ? bt_row_set_owner(world, row, 0)
+                                                     : bt_world_remove(world, row));
+    }
+    return BATON_OK;
+}
+
+baton_result bt_world_release(baton_world *world, baton_player player) {
+    const bt_layout *layout = bt_world_layout(world);
+    for (uint32_t rank = 0; player && rank < layout->type_count; rank++) {
+        const bt_type *type = &layout->types[rank];
+        if (type->on_leave != BATON_ON_LEAVE_KEEP) BT_TRY(release_type(world, type, player));
+    }
+    return BATON_OK;
+}

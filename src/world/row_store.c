@@ -1,0 +1,176 @@
+/* Rows come from pages that never move. A type's rows are chained by id, and since ids reach a
+ * viewer in any order, a treap finds each one's place in the chain. */
+#include "world/row_store.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "world/container.h"
+
+#include <string.h>
+
+enum {
+    MOST_ROWS_IN_PAGE = 256
+};
+
+/* The finaliser of SplitMix64, so that rising ids give a balanced tree. */
+static uint64_t priority_of(const bt_row *row) {
+    uint64_t mixed = (row->id ^ row->id >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    mixed = (mixed ^ mixed >> 27) * UINT64_C(0x94D049BB133111EB);
+    return mixed ^ mixed >> 31;
+}
+
+static bt_row **toward(bt_row *node, baton_entity id) {
+    return id < node->id ? &node->left : &node->right;
+}
+
+/* Puts the row at its priority's depth, and splits the subtree that was there between its sides. */
+static void tree_insert(bt_row **link, bt_row *row) {
+    uint64_t priority = priority_of(row);
+    while (*link && priority_of(*link) > priority) link = toward(*link, row->id);
+    bt_row **lower = &row->left;
+    bt_row **higher = &row->right;
+    for (bt_row *node = *link; node;) {
+        bt_row ***side = node->id < row->id ? &lower : &higher;
+        **side = node;
+        *side = toward(node, row->id);
+        node = **side;
+    }
+    *lower = *higher = NULL;
+    *link = row;
+}
+
+/* Merges the row's two sides into its place. */
+static void tree_remove(bt_row **link, const bt_row *row) {
+    while (*link != row) link = toward(*link, row->id);
+    bt_row *lower = row->left;
+    bt_row *higher = row->right;
+    while (lower && higher) {
+        bt_row **top = priority_of(lower) > priority_of(higher) ? &lower : &higher;
+        *link = *top;
+        link = toward(*top, row->id);
+        *top = *link;
+    }
+    *link = lower ? lower : higher;
+}
+
+/* The link in the chain that leads to the first row above `id`. */
+static bt_row **link_above(bt_table *table, baton_entity id) {
+    bt_row **link = &table->first;
+    for (bt_row *node = table->root; node; node = *toward(node, id)) {
+        if (node->id <= id) link = &node->next;
+    }
+    return link;
+}
+
+static void leave_order(bt_row_store *store, const bt_row *row) {
+    if (row->older) row->older->newer = row->newer;
+    *(row->newer ? &row->newer->older : &store->newest) = row->older;
+}
+
+static void join_order(bt_row_store *store, bt_row *row, bt_row *newer) {
+    bt_row **link = newer ? &newer->older : &store->newest;
+    row->newer = newer;
+    row->older = *link;
+    if (row->older) row->older->newer = row;
+    *link = row;
+}
+
+static bool add_page(bt_row_store *store, const bt_type *type) {
+    const baton_allocator *allocator = store->pool->allocator;
+    bt_table *table = &store->tables[type->rank];
+    size_t count = BT_MIN(table->allocated + 1, MOST_ROWS_IN_PAGE);
+    size_t row_bytes = sizeof(bt_row) + type->row_words * sizeof(bt_word);
+    if (!BT_RESERVE(allocator, store->pages, store->pages.count + 1) ||
+        !BT_RESERVE(allocator, store->slots, store->slots.count + count)) {
+        return false;
+    }
+    uint8_t *page = bt_allocate(allocator, count, row_bytes);
+    if (!page) return false;
+    store->pages.items[store->pages.count++] = page;
+    table->allocated += count;
+    bt_row **link = &table->spare;
+    for (size_t i = 0; i < count; i++) {
+        bt_row *row = (void *)(page + i * row_bytes);
+        row->type = type;
+        row->slot = (uint32_t)store->slots.count;
+        store->slots.items[store->slots.count++] = row;
+        *link = row;
+        link = &row->next;
+    }
+    return true;
+}
+
+void bt_store_free(bt_row_store *store) {
+    const baton_allocator *allocator = store->pool->allocator;
+    for (bt_row *row = store->newest; row; row = row->older) bt_store_drop(store, row);
+    for (size_t i = 0; i < store->pages.count; i++) bt_free(allocator, store->pages.items[i]);
+    bt_free(allocator, store->pages.items);
+    bt_free(allocator, store->slots.items);
+    bt_free(allocator, store->tables);
+    bt_id_map_free(allocator, &store->slot_of_id);
+}
+
+bt_row *bt_store_take(bt_row_store *store, const bt_type *type) {
+    bt_table *table = &store->tables[type->rank];
+    if (!bt_id_map_reserve(store->pool->allocator, &store->slot_of_id,
+                           store->slot_of_id.count + 1) ||
+        (!table->spare && !add_page(store, type))) {
+        return NULL;
+    }
+    bt_row *row = table->spare;
+    table->spare = row->next;
+    row->holds = 1;
+    memcpy(row->words, type->defaults, type->row_words * sizeof(bt_word));
+    return row;
+}
+
+void bt_store_drop(bt_row_store *store, bt_row *row) {
+    if (--row->holds > 0) return;
+    for (uint32_t rank = 0; rank < row->type->field_count; rank++) {
+        const bt_field *field = &row->type->fields[rank];
+        bt_field_release(store->pool, field, row->words + field->offset);
+    }
+    bt_table *table = &store->tables[row->type->rank];
+    row->next = table->spare;
+    table->spare = row;
+}
+
+void bt_store_link(bt_row_store *store, bt_row *row, bt_row *newer) {
+    bool had_room = bt_id_map_put(store->pool->allocator, &store->slot_of_id, row->id, row->slot);
+    BT_ASSERT(had_room);
+    bt_table *table = &store->tables[row->type->rank];
+    bt_row **link = link_above(table, row->id);
+    row->next = *link;
+    *link = row;
+    tree_insert(&table->root, row);
+    table->count++;
+    store->entity_count += bt_type_is_ordinary(row->type);
+    join_order(store, row, newer);
+}
+
+void bt_store_unlink(bt_row_store *store, bt_row *row) {
+    bt_id_map_remove(&store->slot_of_id, row->id);
+    bt_table *table = &store->tables[row->type->rank];
+    tree_remove(&table->root, row);
+    *link_above(table, row->id) = row->next;
+    table->count--;
+    store->entity_count -= bt_type_is_ordinary(row->type);
+    leave_order(store, row);
+}
+
+void bt_store_reorder(bt_row_store *store, bt_row *row, bt_row *newer) {
+    if (row->newer == newer) return;
+    leave_order(store, row);
+    join_order(store, row, newer);
+}
+
+bt_row *bt_store_find(const bt_row_store *store, baton_entity id) {
+    const uint32_t *slot = bt_id_map_find(&store->slot_of_id, id);
+    return slot ? store->slots.items[*slot] : NULL;
+}
+
+bt_row *bt_store_after(const bt_row_store *store, const bt_type *type, baton_entity after) {
+    const bt_row *row = bt_store_find(store, after);
+    if (row && row->type == type) return row->next;
+    return *link_above(&store->tables[type->rank], after);
+}

@@ -1,0 +1,51 @@
+/* Where rows live, and the three ways to reach them: by id, by type, and by latest change. */
+#ifndef BT_WORLD_ROW_STORE_H
+#define BT_WORLD_ROW_STORE_H
+
+#include "base/id_map.h"
+#include "base/memory.h"
+#include "world/pool.h"
+#include "world/rows.h"
+
+/* The rows of one type. */
+typedef struct bt_table {
+    bt_row *root, *first;
+    bt_row *spare; /* Chained by `next`. */
+    size_t count, allocated;
+    uint64_t revision;
+} bt_table;
+
+typedef struct bt_row_store {
+    bt_pool *pool;
+    bt_table *tables; /* By rank. */
+    bt_id_map slot_of_id;
+    BT_ARRAY(bt_row *) slots;
+    BT_ARRAY(void *) pages;
+    bt_row *newest;
+    size_t entity_count; /* Without records and own types. */
+} bt_row_store;
+
+static inline bool bt_type_is_ordinary(const bt_type *type) {
+    return !type->record && !type->own;
+}
+
+/* Nothing but the store may still hold a row. */
+void bt_store_free(bt_row_store *store);
+
+/* A row of defaults, held once, which there is room to link; or NULL for no memory. */
+bt_row *bt_store_take(bt_row_store *store, const bt_type *type);
+/* Lets go of one hold. After the last, the row is reused. */
+void bt_store_drop(bt_row_store *store, bt_row *row);
+
+/* Makes the row exist, just older than `newer`, or the newest for NULL. A row that was unlinked
+ * can always be linked again, once those linked since are out. */
+void bt_store_link(bt_row_store *store, bt_row *row, bt_row *newer);
+void bt_store_unlink(bt_row_store *store, bt_row *row);
+/* Changes only its place in the order of change. */
+void bt_store_reorder(bt_row_store *store, bt_row *row, bt_row *newer);
+
+bt_row *bt_store_find(const bt_row_store *store, baton_entity id);
+/* The type's row with the lowest id above `after`, or NULL. */
+bt_row *bt_store_after(const bt_row_store *store, const bt_type *type, baton_entity after);
+
+#endif

@@ -1,0 +1,301 @@
+/* Building a schema: types, their fields, and the members of lists and maps. */
+#include "world/schema.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+#include "world/hosting.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define REFUSE(...) BT_FAIL(BATON_ERROR_SCHEMA, __VA_ARGS__)
+
+bt_type_declaration *bt_schema_type(const baton_schema *schema, baton_type type) {
+    if (schema && type > 0 && type <= schema->types.count) return schema->types.items[type - 1];
+    bt_set_error_text("the schema has no type %" PRIu32 ". Use an id from baton_schema_add_type.",
+                      type);
+    return NULL;
+}
+
+bt_declaration *bt_schema_field(const baton_schema *schema, baton_field field) {
+    if (schema && field > 0 && field <= schema->fields.count)
+        return schema->fields.items[field - 1];
+    bt_set_error_text("the schema has no field %" PRIu32 ". Use an id from baton_schema_add_field.",
+                      field);
+    return NULL;
+}
+
+baton_type bt_schema_type_named(const baton_schema *schema, const char *name) {
+    for (size_t i = 0; i < schema->types.count; i++) {
+        if (strcmp(schema->types.items[i]->name, name) == 0) return (baton_type)i + 1;
+    }
+    return 0;
+}
+
+baton_field bt_schema_field_named(const baton_schema *schema, const bt_type_declaration *type,
+                                  const char *name) {
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        if (strcmp(schema->fields.items[type->fields[i] - 1]->name, name) == 0) {
+            return type->fields[i];
+        }
+    }
+    return 0;
+}
+
+static const char *shown(const char *name) {
+    return name ? name : "";
+}
+
+static baton_result append_type(baton_schema *schema, const baton_type_config *config, bool own,
+                                baton_type *type) {
+    if (!BT_RESERVE(&schema->allocator, schema->types, schema->types.count + 1)) {
+        return BATON_ERROR_MEMORY;
+    }
+    bt_type_declaration *added = bt_allocate(&schema->allocator, 1, sizeof *added);
+    if (!added) return BATON_ERROR_MEMORY;
+    memcpy(added->name, config->name, strlen(config->name) + 1);
+    added->own = own;
+    added->config = (baton_type_config){
+        .size = sizeof added->config,
+        .name = added->name,
+        .lifetime = config->lifetime ? config->lifetime : BATON_LIFETIME_SCENE,
+        .on_leave = config->on_leave,
+        .always_relevant = config->always_relevant != 0,
+    };
+    schema->types.items[schema->types.count++] = added;
+    if (type) *type = (baton_type)schema->types.count;
+    return BATON_OK;
+}
+
+static baton_schema *create_empty(const baton_allocator *allocator) {
+    baton_allocator chosen = bt_allocator_or_default(allocator);
+    baton_schema *schema = bt_allocate(&chosen, 1, sizeof *schema);
+    if (schema) schema->allocator = chosen;
+    return schema;
+}
+
+static baton_result hand_over(baton_schema *made, baton_result result, baton_schema **schema) {
+    if (result != BATON_OK) baton_schema_destroy(made);
+    *schema = result == BATON_OK ? made : NULL;
+    return result;
+}
+
+static baton_result append_records(baton_schema *schema) {
+    baton_type_config record = {.name = "shared",
+                                .lifetime = BATON_LIFETIME_PERMANENT,
+                                .on_leave = BATON_ON_LEAVE_KEEP,
+                                .always_relevant = 1};
+    BT_TRY(append_type(schema, &record, false, NULL));
+    record.name = "player";
+    return append_type(schema, &record, false, NULL);
+}
+
+baton_result baton_schema_create(const baton_allocator *allocator, baton_schema **schema) {
+    BT_REQUIRE(schema);
+    baton_schema *made = create_empty(allocator);
+    return hand_over(made, made ? append_records(made) : BATON_ERROR_MEMORY, schema);
+}
+
+void baton_schema_destroy(baton_schema *schema) {
+    if (!schema) return;
+    for (size_t i = 0; i < schema->fields.count; i++) {
+        bt_declaration_destroy(&schema->allocator, schema->fields.items[i]);
+    }
+    for (size_t i = 0; i < schema->types.count; i++) {
+        bt_free(&schema->allocator, schema->types.items[i]);
+    }
+    bt_free(&schema->allocator, schema->fields.items);
+    bt_free(&schema->allocator, schema->types.items);
+    bt_free(&schema->allocator, schema);
+}
+
+static baton_result check_lifetime(baton_lifetime lifetime) {
+    if (lifetime == BATON_LIFETIME_DEFAULT || baton_lifetime_name(lifetime)) return BATON_OK;
+    return REFUSE("has lifetime %d. Use a BATON_LIFETIME value.", (int)lifetime);
+}
+
+static baton_result check_type(const baton_schema *schema, const baton_type_config *config) {
+    BT_TRY(bt_name_check(config->name));
+    BT_TRY(check_lifetime(config->lifetime));
+    if (bt_schema_type_named(schema, config->name)) {
+        return REFUSE("is already declared. Choose another name.");
+    }
+    if ((unsigned)config->on_leave > BATON_ON_LEAVE_FREE) {
+        return REFUSE("has on_leave %d. Use a BATON_ON_LEAVE value.", (int)config->on_leave);
+    }
+    if (config->reserved) return REFUSE("sets `reserved`. Leave it zero.");
+    if (schema->types.count >= BATON_MAX_TYPES) {
+        return BT_FAIL(BATON_ERROR_LIMIT, "would pass the limit of %d types. Merge some.",
+                       BATON_MAX_TYPES);
+    }
+    return BATON_OK;
+}
+
+baton_result baton_schema_add_type(baton_schema *schema, const baton_type_config *config,
+                                   baton_type *type) {
+    BT_REQUIRE(schema);
+    baton_type_config given;
+    BT_TRY(bt_sized_read(&given, sizeof given, config, "baton_type_config"));
+    baton_result result = check_type(schema, &given);
+    if (result == BATON_OK) return append_type(schema, &given, false, type);
+    return BT_FAIL(result, "type \"%.80s\" %s", shown(given.name), baton_error_text());
+}
+
+baton_result bt_schema_add_own_type(baton_schema *schema, const char *name, baton_type *type) {
+    BT_ASSERT(strchr(name, '.') && strlen(name) <= BATON_MAX_NAME_BYTES);
+    BT_ASSERT(!bt_schema_type_named(schema, name));
+    baton_type_config config = {.name = name,
+                                .lifetime = BATON_LIFETIME_SESSION,
+                                .on_leave = BATON_ON_LEAVE_KEEP,
+                                .always_relevant = 1};
+    return append_type(schema, &config, true, type);
+}
+
+static baton_result append_member(baton_schema *schema, bt_declaration *container,
+                                  baton_field_config config) {
+    if (bt_kind_is_text(config.kind) && !config.max_bytes) {
+        config.max_bytes = container->config.max_bytes;
+    }
+    BT_TRY(bt_declaration_create(&schema->allocator, config,
+                                 &container->members[container->member_count]));
+    container->member_count++;
+    return BATON_OK;
+}
+
+static baton_result append_field(baton_schema *schema, baton_type type,
+                                 const baton_field_config *config) {
+    if (!BT_RESERVE(&schema->allocator, schema->fields, schema->fields.count + 1)) {
+        return BT_FAIL(BATON_ERROR_MEMORY, "found no memory.");
+    }
+    bt_declaration *added = NULL;
+    baton_result result = bt_declaration_create(&schema->allocator, *config, &added);
+    if (result == BATON_OK && config->of) {
+        result = append_member(schema, added, (baton_field_config){.kind = config->of});
+    }
+    if (result != BATON_OK) {
+        bt_declaration_destroy(&schema->allocator, added);
+        return result;
+    }
+    added->type = type;
+    schema->fields.items[schema->fields.count++] = added;
+    bt_type_declaration *parent = schema->types.items[type - 1];
+    parent->fields[parent->field_count++] = (baton_field)schema->fields.count;
+    return BATON_OK;
+}
+
+static baton_result check_field(const baton_schema *schema, const bt_type_declaration *type,
+                                const baton_field_config *config) {
+    BT_TRY(bt_name_check(config->name));
+    BT_TRY(check_lifetime(config->lifetime));
+    if (bt_schema_field_named(schema, type, config->name)) {
+        return REFUSE("is already declared. Choose another name.");
+    }
+    if (type->field_count == BATON_MAX_FIELDS) {
+        return BT_FAIL(BATON_ERROR_LIMIT, "would pass the limit of %d fields. Split the type.",
+                       BATON_MAX_FIELDS);
+    }
+    if (config->lifetime > type->config.lifetime) {
+        return REFUSE("has lifetime %s, but its type has only %s. Lengthen the type's.",
+                      baton_lifetime_name(config->lifetime),
+                      baton_lifetime_name(type->config.lifetime));
+    }
+    for (uint32_t i = 0; config->position && i < type->field_count; i++) {
+        const bt_declaration *other = schema->fields.items[type->fields[i] - 1];
+        if (other->config.position) {
+            return REFUSE("is a position, and so is \"%s\". Keep one.", other->name);
+        }
+    }
+    return BATON_OK;
+}
+
+baton_result baton_schema_add_field(baton_schema *schema, baton_type type,
+                                    const baton_field_config *config, baton_field *field) {
+    BT_REQUIRE(schema);
+    baton_field_config given;
+    BT_TRY(bt_sized_read(&given, sizeof given, config, "baton_field_config"));
+    const bt_type_declaration *parent = bt_schema_type(schema, type);
+    if (!parent) return BATON_ERROR_ARGUMENT;
+    if (!given.lifetime) {
+        given.lifetime = type <= BATON_TYPE_PLAYER ? BATON_LIFETIME_RUN : parent->config.lifetime;
+    }
+    baton_result result = check_field(schema, parent, &given);
+    if (result == BATON_OK) result = append_field(schema, type, &given);
+    if (result != BATON_OK) {
+        return BT_FAIL(result, "field \"%s.%.80s\" %s", parent->name, shown(given.name),
+                       baton_error_text());
+    }
+    if (field) *field = (baton_field)schema->fields.count;
+    return BATON_OK;
+}
+
+static baton_result check_member(const bt_declaration *container,
+                                 const baton_field_config *config) {
+    bool named = *shown(config->name) != '\0';
+    if (named) BT_TRY(bt_name_check(config->name));
+    if (!bt_kind_is_container(container->config.kind)) {
+        return REFUSE("cannot be added to a field of kind %s. Declare a list or map.",
+                      baton_kind_name(container->config.kind));
+    }
+    if (bt_kind_is_container(config->kind)) {
+        return REFUSE("is a list or map, and they do not nest. Use entities for the inner one.");
+    }
+    if (config->audience || config->writer || config->lifetime || config->position) {
+        return REFUSE("sets an audience, writer, lifetime or position. Those are the field's.");
+    }
+    for (uint32_t i = 0; i < container->member_count; i++) {
+        if (!named || !container->members[i]->name[0]) {
+            return REFUSE("cannot join another member unless both are named. Name them, and leave "
+                          "the field's `of` zero.");
+        }
+        if (strcmp(container->members[i]->name, config->name) == 0) {
+            return REFUSE("is already declared. Choose another name.");
+        }
+    }
+    if (container->member_count == BATON_MAX_MEMBERS) {
+        return BT_FAIL(BATON_ERROR_LIMIT, "would pass the limit of %d members. Use entities.",
+                       BATON_MAX_MEMBERS);
+    }
+    return BATON_OK;
+}
+
+baton_result baton_schema_add_member(baton_schema *schema, baton_field container,
+                                     const baton_field_config *config, uint32_t *member) {
+    BT_REQUIRE(schema);
+    baton_field_config given;
+    BT_TRY(bt_sized_read(&given, sizeof given, config, "baton_field_config"));
+    bt_declaration *parent = bt_schema_field(schema, container);
+    if (!parent) return BATON_ERROR_ARGUMENT;
+    baton_result result = check_member(parent, &given);
+    if (result == BATON_OK) result = append_member(schema, parent, given);
+    if (result != BATON_OK) {
+        return BT_FAIL(result, "member \"%.80s\" of field \"%s.%s\" %s", shown(given.name),
+                       schema->types.items[parent->type - 1]->name, parent->name,
+                       baton_error_text());
+    }
+    if (member) *member = parent->member_count - 1;
+    return BATON_OK;
+}
+
+static baton_result append_copies(baton_schema *clone, const baton_schema *schema) {
+    for (size_t i = 0; i < schema->types.count; i++) {
+        const bt_type_declaration *type = schema->types.items[i];
+        BT_TRY(append_type(clone, &type->config, type->own, NULL));
+    }
+    for (size_t i = 0; i < schema->fields.count; i++) {
+        const bt_declaration *field = schema->fields.items[i];
+        BT_TRY(append_field(clone, field->type, &field->config));
+        bt_declaration *copy = clone->fields.items[i];
+        while (copy->member_count < field->member_count) {
+            BT_TRY(append_member(clone, copy, field->members[copy->member_count]->config));
+        }
+    }
+    return BATON_OK;
+}
+
+baton_result bt_schema_clone(const baton_schema *schema, const baton_allocator *allocator,
+                             baton_schema **clone) {
+    BT_REQUIRE(schema);
+    baton_schema *made = create_empty(allocator);
+    if (made && append_copies(made, schema) == BATON_OK) return hand_over(made, BATON_OK, clone);
+    return hand_over(made, BT_FAIL(BATON_ERROR_MEMORY, "out of memory to copy the schema."), clone);
+}

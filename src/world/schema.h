@@ -1,0 +1,31 @@
+/* A schema as it was declared. layout.h has the form that a world works from. */
+#ifndef BT_WORLD_SCHEMA_H
+#define BT_WORLD_SCHEMA_H
+
+#include "base/memory.h"
+#include "world/declaration.h"
+
+typedef struct bt_type_declaration {
+    baton_type_config config;
+    char name[BATON_MAX_NAME_BYTES + 1];
+    bool own;
+    uint32_t field_count;
+    baton_field fields[BATON_MAX_FIELDS];
+} bt_type_declaration;
+
+struct baton_schema {
+    baton_allocator allocator;
+    BT_ARRAY(bt_type_declaration *) types; /* Both by id, less 1. */
+    BT_ARRAY(bt_declaration *) fields;
+};
+
+/* NULL, with an error text, for no schema or no such id. */
+bt_type_declaration *bt_schema_type(const baton_schema *schema, baton_type type);
+bt_declaration *bt_schema_field(const baton_schema *schema, baton_field field);
+
+/* 0 for no such name. */
+baton_type bt_schema_type_named(const baton_schema *schema, const char *name);
+baton_field bt_schema_field_named(const baton_schema *schema, const bt_type_declaration *type,
+                                  const char *name);
+
+#endif

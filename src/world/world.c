@@ -1,0 +1,103 @@
+/* Making a world, and changing its role. */
+#include "base/error.h"
+#include "base/log.h"
+#include "base/sized.h"
+#include "world/edits.h"
+#include "world/hosting.h"
+#include "world/receiving.h"
+#include "world/schema_form.h"
+#include "world/state.h"
+
+enum {
+    DEFAULT_MAX_ENTITIES = 1 << 20
+};
+
+static baton_result set_up(baton_world *world, const baton_schema *schema) {
+    const baton_allocator *allocator = &world->allocator;
+    const bt_layout *layout = &world->layout;
+    BT_TRY(bt_schema_clone(schema, allocator, &world->schema));
+    BT_TRY(bt_layout_compile(allocator, world->schema, &world->layout));
+    BT_TRY(bt_form_build(world->schema, layout, &world->form, &world->game_form_bytes));
+    world->logged = bt_allocate(allocator, layout->field_count + 1, sizeof *world->logged);
+    world->store.tables = bt_allocate(allocator, layout->type_count, sizeof(bt_table));
+    if (!world->logged || !world->store.tables) return BATON_ERROR_MEMORY;
+    return bt_world_insert(world, layout->type_by_id[BATON_TYPE_SHARED], BATON_SHARED, 0, NULL);
+}
+
+baton_result baton_world_create(const baton_world_config *config, baton_world **world) {
+    BT_REQUIRE(world);
+    *world = NULL;
+    baton_world_config given;
+    BT_TRY(bt_sized_read(&given, sizeof given, config, "baton_world_config"));
+    if (!given.schema) return BT_FAIL(BATON_ERROR_ARGUMENT, "baton_world_config.schema is NULL.");
+    if (given.reserved) {
+        return BT_FAIL(BATON_ERROR_ARGUMENT, "baton_world_config.reserved is set. Leave it zero.");
+    }
+    baton_allocator allocator = bt_allocator_or_default(given.allocator);
+    baton_world *made = bt_allocate(&allocator, 1, sizeof *made);
+    if (!made) return BATON_ERROR_MEMORY;
+    made->allocator = allocator;
+    made->logger = bt_logger_or_silent(given.logger);
+    made->form = bt_writer_growing(&made->allocator);
+    made->pool.allocator = &made->allocator;
+    made->store.pool = &made->pool;
+    bt_world_set_max_entities(made, given.max_entities);
+
+    baton_result result = set_up(made, given.schema);
+    if (result == BATON_OK) {
+        *world = made;
+    } else {
+        baton_world_destroy(made);
+    }
+    return result;
+}
+
+void baton_world_destroy(baton_world *world) {
+    if (!world) return;
+    bt_world_end_tick(world);
+    bt_world_end_notice(world);
+    bt_notices_free(world);
+    bt_store_free(&world->store);
+    bt_pool_free(&world->pool);
+    bt_free(&world->allocator, world->journal.changes.items);
+    bt_free(&world->allocator, world->journal.words.items);
+    bt_free(&world->allocator, world->logged);
+    bt_writer_free(&world->form);
+    bt_layout_free(&world->allocator, &world->layout);
+    baton_schema_destroy(world->schema);
+    bt_free(&world->allocator, world);
+}
+
+void bt_world_set_max_entities(baton_world *world, uint32_t max_entities) {
+    world->max_entities = max_entities ? max_entities : DEFAULT_MAX_ENTITIES;
+}
+
+void bt_world_become_host(baton_world *world, baton_player me, uint64_t term) {
+    if (world->role != BT_ROLE_HOST) bt_world_end_tick(world);
+    world->role = BT_ROLE_HOST;
+    world->me = me;
+    world->term = term;
+}
+
+static void narrow_to_view(baton_world *world, bt_row *row, bool same_player) {
+    const bt_type *type = row->type;
+    uint64_t written = world->me && row->owner == world->me ? type->owner_written : 0;
+    /* What a player wrote stays even where it cannot be read, or the reset would reach the host. */
+    uint64_t kept = bt_audience_mask(type, row->owner, world->me) | (same_player ? written : 0);
+    baton_result result = bt_row_reset(world, row, ~kept);
+    BT_ASSERT(result == BATON_OK);
+    bt_edit_round(row, ~written);
+}
+
+void bt_world_become_viewer(baton_world *world, baton_player me) {
+    bt_world_end_tick(world);
+    bt_world_forget_despawns(world);
+    bool same_player = world->me == me;
+    world->role = BT_ROLE_VIEWER;
+    world->me = me;
+    for (uint32_t rank = 0; rank < world->layout.type_count; rank++) {
+        for (bt_row *row = world->store.tables[rank].first; row; row = row->next) {
+            narrow_to_view(world, row, same_player);
+        }
+    }
+}
