@@ -118,7 +118,8 @@ static void record(node *self, const bt_link_event *event) {
         self->link = event->link;
     } else if (event->kind == BT_LINK_MESSAGE) {
         self->messages++;
-        if (event->data.length >= LEAST_NUMBERED_BYTES) check_numbered(self, event);
+        if (!self->unnumbered && event->data.length >= LEAST_NUMBERED_BYTES)
+            check_numbered(self, event);
     } else {
         self->closed++;
         self->close_code = event->code;

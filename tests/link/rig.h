@@ -46,6 +46,7 @@ typedef struct node {
     char close_reason[BT_MAX_CLOSE_REASON_BYTES + 1];
 
     /* Numbered messages are checked as they come: whole, once, and on a stream in order. */
+    bool unnumbered; /* Unless this is set. */
     uint32_t sent[CHANNELS], received[CHANNELS];
     uint8_t unreliable_seen[1 << 14];
     size_t took_ms[1024]; /* How many reliable ones took each time; the last counts all longer. */

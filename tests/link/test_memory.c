@@ -1,0 +1,159 @@
+/* How much memory a link takes, and what it does when there is none. */
+#include "link/puppet.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An allocator that knows how many bytes are out. Each block has its size before it. */
+static void *resize_and_weigh(void *context, void *block, size_t bytes) {
+    size_t *total = context;
+    max_align_t *whole = block ? (max_align_t *)block - 1 : NULL;
+    size_t before = 0;
+    if (whole) memcpy(&before, whole, sizeof before);
+    *total = *total - before + bytes;
+    if (bytes == 0) {
+        free(whole);
+        return NULL;
+    }
+    whole = realloc(whole, sizeof *whole + bytes);
+    if (!whole) abort();
+    memcpy(whole, &bytes, sizeof bytes);
+    return whole + 1;
+}
+
+static void weigh(node *self, size_t *total) {
+    baton_allocator allocator = {total, resize_and_weigh};
+    bt_endpoint_config config = {self->transport, &allocator, NULL,     &self->identity,  8,
+                                 10000000,        SIZE_MAX,   SIZE_MAX, .first_number = 0};
+    bt_endpoint_destroy(self->endpoint);
+    assert_ok(bt_endpoint_create(&config, &self->endpoint));
+}
+
+TEST(an_idle_link_holds_at_most_16_kib_whatever_it_once_carried) {
+    rig *net = rig_of((rig_config){.delay_ms = 20, .loss = 0.05});
+    size_t total = 0;
+    weigh(net->b, &total);
+    size_t empty = total;
+    dial(net->a, net->b);
+    run_for_ms(net, 2000);
+    assert_in_range(total - empty, 1, 16 * 1024);
+
+    for (unsigned channel = 0; channel < CHANNELS; channel++) {
+        assert_ok(send_numbered(net->a, channel, channel == UNRELIABLE ? 8000 : 300000));
+        assert_ok(send_numbered(net->b, channel, channel == UNRELIABLE ? 8000 : 300000));
+    }
+    run_for_ms(net, 20000);
+    assert_int_equal(net->b->received[3], 1);
+    assert_in_range(total - empty, 1, 16 * 1024);
+    rig_destroy(net);
+}
+
+TEST(memory_follows_what_has_come_and_not_what_is_announced) {
+    static const uint8_t announcement[] = {0xA0, 5, 0, 0, 0x80, 0x80, 0x80, 0x80, 0x01};
+    static const uint8_t far_ahead[] = {0xA0, 1, 0xFF, 0x0F, 'x'};
+    rig *net = rig_of((rig_config){0});
+    size_t total = 0;
+    weigh(net->a, &total);
+    puppet peer = puppet_of(net->a);
+    puppet_shake_hands(&peer, true);
+    size_t before = total;
+    puppet_send_frames(&peer, (bt_span){0}, (bt_span){announcement, sizeof announcement});
+    puppet_send_frames(&peer, (bt_span){0}, (bt_span){far_ahead, sizeof far_ahead});
+    puppet_await(&peer);
+    assert_int_equal(net->a->closed, 0);
+    assert_in_range(total - before, 1, 40 * 1024);
+    baton_transport_close(peer.transport);
+    rig_destroy(net);
+}
+
+static void play(rig *net, size_t frames) {
+    for (size_t i = 0; i < frames; i++) {
+        assert_ok(send_numbered(net->a, UNRELIABLE, i % 10 ? 200 : 3000));
+        assert_ok(send_numbered(net->a, 1, 700));
+        assert_ok(send_numbered(net->b, 0, 40));
+        run_for_ms(net, 16);
+    }
+}
+
+TEST(steady_traffic_allocates_nothing) {
+    rig *net = linked_rig_of((rig_config){.delay_ms = 50});
+    play(net, 500);
+    size_t calls = net->a->memory.calls + net->b->memory.calls;
+    play(net, 2000);
+    assert_int_equal(net->a->memory.calls + net->b->memory.calls, calls);
+
+    /* Under loss, only a run of bad luck that beats every earlier one takes more. */
+    rig_set_loss(net, 0.05);
+    play(net, 2000);
+    calls = net->a->memory.calls + net->b->memory.calls;
+    play(net, 2000);
+    assert_in_range(net->a->memory.calls + net->b->memory.calls, calls, calls + 8);
+    rig_destroy(net);
+}
+
+static void send_despite_refusal(node *from, unsigned channel, size_t length) {
+    baton_result result = send_numbered(from, channel, length);
+    if (result == BATON_ERROR_MEMORY) result = send_numbered(from, channel, length);
+    assert_ok(result);
+}
+
+/* Whether the refusal was reached. Either way, nothing reliable may be lost. */
+static bool converse_refusing(size_t side, size_t call) {
+    rig_config config = {.delay_ms = 20, .loss = 0.1, .duplication = 0.2, .reordering = 0.2};
+    config.refuse_at[side] = call;
+    rig *net = rig_of(config);
+    baton_address address = address_of(net->b);
+    bt_link_id link;
+    if (bt_link_dial(net->a->endpoint, &address, NULL, &link) == BATON_ERROR_MEMORY) {
+        dial(net->a, net->b);
+    }
+    run_until(net, &net->b->opened, 1, 2000);
+    for (size_t i = 0; i < 4; i++) {
+        node *from = &net->nodes[i % 2];
+        send_despite_refusal(from, UNRELIABLE, 20);
+        send_despite_refusal(from, UNRELIABLE, 2000);
+        send_despite_refusal(from, 0, 20);
+        send_despite_refusal(from, 1, 15000);
+        run_for_ms(net, 30);
+    }
+    run_for_ms(net, 2000);
+    for (size_t i = 0; i < 4; i++) assert_int_equal(net->nodes[i % 2].received[i / 2], 2);
+    bt_link_close(net->a->endpoint, net->a->link, BT_CLOSE_FIRST_OWN, "done.");
+    run_until(net, &net->b->closed, 1, 2000);
+    assert_int_equal(net->a->opened + net->b->opened, 2);
+    bool reached = net->nodes[side].memory.calls >= call;
+    rig_destroy(net);
+    return reached;
+}
+
+TEST(each_allocation_can_fail_in_turn) {
+    for (size_t side = 0; side < 2; side++) {
+        size_t call = 1;
+        while (converse_refusing(side, call)) call++;
+        assert_true(call > 20);
+    }
+}
+
+TEST(an_endpoint_that_cannot_be_allocated_says_so) {
+    rig *net = rig_of((rig_config){0});
+    counting_allocator memory;
+    counting_allocator_start(&memory);
+    memory.refuse_at = 1;
+    bt_endpoint_config config = {.transport = net->a->transport,
+                                 .allocator = &memory.allocator,
+                                 .identity = &net->a->identity};
+    bt_endpoint *endpoint = NULL;
+    assert_fails(bt_endpoint_create(&config, &endpoint), BATON_ERROR_MEMORY, "out of memory");
+    rig_destroy(net);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_idle_link_holds_at_most_16_kib_whatever_it_once_carried),
+        cmocka_unit_test(memory_follows_what_has_come_and_not_what_is_announced),
+        cmocka_unit_test(steady_traffic_allocates_nothing),
+        cmocka_unit_test(each_allocation_can_fail_in_turn),
+        cmocka_unit_test(an_endpoint_that_cannot_be_allocated_says_so),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
