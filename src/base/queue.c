@@ -20,6 +20,10 @@ void bt_queue_free(const baton_allocator *allocator, bt_queue *queue) {
 }
 
 void *bt_queue_push(const baton_allocator *allocator, bt_queue *queue, size_t length) {
+    if (length > SIZE_MAX / 4) {
+        bt_set_error_text("out of memory for a record of %zu bytes.", length);
+        return NULL;
+    }
     size_t stride = stride_of(length);
     /* Moving back only once as much was popped as is left keeps a push's cost constant. */
     if (queue->start > 0 && queue->start >= queue->bytes) {

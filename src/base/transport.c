@@ -18,9 +18,10 @@ baton_result baton_transport_create(const baton_driver *driver, const baton_allo
     if (!made.driver.now_us || !made.driver.random) {
         return BT_FAIL(BATON_ERROR_ARGUMENT, "a baton_driver needs both now_us and random.");
     }
-    *transport = bt_allocate(&made.allocator, 1, sizeof made);
-    if (!*transport) return BATON_ERROR_MEMORY;
-    **transport = made;
+    baton_transport *kept = bt_allocate(&made.allocator, 1, sizeof made);
+    if (!kept) return BATON_ERROR_MEMORY;
+    *kept = made;
+    *transport = kept;
     return BATON_OK;
 }
 
