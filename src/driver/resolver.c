@@ -19,13 +19,6 @@ void bt_resolver_free(bt_resolver *resolver) {
     }
 }
 
-bool bt_resolver_is_busy(const bt_resolver *resolver) {
-    for (size_t i = 0; i < BT_RESOLVER_LOOKUPS; i++) {
-        if (resolver->lookups[i] && !bt_lookup_poll(resolver->lookups[i])) return true;
-    }
-    return false;
-}
-
 baton_result bt_resolve_zone(bt_parsed_address *parsed) {
     if (!parsed->zone[0] || parsed->address.family != BATON_FAMILY_IPV6) return BATON_OK;
     parsed->address.scope = bt_lookup_interface(parsed->zone);

@@ -23,8 +23,6 @@ void bt_resolver_free(bt_resolver *resolver);
  * Errors: ARGUMENT, NOT_FOUND, MEMORY, SYSTEM. */
 baton_result bt_resolve(bt_resolver *resolver, const char *text, baton_address *addresses,
                         size_t capacity, size_t *count);
-/* Whether a lookup is still running. */
-bool bt_resolver_is_busy(const bt_resolver *resolver);
 
 /* Sets a literal's scope from the name of its interface, if it has one. Errors: ARGUMENT. */
 baton_result bt_resolve_zone(bt_parsed_address *parsed);

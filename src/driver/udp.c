@@ -24,6 +24,7 @@ typedef struct udp_transport {
     size_t socket_count;
     size_t turn; /* The socket that is read first, so that a flood on one starves no other. */
     bt_resolver resolver;
+    bool answer_pending; /* Since the last wait, `resolve` has told the caller to ask again. */
     uint64_t failed_sends;
 } udp_transport;
 
@@ -83,8 +84,9 @@ static void udp_send(void *context, const baton_datagram *datagrams, size_t coun
 }
 
 static void udp_wait(void *context, uint64_t until_us) {
-    const udp_transport *udp = context;
-    if (bt_resolver_is_busy(&udp->resolver)) {
+    udp_transport *udp = context;
+    if (udp->answer_pending) {
+        udp->answer_pending = false;
         uint64_t poll_us = bt_system_now_us() + LOOKUP_POLL_US;
         until_us = BT_MIN(until_us, poll_us);
     }
@@ -96,7 +98,9 @@ static void udp_wait(void *context, uint64_t until_us) {
 static baton_result udp_resolve(void *context, const char *text, baton_address *addresses,
                                 size_t capacity, size_t *count) {
     udp_transport *udp = context;
-    return bt_resolve(&udp->resolver, text, addresses, capacity, count);
+    baton_result result = bt_resolve(&udp->resolver, text, addresses, capacity, count);
+    if (result == BATON_PENDING) udp->answer_pending = true;
+    return result;
 }
 
 static void udp_address(void *context, baton_address *address) {

@@ -1,0 +1,11 @@
+/* A network namespace of the test's own, from which nothing can leave. Besides loopback it has the
+ * address 192.0.2.1. */
+#ifndef TESTS_DRIVER_PRIVATE_NETWORK_H
+#define TESTS_DRIVER_PRIVATE_NETWORK_H
+
+/* A cmocka group set-up, which moves the whole process there if the system allows. */
+int enter_private_network(void **state);
+/* Skips the running test if it did not. */
+void need_private_network(void);
+
+#endif
