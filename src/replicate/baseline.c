@@ -27,6 +27,7 @@ baton_result bt_baseline_start(bt_baseline *baseline, const baton_allocator *all
     baseline->track_at = bt_allocate(allocator, (size_t)layout->field_count + 1, sizeof(uint32_t));
     if (!baseline->tables || !baseline->track_at) return BATON_ERROR_MEMORY;
 
+    baseline->table_count = layout->type_count;
     for (uint32_t rank = 0; rank < layout->type_count; rank++) {
         const bt_type *type = &layout->types[rank];
         bt_table *table = &baseline->tables[rank];
@@ -41,7 +42,7 @@ baton_result bt_baseline_start(bt_baseline *baseline, const baton_allocator *all
 }
 
 void bt_baseline_free(bt_baseline *baseline) {
-    for (uint32_t rank = 0; baseline->tables && rank < baseline->layout->type_count; rank++) {
+    for (uint32_t rank = 0; rank < baseline->table_count; rank++) {
         bt_free(baseline->allocator, baseline->tables[rank].words.items);
     }
     bt_free(baseline->allocator, baseline->tables);

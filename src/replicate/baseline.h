@@ -27,8 +27,9 @@ typedef struct bt_baseline {
     const baton_allocator *allocator;
     const bt_layout *layout;
     bt_baseline_mark mark;
-    bt_table *tables;   /* By the type's rank. */
-    uint32_t *track_at; /* By field id: the offset in an entity's words. */
+    bt_table *tables;     /* By the type's rank. */
+    uint32_t table_count; /* Kept, so that the baseline can be freed after its world. */
+    uint32_t *track_at;   /* By field id: the offset in an entity's words. */
     bt_id_map places, ranks;
     /* While `tentative`, what it takes to undo each step since `saved`. */
     bool tentative;

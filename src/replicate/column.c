@@ -41,7 +41,7 @@ static unsigned rice_bits(uint64_t value, unsigned order) {
     return UNARY_QUOTIENTS + (2 * bt_bit_width(quotient - UNARY_QUOTIENTS + 1)) - 1 + order;
 }
 
-static void write_rice(bt_bit_writer *writer, uint64_t value, unsigned order) {
+void bt_write_rice(bt_bit_writer *writer, uint64_t value, unsigned order) {
     uint64_t quotient = value >> order;
     if (quotient < UNARY_QUOTIENTS) {
         bt_write_bits(writer, (uint64_t)1 << quotient, (unsigned)quotient + 1);
@@ -54,7 +54,7 @@ static void write_rice(bt_bit_writer *writer, uint64_t value, unsigned order) {
     bt_write_bits(writer, value, order);
 }
 
-static uint64_t read_rice(bt_bit_reader *reader, unsigned order) {
+uint64_t bt_read_rice(bt_bit_reader *reader, unsigned order) {
     uint64_t quotient = bt_read_unary(reader, UNARY_QUOTIENTS + 63);
     if (quotient >= UNARY_QUOTIENTS) {
         unsigned width = (unsigned)quotient - UNARY_QUOTIENTS;
@@ -130,8 +130,8 @@ static void write_sparse(bt_bit_writer *writer, const uint64_t *values, size_t c
     write_order(writer, sparse->order);
     for (size_t i = 0, next = 0; i < count; i++) {
         if (values[i] == 0) continue;
-        write_rice(writer, i - next, sparse->gap_order);
-        write_rice(writer, values[i] - 1, sparse->order);
+        bt_write_rice(writer, i - next, sparse->gap_order);
+        bt_write_rice(writer, values[i] - 1, sparse->order);
         next = i + 1;
     }
 }
@@ -141,13 +141,13 @@ static void read_sparse(bt_bit_reader *reader, uint64_t *values, size_t count) {
     unsigned gap_order = read_order(reader);
     unsigned order = read_order(reader);
     for (size_t next = 0; nonzero > 0 && !bt_bits_failed(reader); nonzero--) {
-        uint64_t gap = read_rice(reader, gap_order);
+        uint64_t gap = bt_read_rice(reader, gap_order);
         if (gap >= count - next) {
             bt_fail_bits(reader);
             return;
         }
         next += (size_t)gap;
-        values[next++] = read_rice(reader, order) + 1;
+        values[next++] = bt_read_rice(reader, order) + 1;
     }
 }
 
@@ -173,7 +173,7 @@ void bt_write_column(bt_bit_writer *writer, const uint64_t *values, size_t count
         return;
     }
     write_order(writer, dense.order);
-    for (size_t i = 0; i < count; i++) write_rice(writer, values[i], dense.order);
+    for (size_t i = 0; i < count; i++) bt_write_rice(writer, values[i], dense.order);
 }
 
 void bt_read_column(bt_bit_reader *reader, uint64_t *values, size_t count) {
@@ -188,34 +188,6 @@ void bt_read_column(bt_bit_reader *reader, uint64_t *values, size_t count) {
     }
     unsigned order = read_order(reader);
     for (size_t i = 0; i < count && !bt_bits_failed(reader); i++) {
-        values[i] = read_rice(reader, order);
-    }
-}
-
-/* Nothing for an empty universe. Otherwise a one for all of it; or a zero, the count as a number,
- * and a column of how many were passed over before each member. */
-void bt_write_subset(bt_bit_writer *writer, uint64_t *members, size_t count, size_t universe) {
-    if (universe > 0) bt_write_bit(writer, count == universe);
-    if (count == universe) return;
-    bt_write_number(writer, count);
-    for (size_t i = count; i > 1; i--) members[i - 1] -= members[i - 2] + 1;
-    bt_write_column(writer, members, count);
-}
-
-size_t bt_read_subset_count(bt_bit_reader *reader, size_t universe) {
-    if (universe == 0 || bt_read_bit(reader)) return universe;
-    return (size_t)bt_read_number(reader, universe - 1);
-}
-
-void bt_read_subset(bt_bit_reader *reader, uint64_t *members, size_t count, size_t universe) {
-    if (count < universe) bt_read_column(reader, members, count);
-    for (uint64_t i = 0, next = 0; i < count; i++) {
-        uint64_t gap = count < universe ? members[i] : 0;
-        if (gap > universe - next - (count - i)) {
-            bt_fail_bits(reader);
-            gap = 0;
-        }
-        members[i] = next + gap;
-        next += gap + 1;
+        values[i] = bt_read_rice(reader, order);
     }
 }

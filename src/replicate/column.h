@@ -9,12 +9,8 @@ void bt_write_column(bt_bit_writer *writer, const uint64_t *values, size_t count
 /* Fills all of `values`, even if the reader fails. */
 void bt_read_column(bt_bit_reader *reader, uint64_t *values, size_t count);
 
-/* A subset is `count` rising numbers below `universe`. All of them, or none, cost a bit or two.
- * Writing spoils `members`. */
-void bt_write_subset(bt_bit_writer *writer, uint64_t *members, size_t count, size_t universe);
-/* A subset is read in two steps, so that the caller can make room. After a failure the members are
- * still below `universe`. */
-size_t bt_read_subset_count(bt_bit_reader *reader, size_t universe);
-void bt_read_subset(bt_bit_reader *reader, uint64_t *members, size_t count, size_t universe);
+/* One value in the code that a dense column uses. It suits values near 2 to the `order`. */
+void bt_write_rice(bt_bit_writer *writer, uint64_t value, unsigned order);
+uint64_t bt_read_rice(bt_bit_reader *reader, unsigned order);
 
 #endif

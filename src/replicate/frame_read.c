@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "replicate/column.h"
+#include "replicate/subset.h"
 #include "world/ids.h"
 
 typedef struct decoder {
@@ -14,7 +15,7 @@ typedef struct decoder {
     bt_frame *frame;
     const bt_baseline *baseline;
     bt_audience audience;
-    uint64_t *column, *cursors; /* Each has room for one number an entry of the newest group. */
+    uint64_t *column, *cursors; /* With room for two numbers an entry, and for one. */
 } decoder;
 
 /* Neighbouring entries of one type and kind. They move when the next group is added. */
@@ -35,11 +36,14 @@ static void read_header(decoder *coder, uint64_t skipped) {
     header->number = mark->next_number + skipped;
 
     uint64_t ticks = (skipped + 1) * mark->tick_step;
-    if (!bt_read_bit(coder->bits)) ticks = bt_read_number(coder->bits, UINT64_MAX);
+    header->complete = header->current = true;
+    if (!bt_read_bit(coder->bits)) {
+        header->complete = bt_read_bit(coder->bits);
+        header->current = bt_read_bit(coder->bits);
+        ticks = bt_read_number(coder->bits, UINT64_MAX);
+    }
     header->tick = mark->tick + ticks;
     header->tick_step = ticks / (skipped + 1);
-    header->complete = bt_read_bit(coder->bits);
-    header->current = bt_read_bit(coder->bits);
     if (coder->audience.mirror) {
         int64_t rise = bt_unzigzag(bt_read_number(coder->bits, UINT64_MAX));
         header->next_serial = mark->next_serial + (uint64_t)rise;
@@ -51,11 +55,11 @@ static baton_result add_group(decoder *coder, const bt_type *type, bt_entry_kind
                               group *added) {
     bt_frame *frame = coder->frame;
     if (!BT_RESERVE(frame->allocator, frame->entries, frame->entries.count + count + 1) ||
-        !BT_RESERVE(frame->allocator, frame->scratch, (2 * count) + 1)) {
+        !BT_RESERVE(frame->allocator, frame->scratch, (3 * count) + 1)) {
         return BATON_ERROR_MEMORY;
     }
     coder->column = frame->scratch.items;
-    coder->cursors = frame->scratch.items + count;
+    coder->cursors = frame->scratch.items + (2 * count);
     *added = (group){&frame->entries.items[frame->entries.count], count};
     frame->entries.count += count;
     for (size_t i = 0; i < count; i++) added->entries[i] = (bt_entry){.type = type, .kind = kind};

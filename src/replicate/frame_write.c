@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "replicate/column.h"
+#include "replicate/subset.h"
 #include "world/ids.h"
 
 typedef struct encoder {
@@ -12,7 +13,7 @@ typedef struct encoder {
     const bt_frame *frame;
     const bt_baseline *baseline;
     bt_audience audience;
-    uint64_t *column, *cursors; /* Each has room for one number an entry. */
+    uint64_t *column, *cursors; /* With room for two numbers an entry, and for one. */
 } encoder;
 
 /* Neighbouring entries of one type and kind. */
@@ -30,10 +31,13 @@ static void write_header(encoder *coder) {
 
     uint64_t ticks = header->tick - mark->tick;
     bool steady = ticks == (skipped + 1) * mark->tick_step;
-    bt_write_bit(&coder->bits, steady);
-    if (!steady) bt_write_number(&coder->bits, ticks);
-    bt_write_bit(&coder->bits, header->complete);
-    bt_write_bit(&coder->bits, header->current);
+    bool usual = steady && header->complete && header->current;
+    bt_write_bit(&coder->bits, usual);
+    if (!usual) {
+        bt_write_bit(&coder->bits, header->complete);
+        bt_write_bit(&coder->bits, header->current);
+        bt_write_number(&coder->bits, ticks);
+    }
     if (coder->audience.mirror) {
         bt_write_number(&coder->bits,
                         bt_zigzag((int64_t)(header->next_serial - mark->next_serial)));
@@ -160,13 +164,13 @@ static size_t write_section(encoder *coder, size_t at) {
 baton_result bt_frame_write(bt_frame *frame, const bt_baseline *baseline, bt_audience audience,
                             const uint8_t *values, bt_writer *writer) {
     size_t count = frame->entries.count;
-    if (!BT_RESERVE(frame->allocator, frame->scratch, (2 * count) + 1)) return BATON_ERROR_MEMORY;
+    if (!BT_RESERVE(frame->allocator, frame->scratch, (3 * count) + 1)) return BATON_ERROR_MEMORY;
     encoder coder = {.bits = {.bytes = writer},
                      .frame = frame,
                      .baseline = baseline,
                      .audience = audience,
                      .column = frame->scratch.items,
-                     .cursors = frame->scratch.items + count};
+                     .cursors = frame->scratch.items + (2 * count)};
     frame->header.tick_step = (frame->header.tick - baseline->mark.tick) /
                               (frame->header.number - baseline->mark.next_number + 1);
 

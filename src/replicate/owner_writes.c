@@ -15,9 +15,7 @@ bool bt_owner_writes_encode(baton_world *world, baton_player owner, uint64_t rev
     for (const bt_row *row = bt_world_newest_row(world); row && row->changed > revision;
          row = row->older) {
         if (!owner || row->owner != owner) continue;
-        /* An owner that is outside a field's audience does not have its value. */
-        uint64_t fields = bt_row_changes(row, revision) & row->type->owner_written &
-                          bt_audience_mask(row->type, owner, owner);
+        uint64_t fields = bt_row_changes(row, revision) & row->type->owner_written;
         if (!fields) continue;
         any = true;
         bt_write_id(writer, row->id);

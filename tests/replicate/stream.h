@@ -1,0 +1,68 @@
+/* A sender and a receiver, and a network between them that counts time in sends. */
+#ifndef TESTS_REPLICATE_STREAM_H
+#define TESTS_REPLICATE_STREAM_H
+
+#include "base/memory.h"
+#include "game.h"
+#include "replicate/receiver.h"
+#include "replicate/sender.h"
+
+typedef struct packet {
+    uint8_t *data;
+    size_t length;
+    uint64_t due;
+    enum {
+        UNRELIABLE_FRAME,
+        RELIABLE_FRAME,
+        ACK
+    } kind;
+} packet;
+
+typedef struct weather {
+    unsigned delay, jitter; /* Each way. */
+    double loss, duplication;
+} weather;
+
+/* Set what is above the blank line, and then call stream_open. */
+typedef struct stream {
+    bt_sender_config config; /* Its `world`, `viewer`, and any other that is not the default. */
+    size_t budget_bytes;     /* 0 for no limit. */
+    weather weather;
+    baton_world *view; /* Made if NULL. The stream destroys it. */
+    void (*on_applied)(struct stream *, const bt_frame_report *);
+    void *context;
+
+    baton_allocator libc;
+    bt_sender *sender;
+    bt_receiver *receiver;
+    baton_random random;
+    BT_ARRAY(packet) in_flight;
+    uint64_t now, reliable_due;
+    bt_writer frame; /* The newest that was written, */
+    bt_delivery delivery;
+    bt_frame_report report; /* and the newest that was applied. */
+    size_t sent_bytes;
+} stream;
+
+void stream_open(stream *link);
+void stream_close(stream *link);
+/* A new stream on the same link, with the old one's unreliable packets still on their way. */
+void stream_restart(stream *link);
+
+/* Writes a frame, and no more. */
+void stream_write(stream *link, uint64_t tick);
+/* Hands the newest frame to the receiver, or the receiver's acknowledgement to the sender. */
+bt_frame_report stream_deliver(stream *link);
+void stream_acknowledge(stream *link);
+/* One send over the network. */
+void stream_step(stream *link, uint64_t tick);
+
+/* A stream to the game's first player that has joined, on a perfect network. */
+void stream_join(stream *link, game *played);
+/* Ends the game's tick and takes a step, `count` times. */
+void run(stream *link, game *played, unsigned count);
+/* Ends the game's tick and writes its frame. */
+void write_next(stream *link, game *played);
+void assert_caught_up(stream *link);
+
+#endif
