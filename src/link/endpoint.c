@@ -23,6 +23,7 @@ enum {
     MOST_NOTICE_BYTES = 4 * 1024 * 1024,
     /* Timeouts wait for the transport to be read to its end, but a flood must not stop them. */
     MOST_UNFINISHED_RECEIVES = 32,
+    LONGEST_FRAME_US = 1000000, /* Any more between two receives is a stall. */
     TRIM_INTERVAL_US = 5000000
 };
 
@@ -33,7 +34,7 @@ struct bt_endpoint {
     bt_acceptor acceptor;
     baton_allocator allocator;
     baton_logger logger;
-    uint64_t trim_due_us;
+    uint64_t received_us, trim_due_us;
     unsigned unfinished_receives;
     baton_datagram incoming[BT_BATCH_DATAGRAMS];
 };
@@ -149,6 +150,11 @@ static bool read_transport(bt_endpoint *endpoint) {
 void bt_endpoint_receive(bt_endpoint *endpoint, uint64_t now_us) {
     bt_port *port = &endpoint->port;
     set_time(port, now_us);
+    uint64_t gap_us = port->now_us - endpoint->received_us;
+    endpoint->received_us = port->now_us;
+    if (gap_us > LONGEST_FRAME_US) {
+        bt_link_table_excuse_dials(port, &endpoint->table, gap_us - LONGEST_FRAME_US);
+    }
     bool finished = read_transport(endpoint);
     bt_port_send_batch(port);
 

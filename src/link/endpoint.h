@@ -110,7 +110,7 @@ baton_result bt_link_send_reliable(bt_endpoint *endpoint, bt_link_id link, unsig
 /* The largest reliable message that the peer may send, and the most that may be queued for it. */
 void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incoming_bytes,
                         size_t max_queued_bytes);
-/* False unless the link is open. */
+/* False unless the link is open, which it is until its BT_LINK_CLOSED has been polled. */
 bool bt_link_describe(const bt_endpoint *endpoint, bt_link_id link, bt_link_info *info);
 
 /* Ends a link or a dial at once; what was queued is dropped. The code and reason are repeated

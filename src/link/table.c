@@ -21,10 +21,12 @@ bt_link *bt_link_table_find(const bt_link_table *table, uint32_t connection_id) 
 bt_link *bt_link_table_add(const bt_port *port, bt_link_table *table) {
     const baton_allocator *allocator = port->config.allocator;
     size_t count = table->links.count;
-    if (!BT_RESERVE(allocator, table->links, count + 1) ||
-        !bt_id_map_reserve(allocator, &table->places, count + 1)) {
+    if (count == table->links.capacity &&
+        !bt_grow(allocator, &table->links.items, &table->links.capacity, count + 1,
+                 sizeof(bt_link *))) {
         return NULL;
     }
+    if (!bt_id_map_reserve(allocator, &table->places, count + 1)) return NULL;
     uint32_t connection_id;
     bt_port_random(port, &connection_id, sizeof connection_id);
     while (connection_id == 0 || bt_link_table_find(table, connection_id)) connection_id++;
@@ -47,6 +49,14 @@ size_t bt_link_table_count(const bt_link_table *table, bt_link_state state) {
 bool bt_link_table_is_full(const bt_port *port, const bt_link_table *table) {
     size_t dialling = bt_link_table_count(table, BT_STATE_DIALLING);
     return dialling + bt_link_table_count(table, BT_STATE_OPEN) >= port->config.max_links;
+}
+
+void bt_link_table_excuse_dials(const bt_port *port, const bt_link_table *table, uint64_t away_us) {
+    for (size_t i = 0; i < table->links.count; i++) {
+        bt_link *link = table->links.items[i];
+        if (link->state != BT_STATE_DIALLING) continue;
+        link->state_since_us = BT_MIN(link->state_since_us + away_us, port->now_us);
+    }
 }
 
 static void remove_at(const bt_port *port, bt_link_table *table, size_t place) {

@@ -20,6 +20,8 @@ bt_link *bt_link_table_find(const bt_link_table *table, uint32_t connection_id);
 size_t bt_link_table_count(const bt_link_table *table, bt_link_state state);
 /* Whether the links that are open or being dialled have reached the limit. */
 bool bt_link_table_is_full(const bt_port *port, const bt_link_table *table);
+/* Takes time that this process was away off its dials, which could not go on without it. */
+void bt_link_table_excuse_dials(const bt_port *port, const bt_link_table *table, uint64_t away_us);
 /* Expires the links whose time is up, and destroys those that are over. */
 void bt_link_table_sweep(bt_port *port, bt_link_table *table);
 

@@ -38,6 +38,17 @@ TEST(a_stalled_process_reads_what_waits_before_it_judges_its_peer) {
     rig_destroy(net);
 }
 
+TEST(a_stall_in_the_middle_of_a_dial_does_not_time_it_out) {
+    rig *net = rig_of((rig_config){.delay_ms = 50});
+    dial(net->a, net->b);
+    run_for_ms(net, 20);
+    assert_ok(baton_sim_pause(net->sim, net->a->machine));
+    run_for_ms(net, 25000);
+    assert_ok(baton_sim_resume(net->sim, net->a->machine));
+    run_until(net, &net->b->opened, 1, 500);
+    rig_destroy(net);
+}
+
 TEST(a_month_of_uptime_changes_nothing) {
     rig *net = rig_of((rig_config){.delay_ms = 50, .loss = 0.05});
     baton_sim_advance(net->sim, (uint64_t)31 * 24 * 3600 * 1000000);
@@ -184,6 +195,7 @@ int main(void) {
         cmocka_unit_test(an_idle_lossy_link_stays_up_cheaply_and_knows_its_round_trip),
         cmocka_unit_test(a_silent_peer_times_out_at_the_timeout_in_force),
         cmocka_unit_test(a_stalled_process_reads_what_waits_before_it_judges_its_peer),
+        cmocka_unit_test(a_stall_in_the_middle_of_a_dial_does_not_time_it_out),
         cmocka_unit_test(a_month_of_uptime_changes_nothing),
         cmocka_unit_test(a_link_follows_either_end_to_a_new_address),
         cmocka_unit_test(an_address_that_does_not_answer_is_not_followed_or_flooded),

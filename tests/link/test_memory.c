@@ -21,7 +21,7 @@ static void *resize_and_weigh(void *context, void *block, size_t bytes) {
     return whole + 1;
 }
 
-static void weigh(node *self, size_t *total) {
+static void weigh(node *self, void *total) {
     baton_allocator allocator = {total, resize_and_weigh};
     bt_endpoint_config config = {self->transport, &allocator, NULL,     &self->identity,  8,
                                  10000000,        SIZE_MAX,   SIZE_MAX, .first_number = 0};
