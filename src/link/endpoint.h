@@ -19,8 +19,8 @@ typedef uint64_t bt_link_id;
 enum {
     BT_LINK_STREAMS = 4,
     BT_MAX_UNRELIABLE_BYTES = 8 * 1024,
-    BT_ONE_PACKET_BYTES =
-        1133, /* A longer unreliable message is split, and lost if any piece is. */
+    /* An unreliable message longer than this is split, and lost if any piece is. */
+    BT_ONE_PACKET_BYTES = 1133,
     BT_MAX_UNSENT_BYTES = 1024 * 1024, /* Unreliable, on one link, between two flushes. */
     BT_MAX_CLOSE_REASON_BYTES = 255
 };
