@@ -201,8 +201,9 @@ static const char *read_text(const char *text, bool with_port, bt_parsed_address
     if (length == 0) return "it is empty";
     if (length >= TEXT_BYTES) return "it is too long";
 
-    char copy[TEXT_BYTES] = "";
+    char copy[TEXT_BYTES];
     memcpy(copy, text, length);
+    copy[length] = '\0';
     return with_port ? read_host_and_port(copy, parsed) : read_host_alone(copy, parsed);
 }
 

@@ -45,7 +45,7 @@ static void sim_random(void *context, void *bytes, size_t length) {
     bt_sim_socket *socket = context;
     uint64_t word = 0;
     for (size_t i = 0; i < length; i++) {
-        word = i % sizeof word ? word >> 8 : baton_random_next(&socket->random);
+        word = i % sizeof word == 0 ? baton_random_next(&socket->random) : word >> 8;
         ((uint8_t *)bytes)[i] = (uint8_t)word;
     }
 }

@@ -170,7 +170,8 @@ size_t bt_socket_receive(const bt_socket *socket, baton_datagram *datagrams, siz
     for (size_t i = 0; i < count && i < capacity; i++) {
         datagrams[i].peer = bt_from_sockaddr(&envelopes[i].peer);
         datagrams[i].local = dialled_address(socket, &messages[i].msg_hdr);
-        datagrams[i].length = messages[i].msg_hdr.msg_flags & MSG_TRUNC ? 0 : messages[i].msg_len;
+        bool too_long = (messages[i].msg_hdr.msg_flags & MSG_TRUNC) != 0;
+        datagrams[i].length = too_long ? 0 : messages[i].msg_len;
     }
     return count;
 }
