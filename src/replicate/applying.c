@@ -3,7 +3,7 @@
 #include "replicate/applying.h"
 
 #include "base/error.h"
-#include "world/field_coding.h"
+#include "replicate/whole_value.h"
 #include "world/ids.h"
 #include "world/receiving.h"
 
@@ -44,10 +44,12 @@ static baton_result check_fields(const bt_frame *frame, const bt_entry *entry, c
     size_t at = entry->lanes_at;
     for (uint64_t left = entry->fields; left;) {
         const bt_field *field = bt_take_field(entry->type, &left);
-        if (field->shape.lane_count == 0) {
+        if (field->shape.lane_count > 0) {
+            if (!bt_lanes_valid(&field->shape, &frame->lanes.items[at])) bt_reader_fail(values);
+        } else if (entry->kind == BT_ENTRY_ARRIVAL) {
+            bt_check_whole_value(field, values);
+        } else {
             bt_field_check(row, field, values);
-        } else if (!bt_lanes_valid(&field->shape, &frame->lanes.items[at])) {
-            bt_reader_fail(values);
         }
         at += field->shape.lane_count;
         if (values->failed) {
@@ -72,9 +74,6 @@ static baton_result check_entry(const bt_applier *applier, const bt_frame *frame
     if (entry->fields & ~bt_visible_fields(applier->audience, entry->type, owner)) {
         return refuse(entry, "has a field that is not for this viewer");
     }
-    /* An arrival's lists and maps are whole, so they must make sense on an empty row as well. */
-    bt_reader again = *values;
-    if (row && entry->kind == BT_ENTRY_ARRIVAL) BT_TRY(check_fields(frame, entry, NULL, &again));
     return check_fields(frame, entry, row, values);
 }
 

@@ -9,6 +9,8 @@
 enum {
     /* An unreliable frame is fewer than this many frames past its baseline. */
     BT_UNRELIABLE_WINDOW = 128,
+    /* With those frames it has at most this many entries, which bounds what each end keeps. */
+    BT_MAX_ENTRIES_IN_DOUBT = 65536,
     /* No frame is written while this many are unacknowledged. */
     BT_MAX_UNACKNOWLEDGED = 256
 };

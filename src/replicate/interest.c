@@ -12,11 +12,14 @@ void bt_interest_free(bt_interest *interest) {
     bt_id_map_free(interest->allocator, &interest->places);
 }
 
+/* Rounded, because a move within the field's precision is no change, and would go unnoticed. */
 static bt_viewpoint position_of(const bt_row *row) {
     const bt_field *field = row->type->position;
     bt_viewpoint point = {.id = row->id};
     for (uint32_t part = 0; part < field->shape.part_count; part++) {
-        point.parts[part] = bt_row_part(row, field, part);
+        point.parts[part] = field->shape.lane_count
+                                ? (double)bt_row_lane(row, field, part) * field->shape.step
+                                : bt_row_part(row, field, part);
     }
     return point;
 }

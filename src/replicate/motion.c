@@ -14,8 +14,8 @@ enum {
     MAX_GAP_TICKS = 0xFFFF, /* Nothing is carried further. It keeps the weights within 64 bits. */
     WEIGHT_BITS = 24,       /* After the point. */
     FIRST_TRIALS = 64,      /* A new field is tried at every use, */
-    TRIAL_INTERVAL = 7,     /* and then at some; a prime, so that each entity has its turn. */
-    TRIAL_MEMORY = 256      /* Scores fade over about this many trials. */
+    TRIAL_INTERVAL = 23,    /* and then at some; a prime, so that each entity has its turn. */
+    TRIAL_MEMORY = 64       /* Scores fade over about this many trials. */
 };
 
 /* What to multiply the two steps by. */
@@ -70,19 +70,31 @@ static weights weigh(const uint64_t *track, bt_predictor predictor, bt_moment mo
     return (weights){(scaled + bend) / newer_gap, 0 - (bend / older_gap)};
 }
 
-/* Rounds to the nearest, and halves towards zero. */
-static uint64_t predict(const uint64_t *samples, weights weight) {
+typedef struct prediction {
+    uint64_t lane;
+    /* 1 or -1. Errors are multiplied by it, so that the likelier sign gets the shorter code. */
+    uint64_t sign;
+} prediction;
+
+/* Rounds to the nearest, and halves towards zero. The truth is likelier on the side that rounding
+ * left; or, with nothing rounded off, on the side of the older step, since rounded steps alternate.
+ */
+static prediction predict(const uint64_t *samples, weights weight) {
     uint64_t move = (samples[1] * weight.newer) + (samples[2] * weight.older);
     uint64_t under_half = ((uint64_t)1 << (WEIGHT_BITS - 1)) - 1;
-    if (move >> 63) return samples[0] - ((under_half - move) >> WEIGHT_BITS);
-    return samples[0] + ((under_half + move) >> WEIGHT_BITS);
+    uint64_t rounded =
+        move >> 63 ? 0 - ((under_half - move) >> WEIGHT_BITS) : (under_half + move) >> WEIGHT_BITS;
+    uint64_t lean = move - (rounded << WEIGHT_BITS);
+    if (lean == 0) lean = samples[2] - samples[1];
+    return (prediction){samples[0] + rounded, (int64_t)lean > 0 ? UINT64_MAX : 1};
 }
 
 void bt_track_errors(const uint64_t *track, const bt_shape *shape, bt_predictor predictor,
                      bt_moment moment, const int64_t *lanes, uint64_t *errors) {
     weights weight = weigh(track, predictor, moment);
     for (size_t lane = 0; lane < shape->lane_count; lane++) {
-        uint64_t error = (uint64_t)lanes[lane] - predict(&track[2 + (3 * lane)], weight);
+        prediction guess = predict(&track[2 + (3 * lane)], weight);
+        uint64_t error = ((uint64_t)lanes[lane] - guess.lane) * guess.sign;
         errors[lane] = bt_zigzag((int64_t)wrapped(shape, error));
     }
 }
@@ -91,8 +103,9 @@ void bt_track_lanes(const uint64_t *track, const bt_shape *shape, bt_predictor p
                     bt_moment moment, const uint64_t *errors, int64_t *lanes) {
     weights weight = weigh(track, predictor, moment);
     for (size_t lane = 0; lane < shape->lane_count; lane++) {
-        uint64_t predicted = predict(&track[2 + (3 * lane)], weight);
-        lanes[lane] = (int64_t)wrapped(shape, predicted + (uint64_t)bt_unzigzag(errors[lane]));
+        prediction guess = predict(&track[2 + (3 * lane)], weight);
+        uint64_t error = (uint64_t)bt_unzigzag(errors[lane]) * guess.sign;
+        lanes[lane] = (int64_t)wrapped(shape, guess.lane + error);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "replicate/frame.h"
-#include "world/field_coding.h"
+#include "replicate/whole_value.h"
 #include "world/ids.h"
 
 #include <inttypes.h>
@@ -50,8 +50,7 @@ static baton_result check(const baton_world *world, bt_span writes) {
                            "owner-written.",
                            read.id, read.type->name);
         }
-        /* What fits a new row is whole, and so fits any. */
-        while (read.fields) bt_field_check(NULL, bt_take_field(read.type, &read.fields), &reader);
+        while (read.fields) bt_check_whole_value(bt_take_field(read.type, &read.fields), &reader);
     }
     if (!reader.failed) return BATON_OK;
     return BT_FAIL(BATON_ERROR_DATA, "an owner's writes, of %zu bytes, are malformed.",

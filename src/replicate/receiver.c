@@ -68,6 +68,17 @@ static baton_result advance_baseline(bt_receiver *receiver, uint64_t end) {
     return BATON_OK;
 }
 
+static size_t entries_in_doubt(const bt_receiver *receiver) {
+    size_t count = receiver->frame.entries.count;
+    for (const void *record = bt_queue_first(&receiver->uncommitted); record;
+         record = bt_queue_next(&receiver->uncommitted, record)) {
+        bt_outcome outcome = bt_kept_outcome(record);
+        if (outcome.header.number >= receiver->baseline.mark.next_number)
+            count += outcome.entry_count;
+    }
+    return count;
+}
+
 static baton_result decode(bt_receiver *receiver, uint64_t number, bt_frame_address address,
                            bool reliable, bt_bit_reader *reader) {
     BT_TRY(advance_baseline(receiver, number - address.skipped));
@@ -80,7 +91,8 @@ static baton_result decode(bt_receiver *receiver, uint64_t number, bt_frame_addr
     if (receiver->started && frame->header.tick <= receiver->tick) {
         return refuse(number, "its tick is not after the last");
     }
-    if (!reliable && (!frame->header.complete || address.skipped == BT_UNRELIABLE_WINDOW)) {
+    if (!reliable && (!frame->header.complete || address.skipped == BT_UNRELIABLE_WINDOW ||
+                      entries_in_doubt(receiver) > BT_MAX_ENTRIES_IN_DOUBT)) {
         return refuse(number, "it should have come reliably");
     }
     return bt_frame_check(&receiver->applier, frame, reader->bytes);

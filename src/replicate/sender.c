@@ -19,6 +19,7 @@ struct bt_sender {
     bt_selection selection;
     bt_frame frame;
     bt_queue in_doubt; /* Every frame after the baseline's. */
+    size_t entries_in_doubt;
 
     uint64_t first_number, next_number;
     uint64_t acknowledged_end; /* One past the newest frame that was acknowledged. */
@@ -75,15 +76,22 @@ static baton_result commit(bt_sender *sender, const bt_outcome *outcome) {
     return BATON_OK;
 }
 
-/* Besides a join and a large frame: arrivals that the budget could not bear to repeat, and a frame
- * after so many losses that an acknowledgement could not list them. */
+/* Besides a join and a large frame: arrivals that the budget could not bear to repeat, a frame
+ * after so many losses that an acknowledgement could not list them, and one too many to keep. */
 static bool must_arrive(const bt_sender *sender, size_t frame_bytes) {
     return !sender->joined || frame_bytes > sender->max_unreliable_bytes ||
            !sender->frame.header.complete || sender->selection.arrival_bits < 0 ||
-           sender->in_doubt.count == BT_UNRELIABLE_WINDOW;
+           sender->in_doubt.count == BT_UNRELIABLE_WINDOW ||
+           sender->entries_in_doubt + sender->frame.entries.count > BT_MAX_ENTRIES_IN_DOUBT;
+}
+
+static baton_result send_unreliably(bt_sender *sender) {
+    sender->entries_in_doubt += sender->frame.entries.count;
+    return bt_frame_keep(&sender->frame, &sender->in_doubt);
 }
 
 static baton_result send_reliably(bt_sender *sender) {
+    sender->entries_in_doubt = 0;
     bt_queue_clear(&sender->in_doubt);
     bt_outcome outcome = bt_frame_outcome(&sender->frame);
     BT_TRY(commit(sender, &outcome));
@@ -129,7 +137,7 @@ baton_result bt_sender_write(bt_sender *sender, uint64_t tick, size_t budget_byt
     bt_selection_settle(&sender->selection, frame_bytes);
 
     bool reliable = sender->acknowledged_end < sender->reliable_end;
-    BT_TRY(reliable ? send_reliably(sender) : bt_frame_keep(&sender->frame, &sender->in_doubt));
+    BT_TRY(reliable ? send_reliably(sender) : send_unreliably(sender));
     *delivery = reliable ? BT_DELIVER_RELIABLY : BT_DELIVER_UNRELIABLY;
     return BATON_OK;
 }
@@ -145,6 +153,7 @@ baton_result bt_sender_read_ack(bt_sender *sender, bt_reader *reader) {
         bt_outcome outcome = bt_kept_outcome(bt_queue_first(&sender->in_doubt));
         if (outcome.header.number >= ack.next_number) break;
         if (bt_ack_took(&ack, outcome.header.number)) BT_TRY(commit(sender, &outcome));
+        sender->entries_in_doubt -= outcome.entry_count;
         bt_queue_pop(&sender->in_doubt);
     }
     return BATON_OK;

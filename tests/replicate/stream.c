@@ -110,7 +110,7 @@ static uint64_t arrival_time(stream *link) {
 /* A reliable packet that is lost comes a little later, and holds up those behind it. */
 static void post(stream *link, const bt_writer *bytes, packet sent) {
     bool lost = happens(link, link->weather.loss);
-    sent.due = arrival_time(link);
+    sent.due = sent.kind == ACK && link->weather.instant_acks ? link->now : arrival_time(link);
     if (sent.kind == RELIABLE_FRAME) {
         sent.due = link->reliable_due = BT_MAX(sent.due + (lost ? 3 : 0), link->reliable_due);
         launch(link, bytes, sent);

@@ -21,6 +21,7 @@ typedef struct packet {
 typedef struct weather {
     unsigned delay, jitter; /* Each way. */
     double loss, duplication;
+    bool instant_acks;
 } weather;
 
 /* Set what is above the blank line, and then call stream_open. */

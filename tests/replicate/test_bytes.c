@@ -21,8 +21,6 @@ typedef struct scene {
     size_t updates;
 } scene;
 
-/* One way takes `delay` sends, and an acknowledgement is used at the send after it comes; so the
- * baseline is 2 * delay + 1 ticks old. */
 static void scene_open(scene *stage, weather conditions) {
     baton_schema *schema;
     assert_ok(baton_schema_create(NULL, &schema));
@@ -151,32 +149,36 @@ static double football(weather conditions) {
     return play_trace(SHARED_DIRECTORY "/traces/football.csv", conditions);
 }
 
-static void assert_costs(double (*workload)(weather), double most_prompt, double most_delayed) {
+/* A round trip of 100 ms makes the baseline 2 ticks old at 16 Hz, and up to 3 at 20 Hz. */
+static void assert_costs(double (*workload)(weather), int age_ticks, double most_prompt,
+                         double most_delayed) {
+    weather slow = {.delay = 1, .instant_acks = age_ticks == 2};
     double prompt = workload((weather){0});
-    double delayed = workload((weather){.delay = 1});
-    double lossy = workload((weather){.delay = 1, .loss = 0.05});
-    print_message("bytes an update: %.3f; baseline 3 ticks old, %.3f; and 5%% loss, %.3f\n", prompt,
-                  delayed, lossy);
+    double delayed = workload(slow);
+    slow.loss = 0.05;
+    double lossy = workload(slow);
+    print_message("bytes an update: %.3f; baseline %d ticks old, %.3f; and 5%% loss, %.3f\n",
+                  prompt, age_ticks, delayed, lossy);
     assert_true(prompt <= most_prompt);
     assert_true(delayed <= most_delayed);
     assert_true(lossy <= delayed * 1.1);
 }
 
-TEST(a_recorded_crowd_costs_about_a_byte_an_update) {
-    assert_costs(crowd, 0.7, 1.1);
+TEST(a_recorded_crowd_costs_under_a_byte_an_update) {
+    assert_costs(crowd, 2, 0.7, 1.0);
 }
 
 TEST(a_recorded_football_play_costs_little_more_though_its_frames_are_small) {
-    assert_costs(football, 0.9, 1.3);
+    assert_costs(football, 3, 0.9, 1.3);
 }
 
 TEST(wanderers_with_a_yaw_cost_under_two_bytes_an_update) {
-    assert_costs(wander, 1.1, 1.8);
+    assert_costs(wander, 3, 1.1, 1.8);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_recorded_crowd_costs_about_a_byte_an_update),
+        cmocka_unit_test(a_recorded_crowd_costs_under_a_byte_an_update),
         cmocka_unit_test(a_recorded_football_play_costs_little_more_though_its_frames_are_small),
         cmocka_unit_test(wanderers_with_a_yaw_cost_under_two_bytes_an_update),
     };

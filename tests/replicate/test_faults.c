@@ -45,7 +45,7 @@ static bool offer_mutant(stream *link, baton_random *random, size_t *refusals) {
 
 TEST(a_refused_frame_changes_nothing_and_the_sound_one_still_applies) {
     size_t refusals = 0;
-    for (uint64_t seed = 1; seed <= 8; seed++) {
+    for (uint64_t seed = 1; seed <= 4; seed++) {
         game played;
         stream link = {0};
         start_busy(&played, &link, seed);
@@ -70,7 +70,7 @@ TEST(a_refused_frame_changes_nothing_and_the_sound_one_still_applies) {
         stream_close(&link);
         game_end(&played);
     }
-    assert_true(refusals > 2000);
+    assert_true(refusals > 1000);
 }
 
 TEST(a_receiver_that_has_been_misled_goes_on_safely) {

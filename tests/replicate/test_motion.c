@@ -73,7 +73,7 @@ TEST(tuning_finds_the_curve_for_a_fall_and_then_the_hold_for_a_counter) {
     uint64_t track[5] = {0};
     bt_tuning tuning = {0};
     int64_t lane = 0;
-    for (uint64_t tick = 1; tick < 5000; tick++) {
+    for (uint64_t tick = 1; tick < 10000; tick++) {
         lane += tick < 100 ? (int64_t)tick * 10 : (int64_t)baton_random_below(&random, 99) - 49;
         bt_tune(&tuning, track, &PLAIN, (bt_moment){.tick = tick}, &lane);
         add(track, &PLAIN, tick, lane);

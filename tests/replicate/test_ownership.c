@@ -199,6 +199,25 @@ TEST(writes_that_are_cut_short_or_name_a_hosts_field_change_nothing) {
     get_up(&at);
 }
 
+/* Such a patch could pass the map's capacity only once earlier writes had been applied. */
+TEST(an_owners_map_must_come_whole) {
+    table at;
+    sit_down(&at);
+    baton_world *host = at.played.world;
+    const bt_field *wishes = bt_world_layout(host)->field_by_id[field_of(host, at.unit, "wishes")];
+    uint8_t bytes[64];
+    bt_writer writer = bt_writer_over(bytes, sizeof bytes);
+    bt_write_id(&writer, at.unit);
+    bt_write_varint(&writer, wishes->type->rank);
+    bt_write_varint(&writer, bt_field_bit(wishes));
+    bt_write_bytes(&writer, "\x00\x01\x02\x02", 4);
+    assert_ok(bt_owner_writes_apply(host, at.me, (bt_span){bytes, writer.length}));
+    bytes[writer.length - 4] = 1;
+    assert_fails(bt_owner_writes_apply(host, at.me, (bt_span){bytes, writer.length}),
+                 BATON_ERROR_DATA, "malformed");
+    get_up(&at);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_viewers_bytes_do_not_depend_on_what_is_outside_its_audience),
@@ -209,6 +228,7 @@ int main(void) {
         cmocka_unit_test(ownership_lost_and_regained_unseen_brings_the_hosts_value_once),
         cmocka_unit_test(writes_to_an_entity_that_is_gone_are_passed_over),
         cmocka_unit_test(writes_that_are_cut_short_or_name_a_hosts_field_change_nothing),
+        cmocka_unit_test(an_owners_map_must_come_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

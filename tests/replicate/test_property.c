@@ -71,7 +71,9 @@ static const sighting *find(const snapshot *taken, baton_entity id) {
 
 static double part_of(const bt_row *row, uint32_t part) {
     const bt_field *position = row->type->position;
-    return part < position->shape.part_count ? bt_row_part(row, position, part) : 0;
+    if (part >= position->shape.part_count) return 0;
+    if (position->shape.lane_count == 0) return bt_row_part(row, position, part);
+    return (double)bt_row_lane(row, position, part) * position->shape.step;
 }
 
 static bool is_relevant(const witness *seer, const bt_row *row) {

@@ -1,4 +1,5 @@
 /* One stream, step by step: delivery, frames in flight, rest, interest and restarts. */
+#include "base/numbers.h"
 #include "replicate/frame.h"
 #include "stream.h"
 
@@ -106,6 +107,21 @@ TEST(a_long_silence_turns_frames_reliable_then_stops_them_and_play_resumes) {
     finish(&link, &played);
 }
 
+TEST(small_frames_of_very_many_entries_turn_reliable_rather_than_pile_up) {
+    game played = game_start(1);
+    stream link = {0};
+    baton_entity units[BT_MAX_ENTRIES_IN_DOUBT / 64];
+    for (size_t i = 0; i < BT_COUNT_OF(units); i++) units[i] = spawn(&played, "unit", 0);
+    stream_join(&link, &played);
+    for (size_t i = 0; i < BT_COUNT_OF(units); i++) set_int(played.world, units[i], "score", 1);
+    for (int i = 0; i <= 64; i++) {
+        write_next(&link, &played);
+        assert_int_equal(link.delivery, i < 64 ? BT_DELIVER_UNRELIABLY : BT_DELIVER_RELIABLY);
+        stream_deliver(&link);
+    }
+    finish(&link, &played);
+}
+
 TEST(an_acknowledgement_lists_a_whole_window_of_losses) {
     game played = game_start(1);
     stream link = {.config.first_number = UINT64_MAX - 1000};
@@ -205,7 +221,7 @@ TEST(an_entity_comes_into_view_at_the_radius_and_leaves_a_tenth_beyond_it) {
         double eye_x;
         bool seen;
     } steps[] = {{0, false}, {1, true}, {-8.5, true}, {-9.5, false}, {0, false}, {50, true}};
-    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+    for (size_t i = 0; i < BT_COUNT_OF(steps); i++) {
         move_to(played.world, eye, steps[i].eye_x);
         set_int(played.world, tree, "score", i == 4 ? 99 : int_of(played.world, tree, "score"));
         run(&link, &played, 1);
@@ -213,6 +229,16 @@ TEST(an_entity_comes_into_view_at_the_radius_and_leaves_a_tenth_beyond_it) {
         assert_caught_up(&link);
     }
     assert_int_equal(int_of(link.view, tree, "score"), 99);
+    finish(&link, &played);
+}
+
+TEST(distance_is_measured_between_rounded_positions) {
+    game played = game_start(1);
+    stream link = {.config.interest_radius = 100};
+    spawn_unit_at(&played, played.players[0], -0.004);
+    baton_entity tree = spawn_unit_at(&played, 0, 100.004);
+    stream_join(&link, &played);
+    assert_true(baton_exists(link.view, tree));
     finish(&link, &played);
 }
 
@@ -276,12 +302,14 @@ int main(void) {
         cmocka_unit_test(frames_are_reliable_until_the_first_or_a_large_one_is_acknowledged),
         cmocka_unit_test(a_frame_that_overtakes_a_reliable_one_counts_as_lost),
         cmocka_unit_test(a_long_silence_turns_frames_reliable_then_stops_them_and_play_resumes),
+        cmocka_unit_test(small_frames_of_very_many_entries_turn_reliable_rather_than_pile_up),
         cmocka_unit_test(an_acknowledgement_lists_a_whole_window_of_losses),
         cmocka_unit_test(a_frame_up_to_1024_late_is_dropped_in_its_own_stream_or_the_next),
         cmocka_unit_test(a_change_that_is_taken_back_in_flight_is_taken_back_in_the_view),
         cmocka_unit_test(what_comes_to_rest_stays_put_costs_nothing_and_wakes_hours_later),
         cmocka_unit_test(only_the_changed_elements_of_a_list_are_sent),
         cmocka_unit_test(an_entity_comes_into_view_at_the_radius_and_leaves_a_tenth_beyond_it),
+        cmocka_unit_test(distance_is_measured_between_rounded_positions),
         cmocka_unit_test(a_new_stream_corrects_in_place_and_removes_the_rest_once_it_is_complete),
         cmocka_unit_test(a_mirror_has_everything_at_once_and_mints_no_id_again),
     };
