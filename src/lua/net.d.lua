@@ -1,0 +1,358 @@
+---@meta
+-- Baton's `net` module, described for the Lua language server. This file is never run.
+
+---@alias net.Kind
+---| "bool"
+---| "int"
+---| "float"
+---| "vec2"
+---| "vec3"
+---| "angle" # Radians.
+---| "quat"
+---| "enum"
+---| "string" # UTF-8.
+---| "bytes"
+---| "entity"
+---| "player"
+---| "list"
+---| "map"
+
+---@alias net.Event
+---| "created" # On the first host of a new world, once.
+---| "loaded" # On a host that opened a saved world. This version never does.
+---| "joined" # This machine's player is in, and has the host's state.
+---| "refused" # (reason)
+---| "kicked" # (reason)
+---| "ended" # (reason) The session is over for good.
+---| "left" # net.leave is done.
+---| "playerJoined" # (player)
+---| "playerLeft" # (player, reason)
+---| "tick" # (dt)
+---| "spawned" # (entity) It came into this machine's view.
+---| "despawned" # (entity) It went out of view; its fields can still be read.
+---| "hold" # The host has fallen silent.
+---| "resume"
+---| "hostChanged" # (player or nil)
+---| "adrift" # Play goes on without a majority.
+---| "settled"
+---| "yielded"
+---| "run" # (index)
+---| "scene" # (name)
+
+---@alias net.Lifetime "scene"|"run"|"session"|"permanent"
+---@alias net.Outcome "confirmed"|"provisional"|"failed"|"unknown"
+---@alias net.Field net.Kind|net.FieldOptions
+---@alias net.Fields table<string, net.Field>
+
+---@class net.FieldOptions
+---@field [1] net.Kind
+---@field audience? "everyone"|"owner"|"group"|"host"
+---@field writer? "host"|"owner"
+---@field lifetime? net.Lifetime
+---@field default? any
+---@field min? number
+---@field max? number
+---@field precision? number The step on the wire; exact without it.
+---@field position? boolean This vector is where the entity is, for interest.
+---@field bits? integer Of an angle, or of each part of a quat.
+---@field values? string[] An enum's names.
+---@field of? net.Field|net.Fields The element of a list or map.
+---@field key? "int"|"string"|"entity"|"player"
+---@field capacity? integer The most elements.
+---@field maxBytes? integer The ceiling of a string, bytes, list or map.
+
+---@class net.TypeOptions
+---@field lifetime? net.Lifetime
+---@field alwaysRelevant? boolean
+---@field onLeave? "despawn"|"keep"|"free" What becomes of it once its owner has left.
+---@field mode? "authority"
+
+---@class net.Rules
+---@field tickRate? integer
+---@field sendRate? integer
+---@field maxPlayers? integer
+---@field heirs? 0|1|2
+---@field interest? number Metres.
+---@field interestBudget? integer Bytes a second, for each player.
+---@field scene? string Where a new world starts.
+---@field maxSeats? integer
+---@field maxEntities? integer
+---@field maxRequestBytes? integer
+---@field maxMessageBytes? integer
+---@field maxRequestsPerSecond? integer
+---@field holdMs? integer
+---@field takeoverMs? integer
+---@field adriftMs? integer
+---@field settleMs? integer
+---@field timeoutMs? integer
+---@field maxInstructions? integer After which a handler is stopped.
+
+---@class net.Entity
+---@field id integer
+---@field type string
+---@field owner net.Player?
+---@field [string] any
+
+---@class net.Player
+---@field id string The same in every session.
+---@field name string What they chose.
+---@field [string] any
+
+---@class net.Record
+---@field [string] any
+---@overload fun(fields: net.Fields)
+
+---@class net.Identity
+---@field id string
+---@field name string
+---@field tier "anonymous"
+---@field verified boolean
+
+---@class net.RpcOptions
+---@field reply? fun(ok: boolean, value: any, outcome: net.Outcome) If not ok, value says why.
+---@field to? net.Player|"all" Host only: a message, which has no reply.
+
+---@class net.Status
+---@field phase "offline"|"joining"|"playing"|"holding"|"leaving"|"over"
+---@field adrift boolean
+---@field sessionId integer
+---@field lineage integer
+---@field epoch integer
+---@field term integer
+---@field run integer
+---@field host net.Player?
+---@field heirs net.Player[]
+---@field voters integer
+---@field stateTick integer The host's tick whose end this world shows.
+---@field confirmedTick integer On the host: the newest tick that every heir has.
+---@field lostTicks integer At the last change of host.
+---@field tickRate integer
+---@field sendRate integer
+---@field roundTripMs number
+---@field port integer? This machine's, unless it is offline.
+
+---@class net.Counters
+---@field datagramsSent integer
+---@field datagramsReceived integer
+---@field bytesSent integer
+---@field bytesReceived integer
+---@field headerBytesSent integer
+---@field droppedMalformed integer
+---@field droppedUnknown integer
+---@field droppedReplayed integer
+---@field droppedForged integer
+---@field badMessages integer
+---@field stateBytesReceived integer
+---@field entitiesReceived integer
+---@field entityUpdatesReceived integer
+---@field requestsSent integer
+---@field requestsRun integer
+
+net = {}
+
+---The words after `--` on the command line.
+---@type string[]
+net.args = {}
+
+---@type string
+net.version = ""
+
+-- Declaring, at the top level.
+
+---@param rules net.Rules
+function net.configure(rules) end
+
+---@param name string
+---@param fields? net.Fields
+---@param options? net.TypeOptions
+function net.type(name, fields, options) end
+
+---The world's one shared record. Call it to declare fields; index it to read and write them.
+---@type net.Record
+net.shared = {}
+
+---Declares fields that every player has.
+---@param fields net.Fields
+function net.playerData(fields) end
+
+-- The world.
+
+---Host only.
+---@param type string
+---@param values? table<string, any>
+---@param options? { owner: net.Player? }
+---@return net.Entity
+function net.spawn(type, values, options) end
+
+---Host only.
+---@param entity net.Entity
+function net.despawn(entity) end
+
+---Host only. No player frees the entity.
+---@param entity net.Entity
+---@param player net.Player?
+function net.setOwner(entity, player) end
+
+---The entities that this machine knows, oldest first.
+---@param type string
+---@return fun(): net.Entity
+function net.each(type) end
+
+---@param type string
+---@return integer
+function net.count(type) end
+
+---@param id integer
+---@return net.Entity?
+function net.entity(id) end
+
+---Whether an entity is in this machine's view, or a player is present.
+---@param handle net.Entity|net.Player|nil
+---@return boolean
+function net.exists(handle) end
+
+---A deep copy in plain tables, which is tied to no field.
+---@generic T
+---@param value T
+---@return T
+function net.copy(value) end
+
+---Host only. Calls `body`; if that raises, its writes are undone and the error goes on.
+---@param body function
+---@param ... any
+---@return any ...
+function net.transaction(body, ...) end
+
+---Rises with every change to this machine's world.
+---@return integer
+function net.revision() end
+
+---@param revision integer
+---@param handle net.Entity|net.Player|net.Record
+---@param field? string
+---@return boolean
+function net.changedSince(revision, handle, field) end
+
+---A hash of this machine's world, or of what one player is shown.
+---@param player? net.Player
+---@return integer
+function net.checksum(player) end
+
+-- The session.
+
+---Adds a handler.
+---@param name net.Event
+---@param handler function
+---@overload fun(name: "tick", handler: fun(dt: number))
+---@overload fun(name: "spawned"|"despawned", handler: fun(entity: net.Entity))
+---@overload fun(name: "playerJoined", handler: fun(player: net.Player))
+---@overload fun(name: "playerLeft", handler: fun(player: net.Player, reason: string))
+---@overload fun(name: "hostChanged", handler: fun(host: net.Player?))
+---@overload fun(name: "refused"|"kicked"|"ended", handler: fun(reason: string))
+---@overload fun(name: "run", handler: fun(index: integer))
+---@overload fun(name: "scene", handler: fun(scene: string))
+function net.on(name, handler) end
+
+---Opens the offline world to others.
+---@param options? { port: integer? }
+function net.host(options) end
+
+---Puts the offline world aside and starts to join. `joined` or `refused` follows.
+---@param address string HOST:PORT
+function net.join(address) end
+
+---Leaves, and returns to offline play.
+function net.leave() end
+
+---Leaves cleanly and ends the process.
+---@param code? integer
+function net.quit(code) end
+
+---@return "offline"|"host"|"client"
+function net.role() end
+
+---True wherever this machine has authority, offline included.
+---@return boolean
+function net.isServer() end
+
+---@return "offline"|"connecting"|"starting"|"joined"|"refused" state
+---@return string sentence For a person.
+function net.joinState() end
+
+---Nil on a dedicated server, and while connecting.
+---@return net.Player?
+function net.me() end
+
+---Those present.
+---@return net.Player[]
+function net.players() end
+
+---@param player net.Player
+---@return net.Identity
+function net.identity(player) end
+
+---@return integer
+function net.tick() end
+
+---@return integer
+function net.epoch() end
+
+---@return string
+function net.scene() end
+
+---@return net.Status
+function net.status() end
+
+---@return net.Counters
+function net.counters() end
+
+---A request to the host, or with `to`, a message from it.
+---@param name string
+---@param args? any Plain data.
+---@param options? net.RpcOptions
+function net.rpc(name, args, options) end
+
+---The handler's result is the reply. If it raises, its writes are undone and the request fails.
+---@param name string
+---@param handler fun(args: any, sender: net.Player?): any
+function net.onRpc(name, handler) end
+
+---Host only. Calls back once this tick is confirmed.
+---@param callback fun(ok: boolean, outcome: net.Outcome)
+function net.commit(callback) end
+
+---Host only; acts at the end of the tick.
+function net.newRun() end
+
+---Host only; acts at the end of the tick.
+---@param scene string
+function net.travel(scene) end
+
+---Host only.
+---@param player net.Player
+---@param reason? string
+function net.kick(player, reason) end
+
+---Host only. A side that is adrift stops waiting for the others.
+function net.settle() end
+
+---Always nil: this version has no relay.
+---@return string?
+function net.lobbyCode() end
+
+-- Not in this version of Baton. Each raises an error that says so.
+
+---@deprecated
+net.profile = {}
+
+---@deprecated
+function net.input(fields) end
+
+---@deprecated
+function net.step(type, step) end
+
+---@deprecated
+function net.startMatch() end
+
+---@deprecated
+function net.setRelevant(entity, player, shown) end
