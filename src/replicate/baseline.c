@@ -67,7 +67,7 @@ static baton_result note_step(bt_baseline *baseline, step taken, uint32_t rank, 
     const bt_table *table = &baseline->tables[rank];
     size_t count = baseline->journal.count + table->stride + STEP_WORDS;
     if (!BT_RESERVE(baseline->allocator, baseline->journal, count)) return BATON_ERROR_MEMORY;
-    uint64_t *words = &baseline->journal.items[baseline->journal.count];
+    uint64_t *words = baseline->journal.items + baseline->journal.count;
     memcpy(words, bt_table_entity(table, place), table->stride * sizeof *words);
     words[table->stride] = place;
     words[table->stride + 1] = rank;
@@ -178,7 +178,7 @@ void bt_baseline_keep(bt_baseline *baseline) {
 }
 
 static void undo_step(bt_baseline *baseline) {
-    const uint64_t *tail = &baseline->journal.items[baseline->journal.count - STEP_WORDS];
+    const uint64_t *tail = baseline->journal.items + (baseline->journal.count - STEP_WORDS);
     uint32_t place = (uint32_t)tail[0];
     uint32_t rank = (uint32_t)tail[1];
     bt_table *table = &baseline->tables[rank];

@@ -71,8 +71,8 @@ typedef struct trial {
 
 /* The best order lies close to the values' mean width, which outliers barely move. */
 static trial trial_near(uint64_t width_sum, size_t count) {
-    uint64_t mean = BT_MIN(width_sum / count, MAX_ORDER - 1);
-    trial started = {.lowest_order = mean ? (unsigned)mean - 1 : 0};
+    unsigned middle = (unsigned)BT_MAX(width_sum / count, 1);
+    trial started = {.lowest_order = BT_MIN(middle, MAX_ORDER - 1) - 1};
     for (unsigned i = 0; i < ORDERS_TRIED; i++) {
         started.bits[i] = order_bits(started.lowest_order + i);
     }

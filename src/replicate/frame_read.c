@@ -134,10 +134,10 @@ static uint64_t read_masks(decoder *coder, const bt_type *type, group carried) {
     for (size_t r = 0; r < rank_count; r++) {
         uint64_t bit = (uint64_t)1 << ranks[r];
         any |= bit;
-        size_t count = carried.count > 1 ? read_members(coder, carried) : 0;
+        coder->column[0] = 0; /* A lone entry has them all, without saying so. */
+        size_t count = carried.count > 1 ? read_members(coder, carried) : 1;
         for (size_t i = 0; i < count; i++) carried.entries[coder->column[i]].fields |= bit;
     }
-    if (carried.count == 1) carried.entries[0].fields = any;
     return any;
 }
 

@@ -15,7 +15,7 @@ enum {
     WEIGHT_BITS = 24,       /* After the point. */
     FIRST_TRIALS = 64,      /* A new field is tried at every use, */
     TRIAL_INTERVAL = 23,    /* and then at some; a prime, so that each entity has its turn. */
-    TRIAL_MEMORY = 64       /* Scores fade over about this many trials. */
+    TRIAL_MEMORY = 128      /* Scores fade over about this many trials. */
 };
 
 /* What to multiply the two steps by. */

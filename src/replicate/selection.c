@@ -101,8 +101,8 @@ static bool describe(const bt_selection *selection, bt_watch *watch, bt_entry *e
 static int64_t stage_motion(bt_selection *selection, const bt_row *row, const bt_entry *entry,
                             const bt_field *field, size_t at) {
     bt_frame *frame = selection->frame;
-    int64_t *lanes = &frame->lanes.items[at];
-    uint64_t *errors = &frame->errors.items[at];
+    int64_t *lanes = frame->lanes.items + at;
+    uint64_t *errors = frame->errors.items + at;
     for (uint32_t lane = 0; lane < field->shape.lane_count; lane++) {
         lanes[lane] = bt_row_lane(row, field, lane);
         errors[lane] = bt_zigzag(lanes[lane]);

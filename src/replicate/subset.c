@@ -44,13 +44,13 @@ static void read_gaps(bt_bit_reader *reader, uint64_t *gaps, size_t listed, size
     for (size_t i = 0; i < listed; i++) gaps[i] = bt_read_rice(reader, order);
 }
 
-/* Writes to `others` the numbers that are not among `members`. */
-static void complement(const uint64_t *members, size_t count, size_t universe, uint64_t *others) {
+/* Fills `to` with the numbers that are not in `from`. */
+static void complement(const uint64_t *from, size_t count, size_t universe, uint64_t *to) {
     for (size_t number = 0, at = 0; number < universe; number++) {
-        if (at < count && members[at] == number) {
+        if (at < count && from[at] == number) {
             at++;
         } else {
-            *others++ = number;
+            *to++ = number;
         }
     }
 }

@@ -73,13 +73,15 @@ TEST(tuning_finds_the_curve_for_a_fall_and_then_the_hold_for_a_counter) {
     uint64_t track[5] = {0};
     bt_tuning tuning = {0};
     int64_t lane = 0;
-    for (uint64_t tick = 1; tick < 10000; tick++) {
+    unsigned late_holds = 0;
+    for (uint64_t tick = 1; tick < 20000; tick++) {
         lane += tick < 100 ? (int64_t)tick * 10 : (int64_t)baton_random_below(&random, 99) - 49;
         bt_tune(&tuning, track, &PLAIN, (bt_moment){.tick = tick}, &lane);
         add(track, &PLAIN, tick, lane);
         if (tick == 99) assert_int_equal(tuning.chosen, BT_PREDICT_CURVE);
+        late_holds += tick >= 10000 && tuning.chosen == BT_PREDICT_HOLD;
     }
-    assert_int_equal(tuning.chosen, BT_PREDICT_HOLD);
+    assert_in_range(late_holds, 9000, 10000);
 }
 
 int main(void) {
