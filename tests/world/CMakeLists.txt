@@ -1,0 +1,1 @@
+baton_add_tests(baton_world baton_base)
