@@ -130,8 +130,9 @@ typedef struct baton_field_config {
     baton_kind key; /* Of a map: int, string, entity or player. */
     const char *const *enum_names;
     size_t enum_count;
-    /* NULL for zero, false, empty or none; for a quat, no rotation; for a number whose range
-     * leaves out zero, the end of the range nearest to it. */
+    /* NULL for zero, false, empty or none; for an enum, its first name; for a quat, no rotation;
+     * for a number whose range leaves out zero, the end of the range nearest to it. Every machine
+     * reads a default rounded, the host included. */
     const baton_value *default_value;
 } baton_field_config;
 
@@ -147,7 +148,8 @@ BATON_API baton_result baton_schema_add_field(baton_schema *schema, baton_type t
                                               const baton_field_config *config, baton_field *field);
 /* Adds a member to the elements of a list or map: one with no name for plain elements, or named
  * ones for records. A member is no list or map, and has no audience, writer or lifetime of its
- * own. `member` is its place, from 0, in the arrays of values that containers.h passes. */
+ * own; its ceiling is by default its field's. `member` is its place, from 0, in the arrays of
+ * values that containers.h passes. */
 BATON_API baton_result baton_schema_add_member(baton_schema *schema, baton_field container,
                                                const baton_field_config *config, uint32_t *member);
 

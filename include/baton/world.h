@@ -40,7 +40,8 @@ BATON_API baton_result baton_world_create(const baton_world_config *config, bato
 /* Only for a world from baton_world_create. NULL is ignored. */
 BATON_API void baton_world_destroy(baton_world *world);
 
-/* Host only. The entity starts with its fields' defaults. `owner` may be 0, and `entity` NULL.
+/* Host only. The entity starts with its fields' defaults. `owner` may be 0, and `entity` NULL. In a
+ * world that stands alone, BATON_TYPE_PLAYER with no owner makes a player's record.
  * Errors: ARGUMENT, DENIED, STALE (the owner), LIMIT, MEMORY. */
 BATON_API baton_result baton_spawn(baton_world *world, baton_type type, baton_player owner,
                                    baton_entity *entity);
@@ -71,7 +72,8 @@ BATON_API baton_result baton_keep_writes(baton_world *world);
 BATON_API baton_result baton_undo_writes(baton_world *world);
 
 /* Change tracking, local to this machine. The revision rises with every change that another
- * machine could notice; a write that rounds to the value already there is none. */
+ * machine could notice; a write that rounds to the value already there is none. Undoing a change
+ * does not lower it, but the change no longer counts for baton_changed_since. */
 BATON_API uint64_t baton_world_revision(const baton_world *world);
 /* Whether the field, or with a `field` of 0 anything of the entity, changed after `revision`. */
 BATON_API bool baton_changed_since(const baton_world *world, baton_entity entity, baton_field field,

@@ -65,7 +65,7 @@ static baton_result find_to_change(const baton_world *world, baton_entity entity
     if (!(*row)->type->record) return BATON_OK;
     return BT_FAIL(BATON_ERROR_ARGUMENT,
                    "entity %" PRIu64 " is a %s record, which is never despawned and never changes "
-                                     "its owner. Write its fields instead.",
+                   "its owner. Write its fields instead.",
                    entity, (*row)->type->name);
 }
 

@@ -27,7 +27,8 @@ baton_result bt_world_compare_schema(const baton_world *world, bt_span theirs, c
  * it mints carry the lowest 24 bits of `term`. `me` is this machine's player, or 0. A viewer reads
  * only its audience's fields, and writes only owner-written fields of what it owns. */
 void bt_world_become_host(baton_world *world, baton_player me, uint64_t term);
-/* Resets what is outside `me`'s audience, and rounds what `me` does not write. */
+/* Keeps every open group, resets what is outside `me`'s audience, and rounds what `me` does not
+ * write. */
 void bt_world_become_viewer(baton_world *world, baton_player me);
 void bt_world_set_max_entities(baton_world *world, uint32_t max_entities);
 
@@ -52,17 +53,19 @@ baton_result bt_world_release(baton_world *world, baton_player player);
 
 /* Makes `world` equal to `source`, which has the same schema, by ordinary spawns, despawns and
  * writes, so that notices are raised and unchanged fields keep their revisions. The owner-written
- * fields of what the viewer owns in both keep the viewer's values. Errors: as above. */
+ * fields of what the viewer owns in both keep the viewer's values. Hidden fields and the next
+ * serial are copied too. Errors: as above. */
 baton_result bt_world_assign(baton_world *world, baton_world *source);
 
-/* An entity of the game's came or went. */
+/* An entity of the game's, which a record is not, came or went. A notice is raised only once no
+ * open group can undo it. */
 typedef struct bt_notice {
     baton_entity entity;
     baton_type type;
     bool spawned;
 } bt_notice;
 
-/* Notices are kept only once this has been called. */
+/* Notices are kept only once this has been called, with no group open. */
 void bt_world_keep_notices(baton_world *world);
 size_t bt_world_notice_count(const baton_world *world);
 /* Takes the oldest. Its entity stays readable, even if despawned, until bt_world_end_notice. */

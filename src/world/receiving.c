@@ -41,7 +41,7 @@ baton_result bt_world_remove(baton_world *world, bt_row *row) {
 baton_result bt_row_set_owner(baton_world *world, bt_row *row, baton_player owner) {
     if (row->type->record || row->owner == owner) return BATON_OK;
     if (world->role == BT_ROLE_VIEWER && world->me && row->owner == world->me) {
-        /* A viewer opens no group, so neither this nor the reservation below can fail. */
+        /* No group is open on a viewer, so neither this nor the reservation below can fail. */
         BT_TRY(bt_row_reset(world, row, ~row->type->for_everyone));
         bt_edit_round(row, row->type->owner_written);
     }
