@@ -104,9 +104,17 @@ static int list_newindex(lua_State *lua) {
     return 0;
 }
 
+/* The stock table.insert or table.remove, charged for the elements that it will shift. */
+static int shift_plain_array(lua_State *lua, bool has_position) {
+    lua_Integer position = has_position ? lua_tointeger(lua, 2) : 0;
+    lua_Integer length = position > 0 ? (lua_Integer)lua_rawlen(lua, 1) : 0;
+    if (position < length) bt_lua_charge(lua, (length - position) / 4);
+    return bt_lua_call_wrapped(lua);
+}
+
 static int table_insert(lua_State *lua) {
-    if (!bt_lua_is_live_list(lua, 1)) return bt_lua_call_wrapped(lua);
     int count = lua_gettop(lua);
+    if (!bt_lua_is_live_list(lua, 1)) return shift_plain_array(lua, count == 3);
     if (count != 2 && count != 3) bt_lua_raise(lua, "wrong number of arguments to 'insert'");
     place at = writable_place_of(lua, 1);
     put_in_list(lua, &at, count == 3 ? to_position(lua, 2, &at) : length_at(&at) + 1, count, true);
@@ -114,7 +122,7 @@ static int table_insert(lua_State *lua) {
 }
 
 static int table_remove(lua_State *lua) {
-    if (!bt_lua_is_live_list(lua, 1)) return bt_lua_call_wrapped(lua);
+    if (!bt_lua_is_live_list(lua, 1)) return shift_plain_array(lua, lua_gettop(lua) >= 2);
     place at = writable_place_of(lua, 1);
     lua_Integer position = length_at(&at);
     if (luaL_optinteger(lua, 2, position) != position) position = to_position(lua, 2, &at);

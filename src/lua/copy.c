@@ -69,13 +69,13 @@ static int vector_index(lua_State *lua) {
 static int vector_newindex(lua_State *lua) {
     bt_view *vector = bt_lua_own_view(lua);
     int part = find_part(lua, vector);
-    if (part < 0) {
-        bt_lua_raise(lua, "%s is a %s, and has no part %s", vector->shape->label,
-                     baton_kind_name(vector->shape->kind), bt_lua_push_description(lua, PART));
+    if (part >= 0) {
+        write_through(lua, vector);
+        vector->numbers[part] = lua_tonumber(lua, NEW_VALUE);
+        return 0;
     }
-    write_through(lua, vector);
-    vector->numbers[part] = lua_tonumber(lua, NEW_VALUE);
-    return 0;
+    bt_lua_raise(lua, "%s is a %s, and has no part %s", vector->shape->label,
+                 baton_kind_name(vector->shape->kind), bt_lua_push_description(lua, PART));
 }
 
 static int vector_equals(lua_State *lua) {

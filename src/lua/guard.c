@@ -46,8 +46,11 @@ void bt_lua_charge(lua_State *lua, int64_t instructions) {
 
 static void count_instructions(lua_State *lua, lua_Debug *frame) {
     (void)frame;
+    bt_heap *heap = &bt_script_of(lua)->heap;
     int interval = lua_gethookcount(lua);
-    bt_lua_charge(lua, interval);
+    int64_t cost = interval + heap->uncharged;
+    heap->uncharged = 0;
+    bt_lua_charge(lua, cost);
     if (interval != COUNT_INTERVAL) count_every(lua, COUNT_INTERVAL);
 }
 
@@ -160,6 +163,7 @@ const char *bt_lua_guarded_call(lua_State *lua, int arguments, int64_t budget) {
     lua_pushvalue(lua, function);
     lua_rotate(lua, function + 1, 2);
 
+    bt_script_of(lua)->heap.uncharged = 0;
     guard->budget = budget;
     guard->spent = 0;
     guard->why[0] = '\0';

@@ -49,20 +49,21 @@ baton_world *bt_lua_need_world_of(lua_State *lua, const bt_handle *handle, const
     return world;
 }
 
-baton_entity bt_lua_to_entity(lua_State *lua, int index, const char *subject) {
-    const bt_handle *handle = bt_lua_test_handle(lua, index);
-    if (!handle || !bt_lua_is_entity(handle)) bt_lua_raise_wanted(lua, index, subject, "an entity");
+static baton_entity present_id(lua_State *lua, const bt_handle *handle, const char *subject) {
     bt_lua_need_world_of(lua, handle, subject);
     return handle->id;
 }
 
+baton_entity bt_lua_to_entity(lua_State *lua, int index, const char *subject) {
+    const bt_handle *handle = bt_lua_test_handle(lua, index);
+    if (handle && bt_lua_is_entity(handle)) return present_id(lua, handle, subject);
+    bt_lua_raise_wanted(lua, index, subject, "an entity");
+}
+
 baton_player bt_lua_to_player(lua_State *lua, int index, const char *subject) {
     const bt_handle *handle = bt_lua_test_handle(lua, index);
-    if (!handle || handle->type != BATON_TYPE_PLAYER) {
-        bt_lua_raise_wanted(lua, index, subject, "a player");
-    }
-    bt_lua_need_world_of(lua, handle, subject);
-    return handle->id;
+    if (handle && handle->type == BATON_TYPE_PLAYER) return present_id(lua, handle, subject);
+    bt_lua_raise_wanted(lua, index, subject, "a player");
 }
 
 static void refresh_player(lua_State *lua, int index) {

@@ -23,6 +23,17 @@ void *bt_lua_heap_resize_with(const baton_allocator *allocator, void *block, siz
     return NULL;
 }
 
+/* Whether a short string is made or found again depends on the collector, so those are free. */
+static uint64_t note_birth(bt_heap *heap, size_t kind, size_t bytes) {
+    const size_t bytes_per_instruction = 64;
+    if (kind == LUA_TSTRING && bytes > 2 * bytes_per_instruction) {
+        heap->uncharged += (int64_t)(bytes / bytes_per_instruction);
+    }
+    if (kind != LUA_TTABLE && kind != LUA_TFUNCTION && kind != LUA_TTHREAD) return 0;
+    heap->uncharged += 2 * BT_COST_ELEMENT;
+    return ++heap->births;
+}
+
 void *bt_lua_heap_resize(void *context, void *block, size_t old_bytes, size_t bytes) {
     bt_heap *heap = context;
     header *start = block ? (header *)block - 1 : NULL;
@@ -36,11 +47,7 @@ void *bt_lua_heap_resize(void *context, void *block, size_t old_bytes, size_t by
     start = bt_lua_heap_resize_with(heap->allocator, start, sizeof *start + bytes);
     if (!start) return NULL;
     heap->used_bytes = others_bytes + bytes;
-    if (!block) {
-        size_t kind = old_bytes;
-        bool numbered = kind == LUA_TTABLE || kind == LUA_TFUNCTION || kind == LUA_TTHREAD;
-        start->birth = numbered ? ++heap->births : 0;
-    }
+    if (!block) start->birth = note_birth(heap, old_bytes, bytes);
     return start + 1;
 }
 

@@ -11,6 +11,8 @@ typedef struct bt_heap {
     const baton_allocator *allocator;
     size_t used_bytes, limit_bytes;
     uint64_t births; /* Tables, functions and coroutines made so far. */
+    /* What making objects has cost, in instructions, since the guard last collected it. */
+    int64_t uncharged;
 } bt_heap;
 
 /* As baton_allocator.resize, where a NULL `allocator` is the C library's. */

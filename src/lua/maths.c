@@ -100,9 +100,11 @@ static int math_random(lua_State *lua) {
     lua_Integer low = count == 2 ? luaL_checkinteger(lua, 1) : 1;
     lua_Integer high = luaL_checkinteger(lua, count);
     luaL_argcheck(lua, low <= high || (count == 1 && high == 0), count, "interval is empty");
-    uint64_t span = (uint64_t)high - (uint64_t)low + 1; /* 0 stands for all 2^64 integers. */
-    uint64_t offset = span ? baton_random_below(random, span) : baton_random_next(random);
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + offset));
+    uint64_t span = (uint64_t)high - (uint64_t)low;
+    uint64_t drawn =
+        span == UINT64_MAX ? baton_random_next(random) : baton_random_below(random, span + 1);
+    drawn += (uint64_t)low;
+    lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;
 }
 

@@ -35,10 +35,12 @@ static int push_part(lua_State *lua, int index, int part) {
 }
 
 static void to_vector(lua_State *lua, int index, const bt_shape *shape, double *numbers) {
-    static const char *const forms[] = {"{ x =, y = }", "{ x =, y =, z = }",
-                                        "{ x =, y =, z =, w = }"};
     int count = bt_lua_part_count(shape->kind);
-    if (!lua_istable(lua, index)) bt_lua_raise_wanted(lua, index, shape->label, forms[count - 2]);
+    if (!lua_istable(lua, index)) {
+        const char *form = lua_pushfstring(lua, "{ x =, y =%s%s }", count > 2 ? ", z =" : "",
+                                           count > 3 ? ", w =" : "");
+        bt_lua_raise_wanted(lua, index, shape->label, form);
+    }
     if (lua_rawlen(lua, index) > (lua_Unsigned)count) {
         bt_lua_raise(lua, "%s has %d parts, not %I", shape->label, count,
                      (lua_Integer)lua_rawlen(lua, index));
