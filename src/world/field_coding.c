@@ -24,8 +24,8 @@ void bt_field_skip(const bt_field *field, bt_reader *reader) {
     }
     bt_patch patch;
     bt_patch_begin(&patch, field, reader);
-    while (bt_patch_next_removal(&patch)) continue;
-    while (bt_patch_next_element(&patch)) continue;
+    bool more = true;
+    while (more) more = bt_patch_next_removal(&patch) || bt_patch_next_element(&patch);
 }
 
 /* What a container would come to. */

@@ -167,8 +167,10 @@ static baton_result put_batch(baton_world *world, bt_row *row, const batch *give
 baton_result baton_map_assign(baton_world *world, baton_entity entity, baton_field field,
                               size_t length, const baton_value *keys, const baton_value *elements,
                               size_t count) {
-    if (length) BT_REQUIRE(keys);
-    if (length) BT_REQUIRE(elements);
+    if (length) {
+        BT_REQUIRE(keys);
+        BT_REQUIRE(elements);
+    }
     bt_place place;
     BT_TRY(bt_access_to_write(world, entity, field, BT_KIND(MAP), &place));
     BT_TRY(bt_check_limits(place.field, length, 0));

@@ -21,7 +21,7 @@ static unsigned power_of(size_t bytes) {
 
 static void *take_spare(bt_pool *pool, unsigned power) {
     void *block = pool->spare[power];
-    memcpy(&pool->spare[power], block, sizeof block);
+    memcpy(&pool->spare[power], block, sizeof(void *));
     pool->spare_count[power]--;
     return block;
 }
@@ -50,7 +50,7 @@ void bt_pool_give(bt_pool *pool, void *block, size_t bytes) {
         bt_free(pool->allocator, block);
         return;
     }
-    memcpy(block, &pool->spare[power], sizeof block);
+    memcpy(block, &pool->spare[power], sizeof(void *));
     pool->spare[power] = block;
     pool->spare_count[power]++;
 }

@@ -118,6 +118,7 @@ bt_row *bt_store_take(bt_row_store *store, const bt_type *type) {
         return NULL;
     }
     bt_row *row = table->spare;
+    BT_ASSERT(row);
     table->spare = row->next;
     row->holds = 1;
     memcpy(row->words, type->defaults, type->row_words * sizeof(bt_word));

@@ -19,7 +19,7 @@ typedef struct bt_row_store {
     bt_pool *pool;
     bt_table *tables; /* By rank. */
     bt_id_map slot_of_id;
-    BT_ARRAY(bt_row *) slots;
+    BT_ARRAY(void *) slots; /* Every row, in use or spare. */
     BT_ARRAY(void *) pages;
     bt_row *newest;
     size_t entity_count; /* Without records and own types. */

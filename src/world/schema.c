@@ -27,7 +27,8 @@ bt_declaration *bt_schema_field(const baton_schema *schema, baton_field field) {
 
 baton_type bt_schema_type_named(const baton_schema *schema, const char *name) {
     for (size_t i = 0; i < schema->types.count; i++) {
-        if (strcmp(schema->types.items[i]->name, name) == 0) return (baton_type)i + 1;
+        const bt_type_declaration *type = schema->types.items[i];
+        if (strcmp(type->name, name) == 0) return (baton_type)i + 1;
     }
     return 0;
 }
@@ -35,9 +36,8 @@ baton_type bt_schema_type_named(const baton_schema *schema, const char *name) {
 baton_field bt_schema_field_named(const baton_schema *schema, const bt_type_declaration *type,
                                   const char *name) {
     for (uint32_t i = 0; i < type->field_count; i++) {
-        if (strcmp(schema->fields.items[type->fields[i] - 1]->name, name) == 0) {
-            return type->fields[i];
-        }
+        const bt_declaration *field = schema->fields.items[type->fields[i] - 1];
+        if (strcmp(field->name, name) == 0) return type->fields[i];
     }
     return 0;
 }
@@ -268,9 +268,9 @@ baton_result baton_schema_add_member(baton_schema *schema, baton_field container
     baton_result result = check_member(parent, &given);
     if (result == BATON_OK) result = append_member(schema, parent, given);
     if (result != BATON_OK) {
+        const bt_type_declaration *type = schema->types.items[parent->type - 1];
         return BT_FAIL(result, "member \"%.80s\" of field \"%s.%s\" %s", shown(given.name),
-                       schema->types.items[parent->type - 1]->name, parent->name,
-                       baton_error_text());
+                       type->name, parent->name, baton_error_text());
     }
     if (member) *member = parent->member_count - 1;
     return BATON_OK;

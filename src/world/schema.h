@@ -15,8 +15,7 @@ typedef struct bt_type_declaration {
 
 struct baton_schema {
     baton_allocator allocator;
-    BT_ARRAY(bt_type_declaration *) types; /* Both by id, less 1. */
-    BT_ARRAY(bt_declaration *) fields;
+    BT_ARRAY(void *) types, fields; /* Their declarations, by id less 1. */
 };
 
 /* NULL, with an error text, for no schema or no such id. */

@@ -126,10 +126,10 @@ static void round_quat(const bt_shape *shape, const bt_word *parts, int64_t *lan
 static void restore_quat(const bt_shape *shape, bt_word *cell) {
     const int64_t lanes[] = {cell[0].integer, cell[1].integer, cell[2].integer, cell[3].integer};
     double whole = sqrt((double)(2 * shape->highest * shape->highest));
-    for (int i = 0, lane = 1; i < 4; i++) {
-        double steps =
-            i == lanes[0] ? sqrt((double)largest_squared(shape, lanes)) : (double)lanes[lane++];
-        cell[4 + i].number = steps / whole;
+    bt_word *parts = cell + 4;
+    parts[lanes[0]].number = sqrt((double)largest_squared(shape, lanes)) / whole;
+    for (int lane = 1; lane < 4; lane++) {
+        parts[lane > lanes[0] ? lane : lane - 1].number = (double)lanes[lane] / whole;
     }
 }
 

@@ -1,6 +1,7 @@
 /* The whole-world encoding, and the checksum. */
 #include "game.h"
 
+#include "base/numbers.h"
 #include "world/checksum.h"
 #include "world/receiving.h"
 
@@ -39,6 +40,38 @@ TEST(a_world_decodes_into_a_build_that_declares_in_another_order) {
     test_free(again);
     game_end(&from);
     game_end(&to);
+}
+
+/* The bytes were worked out from docs/protocol/world.md. */
+TEST(values_have_the_forms_that_the_protocol_gives) {
+    const struct {
+        int field;
+        const char *bytes;
+        size_t length;
+    } cases[] = {
+        {OPEN, "\1", 1},
+        {HEALTH, "\x8C\1", 2},
+        {MASS, "\x99\xB9\xBF\x7F\x9A\x99\x99\x99\x99", 9},
+        {HEAT, "\x0E", 1},
+        {AT, "\xF6\1\xEF\x08\xC0\xEE\x6D", 7},
+        {MOOD, "\2", 1},
+        {BLOB, "\3\0\xFF\0", 4},
+        {TARGET, "\4\0", 2},
+        {PATH, "\3\3\4\2\0", 5},
+        {STOCK, "\0\1\5nails\x18", 9},
+        {MARKS, "\0\3\1\4seen\x0A\0\4seen\6\2\4seen\2", 23},
+    };
+    game play;
+    game_start(&play, 0);
+    const bt_row *row = bt_world_row(play.world, furnish(&play));
+    for (size_t i = 0; i < BT_COUNT_OF(cases); i++) {
+        uint8_t bytes[32];
+        bt_writer writer = bt_writer_over(bytes, sizeof bytes);
+        bt_field_write(row, field_of(&play, cases[i].field), 0, &writer);
+        assert_int_equal(writer.length, cases[i].length);
+        assert_memory_equal(bytes, cases[i].bytes, writer.length);
+    }
+    game_end(&play);
 }
 
 /* A change to either number is a change to the protocol. */
@@ -156,6 +189,7 @@ TEST(a_mutated_encoding_is_taken_whole_or_not_at_all) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_world_decodes_into_a_build_that_declares_in_another_order),
+        cmocka_unit_test(values_have_the_forms_that_the_protocol_gives),
         cmocka_unit_test(the_checksum_and_the_encoding_are_pinned),
         cmocka_unit_test(a_checksum_covers_its_scope_and_no_more),
         cmocka_unit_test(each_failure_to_decode_says_what_is_wrong),
