@@ -43,7 +43,8 @@ typedef struct baton_impair_config {
  * still delayed goes out at once then. On failure `inner` stays the caller's.
  *
  * There is no thread: a delayed datagram leaves in the first call on the transport after it is
- * due, and baton_transport_wait sends it on time. Errors: ARGUMENT, MEMORY. */
+ * due, and baton_transport_wait sends it on time. The inner transport's pulses meet the loss, but
+ * not the delay. Errors: ARGUMENT, MEMORY. */
 BATON_API baton_result baton_impair_open(const baton_impair_config *config,
                                          baton_transport **transport);
 

@@ -63,7 +63,8 @@ BATON_API void baton_sim_destroy(baton_sim *sim);
 BATON_API uint64_t baton_sim_now_us(const baton_sim *sim);
 /* Lets time pass, and delivers the datagrams that arrive meanwhile. */
 BATON_API void baton_sim_advance(baton_sim *sim, uint64_t elapsed_us);
-/* No datagram now in flight arrives before this true time. UINT64_MAX if there is none. */
+/* No datagram now in flight, and no pulse of a stalled machine, arrives before this true time.
+ * UINT64_MAX if there is none. */
 BATON_API uint64_t baton_sim_next_arrival_us(const baton_sim *sim);
 
 /* Adds a running machine with an IPv4 address of its own. Errors: ARGUMENT, LIMIT, MEMORY. */
@@ -114,11 +115,15 @@ BATON_API baton_result baton_sim_cut(baton_sim *sim, baton_machine from, baton_m
 /* Ends every partition and cut. Conditions stay as they are. */
 BATON_API void baton_sim_heal(baton_sim *sim);
 
-/* False while a machine is paused or crashed: the caller skips its frame. */
+/* False while a machine is paused, stalled or crashed: the caller skips its frame. */
 BATON_API bool baton_sim_is_running(const baton_sim *sim, baton_machine machine);
 /* A paused machine's clock goes on, and its datagrams pile up to the socket buffer's limit.
  * Errors: STATE (it has crashed). */
 BATON_API baton_result baton_sim_pause(baton_sim *sim, baton_machine machine);
+/* A hitch or a load: as a pause, but only the game's thread stops, so the machine's transports send
+ * their pulses. Errors: STATE (it has crashed). */
+BATON_API baton_result baton_sim_stall(baton_sim *sim, baton_machine machine);
+/* Ends a pause or a stall. Errors: STATE (it has crashed). */
 BATON_API baton_result baton_sim_resume(baton_sim *sim, baton_machine machine);
 /* The machine's transports go dead for good, and lose what was waiting; they must still be closed.
  * What they had already sent still arrives. */

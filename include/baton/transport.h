@@ -14,6 +14,7 @@ extern "C" {
 
 enum {
     BATON_MAX_DATAGRAM_BYTES = 1200,
+    BATON_PULSE_SECRET_BYTES = 48,
     BATON_ADDRESS_TEXT_BYTES = 64 /* Holds any formatted address and its terminator. */
 };
 
@@ -43,6 +44,23 @@ typedef struct baton_datagram {
     uint8_t data[BATON_MAX_DATAGRAM_BYTES];
 } baton_datagram;
 
+/* A datagram that a driver sends by itself, once a beat, while the game's thread is away. */
+typedef struct baton_pulse {
+    size_t size;
+    /* Fills a datagram's data and returns its length. It uses only its arguments, so any thread may
+     * call it. Beats count up from 1 for the driver's whole life. If NULL, nothing is sent yet. */
+    uint32_t (*write)(const uint8_t *secret, uint64_t beat, uint8_t *data);
+    baton_address peer, local;
+    uint8_t secret[BATON_PULSE_SECRET_BYTES];
+} baton_pulse;
+
+/* What happened between two check-ins. */
+typedef struct baton_absence {
+    size_t size;
+    uint64_t silent_us;  /* The longest stretch with neither the game nor a beat. */
+    uint64_t covered_us; /* For how long, in all, beats stood in for the game. */
+} baton_absence;
+
 /* What a transport is made of. Only `wait` may block. `now_us` and `random` are required; a
  * driver without the others is a clock with no network. */
 typedef struct baton_driver {
@@ -66,6 +84,17 @@ typedef struct baton_driver {
     /* The address that the transport is bound to. */
     void (*address)(void *context, baton_address *address);
     void (*close)(void *context);
+
+    /* The pulse: all three, or none. The game is away unless it checks in, sends or waits. */
+
+    /* Keeps a copy of `pulse` under a nonzero id, or forgets that id for NULL. Only a new id may
+     * fail, with BATON_ERROR_MEMORY. */
+    baton_result (*set_pulse)(void *context, uint64_t id, const baton_pulse *pulse);
+    /* From now on, beat after each `interval_us` of an absence, for its first `limit_us`. An
+     * interval of 0 is never, as at first. Drop each pulse with the chance `loss`. */
+    void (*allow_absence)(void *context, uint64_t interval_us, uint64_t limit_us, double loss);
+    /* Called once a frame. Fills in what has happened since the last call. */
+    void (*check_in)(void *context, baton_absence *absence);
 } baton_driver;
 
 typedef struct baton_transport baton_transport;
@@ -79,7 +108,7 @@ BATON_API baton_result baton_transport_create(const baton_driver *driver,
 BATON_API void baton_transport_close(baton_transport *transport);
 
 /* Each of these calls the driver's function of the same name. While a session uses the
- * transport, leave `receive` to it. */
+ * transport, leave `receive` and the pulse to it. */
 BATON_API uint64_t baton_transport_now_us(baton_transport *transport);
 BATON_API void baton_transport_random(baton_transport *transport, void *bytes, size_t length);
 BATON_API size_t baton_transport_receive(baton_transport *transport, baton_datagram *datagrams,
@@ -92,6 +121,13 @@ BATON_API baton_result baton_transport_resolve(baton_transport *transport, const
                                                size_t *count);
 /* The family is BATON_FAMILY_NONE where there is no network. */
 BATON_API void baton_transport_address(baton_transport *transport, baton_address *address);
+/* A transport with no pulse accepts any, and sends none. Errors: ARGUMENT, MEMORY. */
+BATON_API baton_result baton_transport_set_pulse(baton_transport *transport, uint64_t id,
+                                                 const baton_pulse *pulse);
+BATON_API void baton_transport_allow_absence(baton_transport *transport, uint64_t interval_us,
+                                             uint64_t limit_us, double loss);
+/* With no pulse, `silent_us` is UINT64_MAX. Set `absence->size` first. Errors: ARGUMENT. */
+BATON_API baton_result baton_transport_check_in(baton_transport *transport, baton_absence *absence);
 
 #ifdef __cplusplus
 }

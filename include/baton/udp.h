@@ -23,7 +23,8 @@ typedef struct baton_udp_config {
     uint32_t buffer_bytes; /* To ask of the system, for each socket and direction: 4 MiB. */
 } baton_udp_config;
 
-/* Opens non-blocking UDP. Close it with baton_transport_close, which never waits for a lookup.
+/* Opens non-blocking UDP, with a thread for its pulse. Close it with baton_transport_close, which
+ * joins that thread and never waits for a lookup. A forked child must not use or close it.
  * Errors: ARGUMENT, MEMORY, SYSTEM (the port is in use, or the address is not this machine's). */
 BATON_API baton_result baton_udp_open(const baton_udp_config *config, baton_transport **transport);
 

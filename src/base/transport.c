@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "base/sized.h"
 
+#include <sodium.h>
+
 struct baton_transport {
     baton_driver driver;
     baton_allocator allocator;
@@ -17,6 +19,12 @@ baton_result baton_transport_create(const baton_driver *driver, const baton_allo
     BT_TRY(bt_sized_read(&made.driver, sizeof made.driver, driver, "baton_driver"));
     if (!made.driver.now_us || !made.driver.random) {
         return BT_FAIL(BATON_ERROR_ARGUMENT, "a baton_driver needs both now_us and random.");
+    }
+    if (!made.driver.set_pulse != !made.driver.allow_absence ||
+        !made.driver.set_pulse != !made.driver.check_in) {
+        return BT_FAIL(
+            BATON_ERROR_ARGUMENT,
+            "a baton_driver needs all of set_pulse, allow_absence and check_in, or none.");
     }
     baton_transport *kept = bt_allocate(&made.allocator, 1, sizeof made);
     if (!kept) return BATON_ERROR_MEMORY;
@@ -81,4 +89,32 @@ void baton_transport_address(baton_transport *transport, baton_address *address)
     if (transport && transport->driver.address) {
         transport->driver.address(transport->driver.context, address);
     }
+}
+
+baton_result baton_transport_set_pulse(baton_transport *transport, uint64_t id,
+                                       const baton_pulse *pulse) {
+    BT_REQUIRE(transport);
+    if (id == 0) return BT_FAIL(BATON_ERROR_ARGUMENT, "a pulse's id cannot be 0.");
+    const baton_driver *driver = &transport->driver;
+    if (!driver->set_pulse) return BATON_OK;
+    if (!pulse) return driver->set_pulse(driver->context, id, NULL);
+    baton_pulse given;
+    BT_TRY(bt_sized_read(&given, sizeof given, pulse, "baton_pulse"));
+    given.size = sizeof given;
+    baton_result result = driver->set_pulse(driver->context, id, &given);
+    sodium_memzero(&given, sizeof given);
+    return result;
+}
+
+void baton_transport_allow_absence(baton_transport *transport, uint64_t interval_us,
+                                   uint64_t limit_us, double loss) {
+    if (!transport || !transport->driver.allow_absence) return;
+    transport->driver.allow_absence(transport->driver.context, interval_us, limit_us, loss);
+}
+
+baton_result baton_transport_check_in(baton_transport *transport, baton_absence *absence) {
+    BT_REQUIRE(transport);
+    baton_absence ours = {.size = sizeof ours, .silent_us = UINT64_MAX};
+    if (transport->driver.check_in) transport->driver.check_in(transport->driver.context, &ours);
+    return bt_sized_write(absence, &ours, sizeof ours, "baton_absence");
 }

@@ -26,6 +26,9 @@ typedef struct impairer {
     baton_random random;
     bt_queue delayed;
     size_t queue_bytes;
+    /* The last `allow_absence`, to repeat when the impairment changes. */
+    uint64_t interval_us, limit_us;
+    double pulse_loss;
     baton_datagram batch[BATCH];
 } impairer;
 
@@ -119,6 +122,29 @@ static void impair_address(void *context, baton_address *address) {
     baton_transport_address(pumped_inner(context), address);
 }
 
+static baton_result impair_set_pulse(void *context, uint64_t id, const baton_pulse *pulse) {
+    return baton_transport_set_pulse(pumped_inner(context), id, pulse);
+}
+
+/* Pulses leave from the inner transport, so it is asked to do the losing. */
+static void pass_on_allowance(const impairer *self) {
+    double kept = (1 - self->pulse_loss) * (1 - self->impairment.loss);
+    baton_transport_allow_absence(self->inner, self->interval_us, self->limit_us, 1 - kept);
+}
+
+static void impair_allow_absence(void *context, uint64_t interval_us, uint64_t limit_us,
+                                 double loss) {
+    impairer *self = context;
+    self->interval_us = interval_us;
+    self->limit_us = limit_us;
+    self->pulse_loss = loss;
+    pass_on_allowance(self);
+}
+
+static void impair_check_in(void *context, baton_absence *absence) {
+    (void)baton_transport_check_in(pumped_inner(context), absence);
+}
+
 static void impair_close(void *context) {
     impairer *self = context;
     send_due(self, UINT64_MAX);
@@ -171,7 +197,10 @@ baton_result baton_impair_open(const baton_impair_config *config, baton_transpor
                            .wait = impair_wait,
                            .resolve = impair_resolve,
                            .address = impair_address,
-                           .close = impair_close};
+                           .close = impair_close,
+                           .set_pulse = impair_set_pulse,
+                           .allow_absence = impair_allow_absence,
+                           .check_in = impair_check_in};
     baton_result result = baton_transport_create(&driver, &allocator, transport);
     if (result != BATON_OK) {
         bt_free(&allocator, self);
@@ -190,5 +219,7 @@ baton_result baton_impair_set(baton_transport *transport, const baton_impairment
     impairer *self = bt_transport_context(transport, impair_close);
     if (!self)
         return BT_FAIL(BATON_ERROR_ARGUMENT, "that transport is not from baton_impair_open.");
-    return read_impairment(&self->impairment, impairment);
+    BT_TRY(read_impairment(&self->impairment, impairment));
+    pass_on_allowance(self);
+    return BATON_OK;
 }

@@ -7,11 +7,10 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "driver/sockaddr_posix.h"
+#include "driver/thread_posix.h"
 
 #include <net/if.h>
 #include <netdb.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,31 +52,20 @@ static void *look_up(void *argument) {
     return NULL;
 }
 
-/* The thread starts with every signal blocked, so that a signal still ends the game's wait. */
-static int start_thread(bt_lookup *lookup) {
-    sigset_t all;
-    sigset_t before;
-    (void)sigfillset(&all);
-    (void)pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    int error = pthread_create(&thread, NULL, look_up, lookup);
-    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!error) (void)pthread_detach(thread);
-    return error;
-}
-
 baton_result bt_lookup_start(bt_lookup_function function, const char *name, bt_lookup **lookup) {
     bt_lookup *made = calloc(1, sizeof *made);
     if (!made) return BT_FAIL(BATON_ERROR_MEMORY, "out of memory to look up \"%s\".", name);
     atomic_init(&made->holders, 2);
     made->function = function;
     (void)snprintf(made->name, sizeof made->name, "%s", name);
-    int error = start_thread(made);
+    pthread_t thread;
+    int error = bt_pthread_create(&thread, look_up, made);
     if (error) {
         free(made);
         return BT_FAIL(BATON_ERROR_SYSTEM, "cannot start a thread to look up \"%s\": %s.", name,
                        strerror(error));
     }
+    (void)pthread_detach(thread);
     *lookup = made;
     return BATON_OK;
 }

@@ -2,6 +2,7 @@
  * is at 10.M.(N / 256).(N % 256), so an address leads to its machine without a search. */
 #include "base/address.h"
 #include "base/error.h"
+#include "base/numbers.h"
 #include "base/sized.h"
 #include "driver/sim_state.h"
 
@@ -73,12 +74,17 @@ uint64_t baton_sim_now_us(const baton_sim *sim) {
 void baton_sim_advance(baton_sim *sim, uint64_t elapsed_us) {
     if (!sim) return;
     bool reaches_end = elapsed_us > end_of_time_us - sim->now_us;
-    sim->now_us = reaches_end ? end_of_time_us : sim->now_us + elapsed_us;
+    uint64_t until_us = reaches_end ? end_of_time_us : sim->now_us + elapsed_us;
+    bt_sim_beat_until(sim, until_us);
+    sim->now_us = until_us;
     bt_sim_deliver_due(sim);
 }
 
 uint64_t baton_sim_next_arrival_us(const baton_sim *sim) {
-    return sim ? bt_flights_next_us(&sim->flights) : UINT64_MAX;
+    if (!sim) return UINT64_MAX;
+    uint64_t arrival_us = bt_flights_next_us(&sim->flights);
+    uint64_t beat_us = bt_sim_next_beat_us(sim);
+    return BT_MIN(arrival_us, beat_us);
 }
 
 baton_result bt_sim_check_machine(const baton_sim *sim, baton_machine machine) {
@@ -164,6 +170,12 @@ bool baton_sim_is_running(const baton_sim *sim, baton_machine machine) {
     return has_machine(sim, machine) && bt_sim_machine_of(sim, machine)->power == BT_SIM_RUNNING;
 }
 
+static void set_power(baton_sim *sim, bt_sim_machine *machine, bt_sim_power power) {
+    if (machine->power == BT_SIM_STALLED) sim->stalled--;
+    if (power == BT_SIM_STALLED) sim->stalled++;
+    machine->power = power;
+}
+
 static baton_result pause_or_resume(baton_sim *sim, baton_machine machine, bt_sim_power power) {
     BT_TRY(bt_sim_check_machine(sim, machine));
     bt_sim_machine *it = bt_sim_machine_of(sim, machine);
@@ -171,12 +183,16 @@ static baton_result pause_or_resume(baton_sim *sim, baton_machine machine, bt_si
         return BT_FAIL(BATON_ERROR_STATE, "machine %lu has crashed. Restart it first.",
                        (unsigned long)machine);
     }
-    it->power = power;
+    set_power(sim, it, power);
     return BATON_OK;
 }
 
 baton_result baton_sim_pause(baton_sim *sim, baton_machine machine) {
     return pause_or_resume(sim, machine, BT_SIM_PAUSED);
+}
+
+baton_result baton_sim_stall(baton_sim *sim, baton_machine machine) {
+    return pause_or_resume(sim, machine, BT_SIM_STALLED);
 }
 
 baton_result baton_sim_resume(baton_sim *sim, baton_machine machine) {
@@ -186,7 +202,7 @@ baton_result baton_sim_resume(baton_sim *sim, baton_machine machine) {
 baton_result baton_sim_crash(baton_sim *sim, baton_machine machine) {
     BT_TRY(bt_sim_check_machine(sim, machine));
     bt_sim_machine *it = bt_sim_machine_of(sim, machine);
-    it->power = BT_SIM_CRASHED;
+    set_power(sim, it, BT_SIM_CRASHED);
     bt_sim_kill_sockets(it);
     return BATON_OK;
 }

@@ -63,10 +63,16 @@ static size_t sim_receive(void *context, baton_datagram *datagrams, size_t capac
     return count;
 }
 
-static void sim_send(void *context, const baton_datagram *datagrams, size_t count) {
+void bt_sim_send_all(void *context, const baton_datagram *datagrams, size_t count) {
     const bt_sim_socket *socket = context;
     /* The tap may crash the machine in the middle of a batch. */
     for (size_t i = 0; i < count && !socket->dead; i++) bt_sim_send(socket, &datagrams[i]);
+}
+
+static void sim_send(void *context, const baton_datagram *datagrams, size_t count) {
+    bt_sim_socket *socket = context;
+    bt_pulses_note_presence(&socket->pulses, sim_now_us(socket));
+    bt_sim_send_all(socket, datagrams, count);
 }
 
 static baton_result sim_resolve(void *context, const char *text, baton_address *addresses,
@@ -92,10 +98,26 @@ static void sim_address(void *context, baton_address *address) {
     *address = bt_sim_address(socket->sim, socket->machine, socket->port);
 }
 
+static baton_result sim_set_pulse(void *context, uint64_t id, const baton_pulse *pulse) {
+    bt_sim_socket *socket = context;
+    return bt_pulses_set(&socket->pulses, id, pulse);
+}
+
+static void sim_allow_absence(void *context, uint64_t interval_us, uint64_t limit_us, double loss) {
+    bt_sim_socket *socket = context;
+    bt_pulses_allow_absence(&socket->pulses, interval_us, limit_us, loss);
+}
+
+static void sim_check_in(void *context, baton_absence *absence) {
+    bt_sim_socket *socket = context;
+    bt_pulses_check_in(&socket->pulses, sim_now_us(socket), absence);
+}
+
 static void sim_close(void *context) {
     bt_sim_socket *socket = context;
     baton_sim *sim = socket->sim;
     if (!socket->dead) kill_socket(bt_sim_machine_of(sim, socket->machine), socket);
+    bt_pulses_free(&socket->pulses);
     bt_free(&sim->allocator, socket);
     bt_sim_let_go(sim);
 }
@@ -134,6 +156,9 @@ baton_result baton_sim_open(baton_sim *sim, baton_machine machine, uint32_t port
     }
     bt_sim_socket made = {.sim = sim, .next = it->sockets, .machine = machine};
     made.random = bt_sim_random(sim, BT_SIM_STREAM_SOCKET, machine, it->opened);
+    made.pulses.allocator = &sim->allocator;
+    made.pulses.random = bt_sim_random(sim, BT_SIM_STREAM_PULSE, machine, it->opened);
+    made.pulses.present_us = made.pulses.alive_us = bt_sim_clock_us(sim, machine);
     BT_TRY(choose_port(sim, machine, port, &made.port));
 
     bt_sim_socket *socket = bt_allocate(&sim->allocator, 1, sizeof made);
@@ -147,7 +172,10 @@ baton_result baton_sim_open(baton_sim *sim, baton_machine machine, uint32_t port
                            .send = sim_send,
                            .resolve = sim_resolve,
                            .address = sim_address,
-                           .close = sim_close};
+                           .close = sim_close,
+                           .set_pulse = sim_set_pulse,
+                           .allow_absence = sim_allow_absence,
+                           .check_in = sim_check_in};
     baton_result result = baton_transport_create(&driver, &sim->allocator, transport);
     if (result != BATON_OK) {
         bt_free(&sim->allocator, socket);

@@ -1,11 +1,13 @@
-/* The state of a simulator, which four files share: sim.c (time and machines), sim_socket.c (its
- * transports), sim_rules.c (conditions and cuts) and sim_network.c (a datagram's journey). */
+/* The state of a simulator, which five files share: sim.c (time and machines), sim_socket.c (its
+ * transports), sim_rules.c (conditions and cuts), sim_network.c (a datagram's journey) and
+ * sim_pulse.c (stalled machines). */
 #ifndef BT_DRIVER_SIM_STATE_H
 #define BT_DRIVER_SIM_STATE_H
 
 #include "base/id_map.h"
 #include "driver/bottleneck.h"
 #include "driver/flights.h"
+#include "driver/pulses.h"
 
 #include <baton/maths.h>
 
@@ -32,11 +34,13 @@ typedef struct bt_sim_socket {
     baton_random random;
     bt_flight *oldest, *newest; /* The socket buffer. */
     uint32_t waiting;
+    bt_pulses pulses;
 } bt_sim_socket;
 
 typedef enum bt_sim_power {
     BT_SIM_RUNNING,
     BT_SIM_PAUSED,
+    BT_SIM_STALLED,
     BT_SIM_CRASHED
 } bt_sim_power;
 
@@ -59,6 +63,7 @@ struct baton_sim {
     uint64_t seed;
     uint64_t now_us;
     uint64_t last_side;
+    size_t stalled; /* How many machines are. */
     uint32_t socket_buffer_datagrams;
     BT_ARRAY(bt_sim_machine) machines;
     BT_ARRAY(bt_sim_path) paths; /* Made on first use. */
@@ -73,7 +78,8 @@ struct baton_sim {
 typedef enum bt_sim_stream {
     BT_SIM_STREAM_CLOCK = 1,
     BT_SIM_STREAM_SOCKET = 2,
-    BT_SIM_STREAM_PATH = 3
+    BT_SIM_STREAM_PATH = 3,
+    BT_SIM_STREAM_PULSE = 4
 } bt_sim_stream;
 
 static inline bt_sim_machine *bt_sim_machine_of(const baton_sim *sim, baton_machine machine) {
@@ -94,6 +100,8 @@ void bt_sim_let_go(baton_sim *sim);
 /* The live socket on that port, or NULL. */
 bt_sim_socket *bt_sim_socket_at(const bt_sim_machine *machine, uint16_t port);
 void bt_sim_kill_sockets(bt_sim_machine *machine);
+/* Sends from the socket that is `context`, for as long as it lives. */
+void bt_sim_send_all(void *context, const baton_datagram *datagrams, size_t count);
 
 /* NULL if memory ran out. The pointer lives until another path is made. */
 bt_sim_path *bt_sim_path_between(baton_sim *sim, baton_machine from, baton_machine to);
@@ -103,5 +111,10 @@ bool bt_sim_is_shut(const baton_sim *sim, baton_machine from, baton_machine to);
 
 void bt_sim_send(const bt_sim_socket *socket, const baton_datagram *datagram);
 void bt_sim_deliver_due(baton_sim *sim);
+
+/* No stalled machine beats before this true time. UINT64_MAX if none will. */
+uint64_t bt_sim_next_beat_us(const baton_sim *sim);
+/* Moves the time on through every beat up to `until_us`. */
+void bt_sim_beat_until(baton_sim *sim, uint64_t until_us);
 
 #endif

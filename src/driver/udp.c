@@ -8,6 +8,7 @@
 #include "base/sized.h"
 #include "base/transport.h"
 #include "driver/clock.h"
+#include "driver/pulser.h"
 #include "driver/resolver.h"
 #include "driver/socket.h"
 #include "driver/system_time.h"
@@ -26,6 +27,7 @@ typedef struct udp_transport {
     bt_resolver resolver;
     bool answer_pending; /* Since the last wait, `resolve` has told the caller to ask again. */
     uint64_t failed_sends;
+    bt_pulser pulser;
 } udp_transport;
 
 typedef struct bind_plan {
@@ -74,6 +76,12 @@ static size_t send_share(const bt_socket *socket, const baton_datagram *datagram
     return sent;
 }
 
+/* Runs on the pulser's thread. The sockets do not change while that lives. */
+static void send_pulses(void *context, const baton_datagram *datagrams, size_t count) {
+    const udp_transport *udp = context;
+    for (size_t i = 0; i < udp->socket_count; i++) send_share(&udp->sockets[i], datagrams, count);
+}
+
 static void udp_send(void *context, const baton_datagram *datagrams, size_t count) {
     udp_transport *udp = context;
     size_t sent = 0;
@@ -81,6 +89,7 @@ static void udp_send(void *context, const baton_datagram *datagrams, size_t coun
         sent += send_share(&udp->sockets[i], datagrams, count);
     }
     udp->failed_sends += count - sent;
+    bt_pulser_note_presence(&udp->pulser, false);
 }
 
 static void udp_wait(void *context, uint64_t until_us) {
@@ -92,7 +101,9 @@ static void udp_wait(void *context, uint64_t until_us) {
     }
     int64_t handles[BATON_UDP_MAX_SOCKETS] = {0};
     for (size_t i = 0; i < udp->socket_count; i++) handles[i] = udp->sockets[i].handle;
+    bt_pulser_note_presence(&udp->pulser, true);
     bt_system_wait(handles, udp->socket_count, until_us);
+    bt_pulser_note_presence(&udp->pulser, false);
 }
 
 static baton_result udp_resolve(void *context, const char *text, baton_address *addresses,
@@ -108,12 +119,28 @@ static void udp_address(void *context, baton_address *address) {
     *address = udp->sockets[0].bound;
 }
 
+static baton_result udp_set_pulse(void *context, uint64_t id, const baton_pulse *pulse) {
+    udp_transport *udp = context;
+    return bt_pulser_set(&udp->pulser, id, pulse);
+}
+
+static void udp_allow_absence(void *context, uint64_t interval_us, uint64_t limit_us, double loss) {
+    udp_transport *udp = context;
+    bt_pulser_allow_absence(&udp->pulser, interval_us, limit_us, loss);
+}
+
+static void udp_check_in(void *context, baton_absence *absence) {
+    udp_transport *udp = context;
+    bt_pulser_check_in(&udp->pulser, absence);
+}
+
 static void close_sockets(udp_transport *udp) {
     while (udp->socket_count) bt_socket_close(&udp->sockets[--udp->socket_count]);
 }
 
 static void udp_close(void *context) {
     udp_transport *udp = context;
+    bt_pulser_stop(&udp->pulser);
     close_sockets(udp);
     bt_resolver_free(&udp->resolver);
     bt_free(&udp->allocator, udp);
@@ -204,6 +231,7 @@ static baton_result start(udp_transport *udp, const baton_udp_config *config,
     baton_driver driver;
     BT_TRY(bt_clock_driver(&driver));
     BT_TRY(bind_sockets(udp, config));
+    BT_TRY(bt_pulser_start(&udp->pulser, &udp->allocator, send_pulses, udp));
     udp->resolver = (bt_resolver){
         .look_up = bt_lookup_with_system,
         .has_ipv4 = udp->sockets[0].bound.family == BATON_FAMILY_IPV4,
@@ -217,6 +245,9 @@ static baton_result start(udp_transport *udp, const baton_udp_config *config,
     driver.resolve = udp_resolve;
     driver.address = udp_address;
     driver.close = udp_close;
+    driver.set_pulse = udp_set_pulse;
+    driver.allow_absence = udp_allow_absence;
+    driver.check_in = udp_check_in;
     return baton_transport_create(&driver, &udp->allocator, transport);
 }
 

@@ -52,6 +52,7 @@ void bt_arrivals_note(bt_arrivals *arrivals, const bt_header *header, bool empty
         advance(arrivals, number);
         arrivals->any = true;
         arrivals->newest_was_wide = header->wide_number;
+        arrivals->newest_was_timed = true;
         arrivals->newest_us = now_us;
     }
     arrivals->seen[word_of(number)] |= bit_of(number);
@@ -60,6 +61,10 @@ void bt_arrivals_note(bt_arrivals *arrivals, const bt_header *header, bool empty
     arrivals->oldest[0] = BT_MIN(arrivals->oldest[0], number);
     if (arrivals->waiting++ == 0) arrivals->waiting_since_us = now_us;
     if (header->prompt && arrivals->waiting_prompt++ == 0) arrivals->prompt_since_us = now_us;
+}
+
+void bt_arrivals_forget_time(bt_arrivals *arrivals) {
+    arrivals->newest_was_timed = false;
 }
 
 uint64_t bt_arrivals_ack_due_us(const bt_arrivals *arrivals, bool busy) {
@@ -83,7 +88,8 @@ void bt_arrivals_fill_header(const bt_arrivals *arrivals, bt_header *header, uin
     header->has_ack = true;
     header->wide_ack = arrivals->newest_was_wide;
     header->ack_newest = arrivals->end - 1;
-    uint64_t delay_ms = (now_us - arrivals->newest_us) / 1000;
+    uint64_t delay_ms =
+        arrivals->newest_was_timed ? (now_us - arrivals->newest_us) / 1000 : UINT64_MAX;
     header->ack_delay_ms = (uint8_t)BT_MIN(delay_ms, (uint64_t)BT_ACK_DELAY_UNKNOWN);
     write_bits(arrivals, 1, header->ack_earlier, sizeof header->ack_earlier);
 }

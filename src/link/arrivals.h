@@ -12,7 +12,7 @@ enum {
 typedef struct bt_arrivals {
     uint64_t end; /* One past the newest packet's number. */
     uint64_t seen[BT_REPLAY_WINDOW / 64];
-    bool any, newest_was_wide;
+    bool any, newest_was_wide, newest_was_timed;
     uint64_t newest_us;
     /* The oldest packet that came since the last ack, then since each of those before it. */
     uint64_t oldest[BT_ACK_REPEATS];
@@ -26,6 +26,8 @@ void bt_arrivals_start(bt_arrivals *arrivals, uint64_t first_number);
 bool bt_arrivals_is_new(const bt_arrivals *arrivals, uint64_t number);
 /* `header` has the whole number. An empty packet that is not prompt wants no ack. */
 void bt_arrivals_note(bt_arrivals *arrivals, const bt_header *header, bool empty, uint64_t now_us);
+/* The newest packet may have waited long before it was read, so no ack will say when it came. */
+void bt_arrivals_forget_time(bt_arrivals *arrivals);
 
 /* When an ack must go out alone. A link that is `busy` waits a little for data to carry it. */
 uint64_t bt_arrivals_ack_due_us(const bt_arrivals *arrivals, bool busy);

@@ -11,6 +11,7 @@
 #include "link/dialler.h"
 #include "link/events.h"
 #include "link/intake.h"
+#include "link/pulse.h"
 #include "link/transmit.h"
 
 #include <sodium.h>
@@ -24,6 +25,7 @@ enum {
     /* Timeouts wait for the transport to be read to its end, but a flood must not stop them. */
     MOST_UNFINISHED_RECEIVES = 32,
     LONGEST_FRAME_US = 1000000, /* Any more between two receives is a stall. */
+    FEWEST_FRAMES_PER_TIMEOUT = 8,
     TRIM_INTERVAL_US = 5000000
 };
 
@@ -35,6 +37,8 @@ struct bt_endpoint {
     baton_allocator allocator;
     baton_logger logger;
     uint64_t received_us, trim_due_us;
+    uint64_t silence_us, carried_silence_us;
+    uint64_t pulse_interval_us, pulse_limit_us;
     unsigned unfinished_receives;
     baton_datagram incoming[BT_BATCH_DATAGRAMS];
 };
@@ -59,6 +63,7 @@ baton_result bt_endpoint_create(const bt_endpoint_config *config, bt_endpoint **
 
 void bt_endpoint_destroy(bt_endpoint *endpoint) {
     if (!endpoint) return;
+    bt_endpoint_allow_absence(endpoint, 0, 0);
     bt_link_table_free(&endpoint->port, &endpoint->table);
     bt_queue_free(&endpoint->allocator, &endpoint->port.notices);
     sodium_memzero(&endpoint->credentials, sizeof endpoint->credentials);
@@ -107,9 +112,18 @@ static bt_verdict take_answer(bt_endpoint *endpoint, const baton_datagram *datag
     return bt_dialler_take_welcome(port, &endpoint->credentials, link, message);
 }
 
+static bt_verdict take_pulse(const bt_endpoint *endpoint, const baton_datagram *datagram) {
+    if (datagram->length != BT_PULSE_BYTES) return BT_MALFORMED;
+    bt_reader reader = bt_reader_over(datagram->data + 1, datagram->length - 1);
+    uint32_t connection_id = (uint32_t)bt_read_uint(&reader, BT_CONNECTION_ID_BYTES);
+    bt_link *link = bt_link_table_find(&endpoint->table, connection_id);
+    return link ? bt_pulse_take(&endpoint->port, link, datagram) : BT_UNKNOWN;
+}
+
 static bt_verdict take_datagram(bt_endpoint *endpoint, const baton_datagram *datagram) {
     if (datagram->length == 0 || datagram->length > BT_MAX_PACKET_BYTES) return BT_MALFORMED;
     if (datagram->data[0] & BT_DATA_PACKET) return take_data(endpoint, datagram);
+    if (datagram->data[0] == BT_PULSE) return take_pulse(endpoint, datagram);
     if (datagram->data[0] != BT_HELLO) return take_answer(endpoint, datagram);
     return bt_acceptor_take_hello(&endpoint->port, &endpoint->acceptor, &endpoint->credentials,
                                   &endpoint->table, datagram);
@@ -147,15 +161,38 @@ static bool read_transport(bt_endpoint *endpoint) {
     return false;
 }
 
-void bt_endpoint_receive(bt_endpoint *endpoint, uint64_t now_us) {
+/* A silence longer than the gap began after the caller read its clock, so it is in the next gap. */
+static void note_silence(bt_endpoint *endpoint, uint64_t silent_us, uint64_t gap_us) {
+    endpoint->silence_us = BT_MIN(BT_MAX(silent_us, endpoint->carried_silence_us), gap_us);
+    endpoint->carried_silence_us = silent_us > gap_us ? silent_us : 0;
+}
+
+/* Makes up for the time since the last receive. */
+static void check_in(bt_endpoint *endpoint) {
     bt_port *port = &endpoint->port;
-    set_time(port, now_us);
+    baton_absence absence = {.size = sizeof absence};
+    (void)baton_transport_check_in(port->config.transport, &absence);
     uint64_t gap_us = port->now_us - endpoint->received_us;
+    if (endpoint->received_us) note_silence(endpoint, absence.silent_us, gap_us);
     endpoint->received_us = port->now_us;
     if (gap_us > LONGEST_FRAME_US) {
         bt_link_table_excuse_dials(port, &endpoint->table, gap_us - LONGEST_FRAME_US);
     }
+    /* Some of each frame counts, or a game whose frames are all slow would never lose a peer. */
+    uint64_t counted_us = port->config.timeout_us / FEWEST_FRAMES_PER_TIMEOUT;
+    if (absence.covered_us > 0 && gap_us > counted_us) {
+        uint64_t excused_us = BT_MIN(absence.covered_us, gap_us - counted_us);
+        bt_link_table_excuse_peers(port, &endpoint->table, excused_us);
+    }
+    if (absence.covered_us > 0 || endpoint->silence_us > LONGEST_FRAME_US) port->catching_up = true;
+}
+
+void bt_endpoint_receive(bt_endpoint *endpoint, uint64_t now_us) {
+    bt_port *port = &endpoint->port;
+    set_time(port, now_us);
+    check_in(endpoint);
     bool finished = read_transport(endpoint);
+    if (finished) port->catching_up = false;
     bt_port_send_batch(port);
 
     endpoint->unfinished_receives = finished ? 0 : endpoint->unfinished_receives + 1;
@@ -201,6 +238,17 @@ void bt_endpoint_set_timeout(bt_endpoint *endpoint, uint64_t timeout_us) {
     for (size_t i = 0; i < endpoint->table.links.count; i++) {
         bt_link_wake(port, endpoint->table.links.items[i]);
     }
+}
+
+void bt_endpoint_allow_absence(bt_endpoint *endpoint, uint64_t interval_us, uint64_t limit_us) {
+    if (interval_us == endpoint->pulse_interval_us && limit_us == endpoint->pulse_limit_us) return;
+    endpoint->pulse_interval_us = interval_us;
+    endpoint->pulse_limit_us = limit_us;
+    baton_transport_allow_absence(endpoint->port.config.transport, interval_us, limit_us, 0);
+}
+
+uint64_t bt_endpoint_silence_us(const bt_endpoint *endpoint) {
+    return endpoint->silence_us;
 }
 
 bool bt_endpoint_is_closing(const bt_endpoint *endpoint) {
@@ -292,6 +340,7 @@ bool bt_link_describe(const bt_endpoint *endpoint, bt_link_id link, bt_link_info
     *info = (bt_link_info){.peer_key = found->peer_key,
                            .peer_address = found->path.route.peer,
                            .heard_us = found->heard_us,
+                           .pulsed_us = found->pulsed_us,
                            .round_trip_us = flight->round_trip.smoothed_us,
                            .rate_bytes_per_s = bt_congestion_rate_bytes_per_s(&flight->congestion)};
     for (size_t i = 0; i < BT_LINK_STREAMS; i++) {

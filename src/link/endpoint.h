@@ -66,7 +66,8 @@ typedef struct bt_link_event {
 typedef struct bt_link_info {
     bt_key peer_key;
     baton_address peer_address;
-    uint64_t heard_us; /* When an authentic packet last came. */
+    uint64_t heard_us;  /* When an authentic packet last came, pulses included. */
+    uint64_t pulsed_us; /* When a pulse last came, or 0. */
     uint64_t round_trip_us;
     uint64_t rate_bytes_per_s;            /* What the link is thought to carry. */
     size_t queued_bytes[BT_LINK_STREAMS]; /* Reliable, and not yet acknowledged. */
@@ -89,6 +90,13 @@ void bt_endpoint_flush(bt_endpoint *endpoint, uint64_t now_us);
 uint64_t bt_endpoint_deadline_us(const bt_endpoint *endpoint);
 
 void bt_endpoint_set_timeout(bt_endpoint *endpoint, uint64_t timeout_us);
+/* While the game's thread is away, the transport pulses on every open link: after `interval_us`,
+ * again at that interval, and for no more than `limit_us`. It takes effect at once, and is cheap to
+ * repeat. An interval of 0 is no pulses, as at first. */
+void bt_endpoint_allow_absence(bt_endpoint *endpoint, uint64_t interval_us, uint64_t limit_us);
+/* The longest stretch between the last two receives in which this machine neither ran nor pulsed.
+ * With no pulse in the transport it is the whole gap; in a covered absence, about one interval. */
+uint64_t bt_endpoint_silence_us(const bt_endpoint *endpoint);
 /* Whether the reason of some closed link is still on its way. */
 bool bt_endpoint_is_closing(const bt_endpoint *endpoint);
 const bt_endpoint_counters *bt_endpoint_counters_of(const bt_endpoint *endpoint);

@@ -5,6 +5,7 @@
 #include "link/handshake.h"
 
 #include "base/numbers.h"
+#include "link/pulse.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -15,6 +16,7 @@ enum {
 };
 
 static const char purpose[] = "baton link key";
+static const uint8_t pulse_label[] = "baton pulse";
 
 static void make_key_pair(const bt_port *port, bt_key_pair *pair) {
     bt_port_random(port, pair->secret, sizeof pair->secret);
@@ -87,6 +89,8 @@ void bt_handshake_send(bt_port *port, const bt_link *link) {
 
 void bt_handshake_open(bt_port *port, bt_link *link, uint64_t round_trip_us) {
     bt_noise_split(&link->handshake->noise, &link->sending, &link->receiving);
+    bt_noise_split_for(&link->handshake->noise, (bt_span){pulse_label, sizeof pulse_label - 1},
+                       &link->pulse_sending, &link->pulse_receiving);
     sodium_memzero(&link->handshake->noise, sizeof link->handshake->noise);
     /* Only a guess, since it includes any retries. The ping brings a real one. */
     round_trip_us = BT_MIN(round_trip_us, (uint64_t)LONGEST_GUESS_US);
@@ -94,6 +98,7 @@ void bt_handshake_open(bt_port *port, bt_link *link, uint64_t round_trip_us) {
     bt_congestion_restart(&link->flight.congestion, round_trip_us);
     link->ping_wanted = true;
     link->opened = link->visible = true;
-    link->heard_us = port->now_us;
+    bt_link_hear(port, link);
+    bt_pulse_update(port, link);
     bt_link_enter(port, link, BT_STATE_OPEN);
 }

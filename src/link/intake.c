@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "link/pulse.h"
 
 #include <string.h>
 
@@ -104,6 +105,7 @@ static void follow_path(const bt_port *port, bt_link *link, const baton_datagram
             bt_congestion_restart(&link->flight.congestion, link->flight.round_trip.smoothed_us);
         }
         link->ping_wanted = true;
+        bt_pulse_update(port, link);
     }
     if (newest) bt_path_heard(path, datagram, port->config.transport);
 }
@@ -137,7 +139,8 @@ static bt_verdict apply(bt_port *port, bt_link *link, const baton_datagram *data
         follow_path(port, link, datagram, found, newest);
     }
     bt_arrivals_note(&link->arrivals, header, found->payload.length == 0, port->now_us);
-    link->heard_us = port->now_us;
+    if (port->catching_up) bt_arrivals_forget_time(&link->arrivals);
+    bt_link_hear(port, link);
     take_farewell(port, link, found);
     bt_link_wake(port, link);
     return BT_TAKEN;
@@ -155,6 +158,7 @@ bt_verdict bt_link_take_packet(bt_port *port, bt_link *link, const baton_datagra
     if (!bt_decrypt(&link->receiving, header.number, clear, sealed, payload)) return BT_FORGED;
     bt_link_drop_handshake(port, link);
 
+    if (port->catching_up) header.ack_delay_ms = BT_ACK_DELAY_UNKNOWN;
     contents found = {.payload = {payload, sealed.length - BT_TAG_BYTES}};
     if (!survey(&found)) return violation(port, link, "a malformed frame");
     return apply(port, link, datagram, &header, &found);

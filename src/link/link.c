@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "link/handshake.h"
+#include "link/pulse.h"
 
 #include <sodium.h>
 #include <stdarg.h>
@@ -23,7 +24,8 @@ bt_link *bt_link_create(const bt_port *port, bt_link_id id) {
     bt_link *link = bt_allocate(config->allocator, 1, sizeof *link);
     if (!link) return NULL;
     link->handshake = bt_allocate(config->allocator, 1, sizeof *link->handshake);
-    if (!link->handshake) {
+    if (!link->handshake || !bt_pulse_reserve(port, id)) {
+        bt_free(config->allocator, link->handshake);
         bt_free(config->allocator, link);
         return NULL;
     }
@@ -48,6 +50,7 @@ void bt_link_drop_handshake(const bt_port *port, bt_link *link) {
 
 void bt_link_destroy(const bt_port *port, bt_link *link) {
     const baton_allocator *allocator = port->config.allocator;
+    bt_pulse_remove(port, link->id);
     bt_link_drop_handshake(port, link);
     bt_tape_free(allocator, &link->unsent);
     bt_flight_free(allocator, &link->flight);
@@ -69,11 +72,17 @@ void bt_link_trim(const bt_port *port, bt_link *link) {
     link->used = false;
 }
 
+void bt_link_hear(const bt_port *port, bt_link *link) {
+    link->heard_us = port->now_us;
+    link->excused_us = 0;
+}
+
 void bt_link_wake(bt_port *port, bt_link *link) {
     link->due_us = port->flush_due_us = 0;
 }
 
 void bt_link_enter(bt_port *port, bt_link *link, bt_link_state state) {
+    if (state > BT_STATE_OPEN) bt_pulse_remove(port, link->id);
     link->state = state;
     link->state_since_us = port->now_us;
     uint64_t expiry_us = bt_link_expiry_us(port, link);
@@ -108,7 +117,7 @@ uint64_t bt_link_expiry_us(const bt_port *port, const bt_link *link) {
     switch (link->state) {
     case BT_STATE_DIALLING:
     case BT_STATE_ANSWERING: return later_by(link->state_since_us, port->config.timeout_us);
-    case BT_STATE_OPEN: return later_by(link->heard_us, port->config.timeout_us);
+    case BT_STATE_OPEN: return later_by(link->heard_us + link->excused_us, port->config.timeout_us);
     case BT_STATE_CLOSING:
     case BT_STATE_DRAINING: return link->state_since_us + FAREWELL_US;
     case BT_STATE_ENDED: break;

@@ -27,11 +27,15 @@ typedef struct bt_link {
     bool visible; /* The room above knows of it, and has not closed it or heard that it closed. */
     uint64_t due_us; /* When a flush next has work here. */
     uint64_t state_since_us, heard_us;
+    uint64_t excused_us; /* Of the time since `heard_us`, what the timeout does not count. */
 
     struct bt_handshake *handshake; /* Until the peer is known to have the keys. */
     bt_key peer_key;
     bt_cipher sending, receiving;
     bt_path path;
+
+    bt_cipher pulse_sending, pulse_receiving;
+    uint64_t peer_beat, pulsed_us; /* Of the peer's latest pulse. */
 
     bt_tape unsent; /* Unreliable messages, each after a varint length. */
     bt_flight flight;
@@ -62,6 +66,8 @@ void bt_link_drop_handshake(const bt_port *port, bt_link *link);
 /* Gives back memory that has not been needed since the last trim. */
 void bt_link_trim(const bt_port *port, bt_link *link);
 
+/* Something authentic has come from the peer. */
+void bt_link_hear(const bt_port *port, bt_link *link);
 /* Has the next flush look at the link. */
 void bt_link_wake(bt_port *port, bt_link *link);
 void bt_link_enter(bt_port *port, bt_link *link, bt_link_state state);

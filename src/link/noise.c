@@ -147,8 +147,13 @@ bool bt_noise_read(bt_noise *noise, bt_span message, uint8_t *payload, size_t pa
 }
 
 void bt_noise_split(const bt_noise *noise, bt_cipher *sending, bt_cipher *receiving) {
+    bt_noise_split_for(noise, (bt_span){noise->hash, 0}, sending, receiving);
+}
+
+void bt_noise_split_for(const bt_noise *noise, bt_span label, bt_cipher *sending,
+                        bt_cipher *receiving) {
     BT_ASSERT(noise->messages == MESSAGES);
     bt_cipher *first = noise->initiator ? sending : receiving;
     bt_cipher *second = noise->initiator ? receiving : sending;
-    derive_two(noise->chaining_key, (bt_span){noise->hash, 0}, first->key, second->key);
+    derive_two(noise->chaining_key, label, first->key, second->key);
 }

@@ -41,5 +41,8 @@ bool bt_noise_write(bt_noise *noise, bt_span payload, bt_writer *message);
 bool bt_noise_read(bt_noise *noise, bt_span message, uint8_t *payload, size_t payload_bytes);
 /* After the third message: the keys for each direction. */
 void bt_noise_split(const bt_noise *noise, bt_cipher *sending, bt_cipher *receiving);
+/* Another pair, for a purpose of its own. With an empty `label` it is the pair above. */
+void bt_noise_split_for(const bt_noise *noise, bt_span label, bt_cipher *sending,
+                        bt_cipher *receiving);
 
 #endif

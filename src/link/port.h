@@ -40,6 +40,7 @@ typedef struct bt_port {
     uint64_t flush_due_us, sweep_due_us; /* No link needs either before then. */
 
     unsigned key_exchanges; /* The costly steps of handshakes, in this receive. */
+    bool catching_up;       /* What is being read piled up in a hitch, so it times no round trip. */
 
     bt_queue notices;
     bool ends_to_report; /* Kept apart from the notices, so that an end needs no memory. */

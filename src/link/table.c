@@ -59,6 +59,14 @@ void bt_link_table_excuse_dials(const bt_port *port, const bt_link_table *table,
     }
 }
 
+void bt_link_table_excuse_peers(const bt_port *port, const bt_link_table *table, uint64_t away_us) {
+    for (size_t i = 0; i < table->links.count; i++) {
+        bt_link *link = table->links.items[i];
+        if (link->state != BT_STATE_OPEN) continue;
+        link->excused_us = BT_MIN(link->excused_us + away_us, port->now_us - link->heard_us);
+    }
+}
+
 static void remove_at(const bt_port *port, bt_link_table *table, size_t place) {
     bt_link *link = table->links.items[place];
     bt_link *last = table->links.items[--table->links.count];

@@ -22,6 +22,8 @@ size_t bt_link_table_count(const bt_link_table *table, bt_link_state state);
 bool bt_link_table_is_full(const bt_port *port, const bt_link_table *table);
 /* Takes time that this process was away off its dials, which could not go on without it. */
 void bt_link_table_excuse_dials(const bt_port *port, const bt_link_table *table, uint64_t away_us);
+/* Takes time off the silence of its open links, whose packets may have found no room to wait. */
+void bt_link_table_excuse_peers(const bt_port *port, const bt_link_table *table, uint64_t away_us);
 /* Expires the links whose time is up, and destroys those that are over. */
 void bt_link_table_sweep(bt_port *port, bt_link_table *table);
 

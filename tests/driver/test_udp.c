@@ -123,7 +123,7 @@ TEST(the_granted_buffers_and_the_handles_are_reported) {
 }
 
 TEST(opening_survives_each_refused_allocation) {
-    for (size_t refuse_at = 1; refuse_at <= 3; refuse_at++) {
+    for (size_t refuse_at = 1; refuse_at <= 4; refuse_at++) {
         counting_allocator counter;
         counting_allocator_start(&counter);
         counter.refuse_at = refuse_at;
@@ -131,7 +131,7 @@ TEST(opening_survives_each_refused_allocation) {
             .size = sizeof config, .allocator = &counter.allocator, .bind = "localhost"};
         baton_transport *udp = NULL;
         baton_result result = baton_udp_open(&config, &udp);
-        assert_int_equal(result, refuse_at < 3 ? BATON_ERROR_MEMORY : BATON_OK);
+        assert_int_equal(result, refuse_at < 4 ? BATON_ERROR_MEMORY : BATON_OK);
         baton_transport_close(udp);
         assert_int_equal(counter.live, 0);
     }
