@@ -112,6 +112,11 @@ TEST(a_driver_with_only_a_clock_is_safe_to_call_in_every_way) {
     assert_int_equal(closes, 1);
 }
 
+static void check_in_alone(void *context, baton_absence *absence) {
+    (void)context;
+    absence->silent_us = 0;
+}
+
 TEST(a_failed_creation_changes_nothing) {
     int closes = 0;
     baton_driver driver = clock_driver(&closes);
@@ -123,6 +128,9 @@ TEST(a_failed_creation_changes_nothing) {
     baton_transport *transport = first;
     assert_fails(baton_transport_create(&driver, &counter.allocator, &transport),
                  BATON_ERROR_MEMORY, "out of memory");
+    driver.check_in = check_in_alone;
+    assert_fails(baton_transport_create(&driver, NULL, &transport), BATON_ERROR_ARGUMENT,
+                 "or none");
     driver.random = NULL;
     assert_fails(baton_transport_create(&driver, NULL, &transport), BATON_ERROR_ARGUMENT, "random");
     assert_ptr_equal(transport, first);
