@@ -16,6 +16,7 @@ typedef enum arguments {
     PLAYER,
     PLAYER_AND_TEXT,
     ENTITY,
+    LIFETIME,
     STEP
 } arguments;
 
@@ -45,6 +46,11 @@ static const event_name events[] = {
     {"yielded", BATON_EVENT_YIELDED, NOTHING},
     {"run", BATON_EVENT_RUN, NUMBER},
     {"scene", BATON_EVENT_SCENE, TEXT},
+    {"clearing", BATON_EVENT_CLEARING, LIFETIME},
+    {"timer", BATON_EVENT_TIMER, TEXT},
+    {"arrived", BATON_EVENT_ARRIVED, NOTHING},
+    {"regrouped", BATON_EVENT_REGROUPED, NOTHING},
+    {"otherLineage", BATON_EVENT_OTHER_LINEAGE, NUMBER},
     {.name = "loaded"},
     {.name = "input"},
 };
@@ -92,6 +98,7 @@ static void push_arguments(lua_State *lua, const baton_event *event, arguments w
     if (wanted == TEXT || wanted == PLAYER_AND_TEXT) lua_pushstring(lua, event->text);
     if (wanted == NUMBER) lua_pushinteger(lua, (lua_Integer)event->number);
     if (wanted == ENTITY) bt_lua_push_entity(lua, event->entity);
+    if (wanted == LIFETIME) lua_pushstring(lua, baton_lifetime_name((baton_lifetime)event->number));
     if (wanted == STEP) lua_pushnumber(lua, step_s(bt_script_of(lua)));
 }
 
@@ -126,7 +133,8 @@ void bt_lua_dispatch(bt_script *script, baton_event *event) {
         bt_lua_serve_request(script, event);
         return;
     }
-    if (!bt_lua_hears(script, event->kind)) return;
+    bool is_standby_arriving = event->kind == BATON_EVENT_JOINED && !event->player;
+    if (is_standby_arriving || !bt_lua_hears(script, event->kind)) return;
     lua_pushcfunction(script->lua,
                       event->kind == BATON_EVENT_REPLY ? bt_lua_run_callback : run_handlers);
     lua_pushlightuserdata(script->lua, event);

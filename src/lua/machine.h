@@ -2,6 +2,7 @@
 #ifndef BT_LUA_MACHINE_H
 #define BT_LUA_MACHINE_H
 
+#include <baton/flow.h>
 #include <baton/maths.h>
 
 #include "lua/guard.h"
@@ -26,7 +27,11 @@ struct bt_script {
     baton_allocator allocator;
     baton_logger logger;
     uint8_t secret[BATON_KEY_BYTES];
+    uint8_t standby_secret[BATON_KEY_BYTES];
+
     const char *folder;
+    const char *gates[BATON_MAX_GATES]; /* That each join of a player must pass. */
+    size_t gate_count;
 
     bt_stage stage; /* The present session. */
     bt_stage aside; /* The offline world, while another session has its place. */

@@ -38,6 +38,11 @@
 ---| "yielded"
 ---| "run" # (index)
 ---| "scene" # (name)
+---| "clearing" # (lifetime) On the host, just before a scene or run is cleared.
+---| "timer" # (name) On the host.
+---| "arrived" # On a joiner that has gates to pass: the host's state is here.
+---| "regrouped" # After a takeover: everyone is back, or has been given up on.
+---| "otherLineage" # (lineage) On the host: the session also goes on elsewhere.
 
 ---@alias net.Lifetime "scene"|"run"|"session"|"permanent"
 ---@alias net.Outcome "confirmed"|"provisional"|"failed"|"unknown"
@@ -85,6 +90,11 @@
 ---@field adriftMs? integer
 ---@field settleMs? integer
 ---@field timeoutMs? integer
+---@field regroupMs? integer
+---@field gatesMs? integer
+---@field loadMs? integer
+---@field heirPolicy? "anyPlayer"|"chosen"
+---@field gates? string[] What a joiner must pass, with net.passGate, before it plays.
 ---@field maxInstructions? integer After which a handler is stopped.
 
 ---@class net.Entity
@@ -121,7 +131,9 @@
 ---@field term integer
 ---@field run integer
 ---@field host net.Player?
----@field heirs net.Player[]
+---@field heirs net.Player[] Those that are players, in order.
+---@field heirCount integer Standbys included.
+---@field awaited integer Members from before the last takeover who are not back yet.
 ---@field voters integer
 ---@field stateTick integer The host's tick whose end this world shows.
 ---@field confirmedTick integer On the host: the newest tick that every heir has.
@@ -332,6 +344,53 @@ function net.travel(scene) end
 ---@param player net.Player
 ---@param reason? string
 function net.kick(player, reason) end
+
+---No ticks come, and entity events, messages and replies wait, until net.endLoad.
+function net.beginLoad() end
+
+function net.endLoad() end
+
+---@param name string One of net.configure's gates.
+function net.passGate(name) end
+
+---Host only. A pause stops net.clock and the timers; ticks and requests go on.
+---@param paused boolean
+function net.setPaused(paused) end
+
+---@return boolean
+function net.isPaused() end
+
+---Seconds played, leaving out pauses, holds and loads.
+---@return number
+function net.clock() end
+
+---Host only. The timer event comes once, on whoever is host by then.
+---@param name string
+---@param seconds number
+function net.setTimer(name, seconds) end
+
+---Host only.
+---@param name string
+---@return boolean wasSet
+function net.cancelTimer(name) end
+
+---@param name string
+---@return number? seconds
+function net.timerLeft(name) end
+
+---Host only. It beats heirPolicy for this player.
+---@param player net.Player
+---@param allowed boolean
+function net.allowHeir(player, allowed) end
+
+---Host only. Makes a player, or else the first heir, the host, and stays as a member.
+---@param player? net.Player
+---@param callback? fun(ok: boolean, reason: string?, outcome: net.Outcome)
+function net.handOver(player, callback) end
+
+---Asks for the role back, on the member that last handed it over or on a standby.
+---@param callback? fun(ok: boolean, reason: string?, outcome: net.Outcome)
+function net.reclaim(callback) end
 
 ---Host only. A side that is adrift stops waiting for the others.
 function net.settle() end

@@ -1,4 +1,4 @@
-/* The functions of `net` that host, join, leave and steer a session. */
+/* The functions of `net` that host, join and leave a session, or send a player away. */
 #include <stdio.h>
 #include <string.h>
 
@@ -84,18 +84,6 @@ int bt_lua_net_quit(lua_State *lua) {
     return 0;
 }
 
-static int net_new_run(lua_State *lua) {
-    bt_lua_check(lua, baton_new_run(bt_lua_need_session(lua, "net.newRun")), "net.newRun");
-    return 0;
-}
-
-static int net_travel(lua_State *lua) {
-    baton_session *session = bt_lua_need_session(lua, "net.travel");
-    bt_lua_check(lua, baton_travel(session, bt_lua_to_text(lua, 1, "net.travel: the scene")),
-                 "net.travel");
-    return 0;
-}
-
 static int net_kick(lua_State *lua) {
     baton_session *session = bt_lua_need_session(lua, "net.kick");
     baton_player player = bt_lua_to_player(lua, 1, "net.kick: the first argument");
@@ -105,15 +93,9 @@ static int net_kick(lua_State *lua) {
     return 0;
 }
 
-static int net_settle(lua_State *lua) {
-    bt_lua_check(lua, baton_settle(bt_lua_need_session(lua, "net.settle")), "net.settle");
-    return 0;
-}
-
 void bt_lua_open_session(lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"host", net_host},        {"join", net_join},      {"leave", net_leave},
-        {"quit", bt_lua_net_quit}, {"newRun", net_new_run}, {"travel", net_travel},
-        {"kick", net_kick},        {"settle", net_settle},  {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"host", net_host},   {"join", net_join},
+                                         {"leave", net_leave}, {"quit", bt_lua_net_quit},
+                                         {"kick", net_kick},   {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
 }

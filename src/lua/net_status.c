@@ -29,7 +29,7 @@ static int net_join_state(lua_State *lua) {
     const bt_stage *stage = &bt_script_of(lua)->stage;
     const bt_plan *plan = &bt_script_of(lua)->plan;
     bool staying = stage->session && !stage->offline && !stage->over && !plan->leave;
-    if (staying && !stage->connecting) {
+    if (staying && !stage->connecting && !stage->at_gates) {
         bool hosting = baton_is_host(stage->session);
         return give_state(lua, "joined", hosting ? "Hosting the session." : "In the session.");
     }
@@ -106,12 +106,6 @@ static int net_epoch(lua_State *lua) {
     return 1;
 }
 
-static int net_scene(lua_State *lua) {
-    const baton_session *session = bt_script_of(lua)->stage.session;
-    lua_pushstring(lua, session ? baton_scene(session) : "");
-    return 1;
-}
-
 static const char *phase_name(baton_phase phase) {
     switch (phase) {
     case BATON_PHASE_JOINING: return "joining";
@@ -127,11 +121,14 @@ static void set_line(lua_State *lua, const baton_status *status) {
     bt_lua_push_player(lua, status->host);
     lua_setfield(lua, -2, "host");
     lua_createtable(lua, BATON_MAX_HEIRS, 0);
-    for (int i = 0; i < BATON_MAX_HEIRS; i++) {
+    for (int i = 0, players = 0; i < BATON_MAX_HEIRS; i++) {
+        if (!status->heirs[i]) continue;
         bt_lua_push_player(lua, status->heirs[i]);
-        lua_rawseti(lua, -2, i + 1);
+        lua_rawseti(lua, -2, ++players);
     }
     lua_setfield(lua, -2, "heirs");
+    set_integer(lua, "heirCount", status->heir_count);
+    set_integer(lua, "awaited", status->awaited);
     set_integer(lua, "voters", status->voters);
 }
 
@@ -189,11 +186,17 @@ static int net_counters(lua_State *lua) {
 }
 
 void bt_lua_open_status(lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"role", net_role},     {"isServer", net_is_server}, {"joinState", net_join_state},
-        {"me", net_me},         {"players", net_players},    {"identity", net_identity},
-        {"tick", net_tick},     {"epoch", net_epoch},        {"scene", net_scene},
-        {"status", net_status}, {"counters", net_counters},  {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"role", net_role},
+                                         {"isServer", net_is_server},
+                                         {"joinState", net_join_state},
+                                         {"me", net_me},
+                                         {"players", net_players},
+                                         {"identity", net_identity},
+                                         {"tick", net_tick},
+                                         {"epoch", net_epoch},
+                                         {"status", net_status},
+                                         {"counters", net_counters},
+                                         {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
     set_text(lua, "version", baton_version());
 }

@@ -180,6 +180,14 @@ const char *bt_lua_to_text(lua_State *lua, int index, const char *subject) {
     return text;
 }
 
+const char *bt_lua_to_name(lua_State *lua, int index, const char *subject) {
+    const char *name = bt_lua_to_text(lua, index, subject);
+    if (!name[0] || strlen(name) > BATON_MAX_NAME_BYTES) {
+        bt_lua_raise(lua, "%s must be from 1 to %d bytes", subject, BATON_MAX_NAME_BYTES);
+    }
+    return name;
+}
+
 bool bt_lua_to_boolean(lua_State *lua, int index, const char *subject) {
     if (!lua_isboolean(lua, index)) bt_lua_raise_wanted(lua, index, subject, "true or false");
     return lua_toboolean(lua, index);

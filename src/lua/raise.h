@@ -37,8 +37,10 @@ size_t bt_lua_to_choice(lua_State *lua, int index, const char *subject, const ch
 void bt_lua_check_options(lua_State *lua, int index, const char *subject, const char *const *names,
                           size_t count);
 
-/* None of these converts between strings and numbers. Text is a string with no zero byte. */
+/* None of these converts between strings and numbers. Text is a string with no zero byte, and a
+ * name is text of 1 to BATON_MAX_NAME_BYTES. */
 const char *bt_lua_to_text(lua_State *lua, int index, const char *subject);
+const char *bt_lua_to_name(lua_State *lua, int index, const char *subject);
 bool bt_lua_to_boolean(lua_State *lua, int index, const char *subject);
 double bt_lua_to_number(lua_State *lua, int index, const char *subject);
 lua_Integer bt_lua_to_integer(lua_State *lua, int index, const char *subject);

@@ -21,18 +21,14 @@ enum {
     TO = 5
 };
 
-static const char *to_request_name(lua_State *lua, const char *subject) {
-    const char *name = bt_lua_to_text(lua, 1, subject);
-    if (!name[0] || strlen(name) > BATON_MAX_NAME_BYTES) {
-        bt_lua_raise(lua, "%s must be from 1 to %d bytes", subject, BATON_MAX_NAME_BYTES);
-    }
-    return name;
-}
-
 static void keep_callback(lua_State *lua, int callback, lua_Integer key) {
     bt_lua_push_kept(lua, &bt_script_of(lua)->stage.callbacks, NULL);
     lua_pushvalue(lua, callback);
     lua_rawseti(lua, -2, key);
+}
+
+void bt_lua_await_reply(lua_State *lua, int callback, uint64_t request) {
+    if (!lua_isnil(lua, callback)) keep_callback(lua, callback, (lua_Integer)request);
 }
 
 static void fail_later(lua_State *lua, const char *reason) {
@@ -48,8 +44,8 @@ static void fail_later(lua_State *lua, const char *reason) {
 
 /* What is wrong with the call itself raises. What depends on the moment, such as the rate, fails
  * the request as the host would, provided that there is a callback to tell. */
-static void request(lua_State *lua, baton_session *session, const char *name,
-                    const bt_bytes *args) {
+static void ask_host(lua_State *lua, baton_session *session, const char *name,
+                     const bt_bytes *args) {
     uint64_t number = 0;
     baton_result result = baton_request(session, name, args->data, args->length, &number);
     bool fits = args->length <= bt_script_of(lua)->settings.max_request_bytes;
@@ -59,7 +55,7 @@ static void request(lua_State *lua, baton_session *session, const char *name,
         return;
     }
     bt_lua_check(lua, result, "net.rpc");
-    if (!lua_isnil(lua, REPLY)) keep_callback(lua, REPLY, (lua_Integer)number);
+    bt_lua_await_reply(lua, REPLY, number);
 }
 
 static baton_player to_addressee(lua_State *lua) {
@@ -76,7 +72,7 @@ static baton_player to_addressee(lua_State *lua) {
 static int net_rpc(lua_State *lua) {
     static const char *const options[] = {"reply", "to"};
     baton_session *session = bt_lua_need_session(lua, "net.rpc");
-    const char *name = to_request_name(lua, "net.rpc: the name");
+    const char *name = bt_lua_to_name(lua, 1, "net.rpc: the name");
     bt_lua_charge(lua, BT_COST_CALL);
     lua_settop(lua, OPTIONS);
     if (!lua_isnil(lua, OPTIONS)) {
@@ -88,7 +84,7 @@ static int net_rpc(lua_State *lua) {
     if (!lua_isnil(lua, REPLY)) bt_lua_check_function(lua, REPLY, "net.rpc: reply");
     const bt_bytes *args = bt_lua_encode_plain(lua, ARGS, "net.rpc", "args");
     if (lua_isnil(lua, TO)) {
-        request(lua, session, name, args);
+        ask_host(lua, session, name, args);
     } else {
         baton_player player = to_addressee(lua);
         bt_lua_check(lua, baton_message(session, player, name, args->data, args->length),
@@ -98,7 +94,7 @@ static int net_rpc(lua_State *lua) {
 }
 
 static int net_on_rpc(lua_State *lua) {
-    const char *name = to_request_name(lua, "net.onRpc: the name");
+    const char *name = bt_lua_to_name(lua, 1, "net.onRpc: the name");
     bt_lua_check_function(lua, 2, "net.onRpc: the handler");
     bt_lua_push_kept(lua, &bt_script_of(lua)->request_handlers, NULL);
     lua_pushvalue(lua, 2);

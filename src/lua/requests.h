@@ -9,6 +9,8 @@
 /* Adds those names to the table on top of the stack. */
 void bt_lua_open_requests(lua_State *lua);
 
+/* The function at `callback`, unless it is nil, gets (ok, value, outcome) for this request. */
+void bt_lua_await_reply(lua_State *lua, int callback, uint64_t request);
 /* Runs the handler of a request or a message, and answers a request. It raises nothing. */
 void bt_lua_serve_request(bt_script *script, baton_event *event);
 /* A lua_CFunction whose argument is a BATON_EVENT_REPLY, as light userdata. */

@@ -38,6 +38,9 @@ static const whole_rule whole_rules[] = {
     {"adriftMs", AT(adrift_ms), 1, HOUR_MS},
     {"settleMs", AT(settle_ms), 1, HOUR_MS},
     {"timeoutMs", AT(timeout_ms), 1, HOUR_MS},
+    {"regroupMs", AT(regroup_ms), 1, HOUR_MS},
+    {"gatesMs", AT(gates_ms), 1, HOUR_MS},
+    {"loadMs", AT(load_ms), 1, HOUR_MS},
     {"interestBudget", AT(budget_bytes_per_s), 1, UINT32_MAX},
 };
 
@@ -67,6 +70,30 @@ static void set_scene(lua_State *lua, const char *subject) {
     bt_script_of(lua)->settings.scene = bt_lua_keep_text(lua, scene);
 }
 
+static void set_heir_policy(lua_State *lua, const char *subject) {
+    static const char *const names[] = {"anyPlayer", "chosen"};
+    size_t choice = bt_lua_to_choice(lua, -1, subject, "policy", BT_NAMES(names));
+    bt_script_of(lua)->settings.heir_policy = choice ? BATON_HEIRS_CHOSEN : BATON_HEIRS_ANY_PLAYER;
+}
+
+static void set_gates(lua_State *lua, const char *subject) {
+    bt_script *script = bt_script_of(lua);
+    int gates = lua_gettop(lua);
+    if (!lua_istable(lua, gates)) bt_lua_raise_wanted(lua, gates, subject, "an array of names");
+    lua_Integer count = bt_lua_push_keys(lua, gates);
+    if (count > BATON_MAX_GATES) {
+        bt_lua_raise(lua, "%s may have up to %d names", subject, BATON_MAX_GATES);
+    }
+    script->gate_count = 0;
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_rawgeti(lua, gates, i);
+        const char *name = bt_lua_to_name(lua, -1, "net.configure: a gate's name");
+        script->gates[i - 1] = bt_lua_keep_text(lua, name);
+        script->gate_count++;
+        lua_pop(lua, 1);
+    }
+}
+
 static void set_max_instructions(lua_State *lua, const char *subject) {
     const lua_Integer least = 100000;
     lua_Integer most = bt_lua_to_integer(lua, -1, subject);
@@ -93,6 +120,8 @@ static const struct {
 } other_rules[] = {
     {"interest", set_interest},
     {"scene", set_scene},
+    {"heirPolicy", set_heir_policy},
+    {"gates", set_gates},
     {"maxInstructions", set_max_instructions},
     {"requireIdentity", accept_only_false},
     {"inputDelay", accept_only_zero},
@@ -139,6 +168,7 @@ void bt_lua_settle_rules(lua_State *lua, const baton_session_config *overrides) 
         if (value) memcpy((char *)rules + whole_rules[i].offset, &value, sizeof value);
     }
     if (overrides->interest_radius != 0) rules->interest_radius = overrides->interest_radius;
+    if (overrides->heir_policy) rules->heir_policy = overrides->heir_policy;
     if (overrides->scene) rules->scene = bt_lua_keep_text(lua, overrides->scene);
 
     if (!rules->tick_rate_hz) rules->tick_rate_hz = 60;

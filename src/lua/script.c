@@ -43,6 +43,8 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_declarations(lua);
     bt_lua_open_world(lua);
     bt_lua_open_session(lua);
+    bt_lua_open_flow(lua);
+    bt_lua_open_succession(lua);
     bt_lua_open_status(lua);
     bt_lua_open_events(lua);
     bt_lua_open_requests(lua);
@@ -101,6 +103,10 @@ static void copy_config(bt_script *script, const bt_script_config *config) {
     if (session->secret) {
         memcpy(script->secret, session->secret, sizeof script->secret);
         script->settings.secret = script->secret;
+    }
+    if (session->standby_secret) {
+        memcpy(script->standby_secret, session->standby_secret, sizeof script->standby_secret);
+        script->settings.standby_secret = script->standby_secret;
     }
 }
 

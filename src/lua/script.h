@@ -58,7 +58,7 @@ typedef struct bt_script_config {
     bt_script_policy policy;
     size_t max_memory_bytes; /* Of Lua's heap; 1 GiB. */
     bt_script_hooks hooks;
-    /* For every session that the script starts: its allocator, logger, secret, name and kind, and
+    /* For every session that the script starts: its allocator, logger, secrets, name and kind, and
      * a scene and rules that, where not zero, beat net.configure. `size`, `schema` and `transport`
      * are ignored. The script's errors that do not fail it go to this logger, tagged "script". */
     baton_session_config session;

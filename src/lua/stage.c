@@ -44,7 +44,7 @@ bool bt_lua_must_abandon(const bt_script *script) {
     if (script->plan.ending != BT_SCRIPT_FAILED) return false;
     const bt_stage *stage = &script->stage;
     if (script->policy == BT_SCRIPT_ERRORS_STRICT || !stage->session) return true;
-    return baton_is_host(stage->session) && bt_lua_stage_status(stage).heirs[0] != 0;
+    return baton_is_host(stage->session) && bt_lua_stage_status(stage).heir_count > 0;
 }
 
 static void release(bt_script *script, baton_transport *transport) {
@@ -89,12 +89,22 @@ static const char *open_transport(const bt_script *script, bt_wish wish,
     return no_transport;
 }
 
+static baton_result add_gates(const bt_script *script, baton_session *session) {
+    baton_result result = BATON_OK;
+    if (script->settings.kind == BATON_MEMBER_SERVER) return result;
+    for (size_t i = 0; i < script->gate_count && result == BATON_OK; i++) {
+        result = baton_add_gate(session, script->gates[i]);
+    }
+    return result;
+}
+
 static baton_result open_session(const bt_script *script, bt_wish wish, bt_stage *stage) {
     baton_session_config config = script->settings;
     config.transport = stage->transport;
     if (wish == BT_WISH_HOST) return baton_host(&config, &stage->session);
-    if (wish == BT_WISH_JOIN) return baton_join(&config, script->plan.address, &stage->session);
-    return baton_play_offline(&config, &stage->session);
+    if (wish == BT_WISH_NONE) return baton_play_offline(&config, &stage->session);
+    baton_result result = baton_join(&config, script->plan.address, &stage->session);
+    return result == BATON_OK ? add_gates(script, stage->session) : result;
 }
 
 /* Starts a session, which is offline for no wish, and puts aside the one that is there. Returns
@@ -105,7 +115,7 @@ static const char *enter(bt_script *script, bt_wish wish) {
     if (failure) return keep_news(script, failure);
     if (open_session(script, wish, &stage) != BATON_OK) {
         failure = keep_news(script, baton_error_text());
-        release(script, stage.transport);
+        close_stage(script, &stage);
         return failure;
     }
     stage.number = ++script->plan.stages;
@@ -200,7 +210,11 @@ void bt_lua_stage_begin(bt_script *script, bt_script_opening opening, const char
 void bt_lua_stage_note(bt_script *script, const baton_event *event) {
     bt_stage *stage = &script->stage;
     switch (event->kind) {
-    case BATON_EVENT_JOINED: stage->connecting = false; return;
+    case BATON_EVENT_ARRIVED:
+    case BATON_EVENT_JOINED:
+        stage->connecting = false;
+        stage->at_gates = event->kind == BATON_EVENT_ARRIVED;
+        return;
     case BATON_EVENT_HOST_CHANGED:
     case BATON_EVENT_YIELDED: stage->lost_ticks = event->number; return;
     case BATON_EVENT_REFUSED: stage->over = BT_SCRIPT_REFUSED; break;

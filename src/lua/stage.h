@@ -18,7 +18,8 @@ typedef struct bt_stage {
     uint32_t number; /* From 1, in the order of starting. */
     bool offline;
     bool framed;     /* It has had a frame. */
-    bool connecting; /* It has yet to be let in. */
+    bool connecting; /* It has yet to get the host's state. */
+    bool at_gates;   /* It has that, but its player is not in yet. */
     bool leaving;
     bt_script_state over; /* How it ended, once its last event has come. */
     uint64_t lost_ticks;  /* At the last change of host. */
