@@ -3,7 +3,11 @@
 #ifndef BT_CLI_COMMANDS_H
 #define BT_CLI_COMMANDS_H
 
-enum { BT_EXIT_SUCCESS = 0, BT_EXIT_FAILURE = 1, BT_EXIT_WRONG_CALL = 2 };
+enum {
+    BT_EXIT_SUCCESS = 0,
+    BT_EXIT_FAILURE = 1,
+    BT_EXIT_WRONG_CALL = 2
+};
 
 int bt_command_new(int argc, char **argv);
 int bt_command_run(int argc, char **argv);

@@ -15,6 +15,8 @@
 /* Writes text that may come from a player. Tabs and valid UTF-8 pass, and whatever could break a
  * line, move the cursor or reorder the text is spelt as \xNN. */
 void bt_write_inert(FILE *stream, const char *text, size_t length);
+/* Whether all of `text` would pass, and it has no tab. */
+bool bt_is_inert(const char *text);
 
 /* One line on standard output, flushed. This fits bt_script_hooks.print, and ignores `context`. */
 void bt_print_line(void *context, const char *line, size_t length);
@@ -28,8 +30,11 @@ void bt_note(baton_log_level level, const char *format, ...) BT_CLI_PRINTF(2, 3)
 /* Says "baton: ..." on standard error, and returns BT_EXIT_FAILURE. Lines after the first, such as
  * a traceback's, are indented, so that none can pass for a line of the log. */
 int bt_fail(const char *format, ...) BT_CLI_PRINTF(1, 2);
-/* The same for a wrong call of the subcommand `name`: points to its --help, and returns
- * BT_EXIT_WRONG_CALL. */
+/* The same for a wrong call of the subcommand `name`, which may be NULL: points to its --help, and
+ * returns BT_EXIT_WRONG_CALL. */
 int bt_wrong_call(const char *name, const char *format, ...) BT_CLI_PRINTF(2, 3);
+
+/* Flushes a report. Returns BT_EXIT_FAILURE, and says why, if it was not all written. */
+int bt_finish_report(void);
 
 #endif

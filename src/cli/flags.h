@@ -27,6 +27,7 @@ typedef struct bt_flag {
     double *real;           /* From `min_real` to `max_real`. */
     uint64_t min, max;
     double min_real, max_real;
+    bool value_is_optional; /* It has none when it is last, or another flag follows. */
 } bt_flag;
 
 typedef struct bt_usage {

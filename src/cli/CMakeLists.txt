@@ -1,0 +1,20 @@
+# The `baton` command, which sees only the public API and the `net` module's script.h.
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+# The files that `baton new` writes, as pairs of a C name and a path.
+set(template
+    main ${CMAKE_CURRENT_SOURCE_DIR}/template/main.lua
+    editor_settings ${CMAKE_CURRENT_SOURCE_DIR}/template/.luarc.json
+    annotations ${PROJECT_SOURCE_DIR}/src/lua/net.d.lua)
+set(template_paths ${template})
+list(FILTER template_paths INCLUDE REGEX "/")
+add_custom_command(OUTPUT template.c DEPENDS embed.cmake ${template_paths} VERBATIM
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${template}" -DOUTPUT=template.c
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(baton_command ${sources} ${CMAKE_CURRENT_BINARY_DIR}/template.c)
+target_link_libraries(baton_command PRIVATE baton_lua baton PkgConfig::JANSSON)
+set_target_properties(baton_command PROPERTIES
+  OUTPUT_NAME baton RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

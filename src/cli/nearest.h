@@ -1,0 +1,16 @@
+/* The known name that a mistyped word is most like. */
+#ifndef BT_CLI_NEAREST_H
+#define BT_CLI_NEAREST_H
+
+#include <stddef.h>
+
+/* Set `word`, offer each known name, then read `name`. */
+typedef struct bt_nearest {
+    const char *word;
+    const char *name;
+    size_t distance;
+} bt_nearest;
+
+void bt_nearest_offer(bt_nearest *nearest, const char *name);
+
+#endif

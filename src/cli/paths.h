@@ -1,0 +1,15 @@
+/* Paths and folders. A function that returns false has set errno. */
+#ifndef BT_CLI_PATHS_H
+#define BT_CLI_PATHS_H
+
+#include <stdbool.h>
+
+typedef struct bt_path {
+    char text[4096];
+} bt_path;
+
+bool bt_path_join(bt_path *path, const char *folder, const char *name);
+/* Makes the folder, and any that lead to it, unless it is there. */
+bool bt_make_folder(const char *folder, unsigned mode);
+
+#endif

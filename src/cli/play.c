@@ -1,0 +1,196 @@
+/* The frame loop. The session keeps the tick's schedule, so the loop only sleeps until the earliest
+ * thing that is due, or until a datagram comes. */
+#include "cli/play.h"
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/data_folder.h"
+#include "cli/game_folder.h"
+#include "cli/ghosts.h"
+#include "cli/network.h"
+#include "cli/signals.h"
+#include "cli/standby.h"
+
+#include <baton/udp.h>
+
+enum {
+    LONGEST_SLEEP_US = 250000 /* Bounds the delay of a signal that came just before the sleep. */
+};
+
+typedef struct play {
+    const bt_play_options *options;
+    baton_transport *clock;
+    bt_network network;
+    bt_data_folder data;
+    bt_script *script;
+    bt_ghosts *ghosts; /* Or NULL. */
+    bt_standby standby;
+    uint64_t stop_at_us;
+    bool stopping;
+} play;
+
+static const char *open_offline(void *context, baton_transport **transport) {
+    (void)context;
+    return baton_clock_open(NULL, transport) == BATON_OK ? NULL : baton_error_text();
+}
+
+static const char *open_host(void *context, int port, baton_transport **transport) {
+    return bt_network_host(&((play *)context)->network, port, transport);
+}
+
+static const char *open_join(void *context, const char *address, baton_transport **transport) {
+    return bt_network_join(&((play *)context)->network, address, transport);
+}
+
+static void observe(void *context, baton_session *session, const baton_event *event) {
+    if (event->kind == BATON_EVENT_HOLD) bt_note(BATON_LOG_INFO, "holding for the host");
+    if (event->kind == BATON_EVENT_RESUME) bt_note(BATON_LOG_INFO, "play resumes");
+    if (event->kind == BATON_EVENT_HOST_CHANGED && !baton_is_host(session)) {
+        bt_note(BATON_LOG_INFO, "the session has a new host");
+    }
+    bt_standby_observe(&((play *)context)->standby, event);
+}
+
+static bool is_server(const bt_play_options *options) {
+    return options->session.kind == BATON_MEMBER_SERVER;
+}
+
+/* A server has no seat to come back to, so it leaves the player's key to a player. */
+static bool load_keys(play *self, baton_session_config *config) {
+    const bt_play_options *options = self->options;
+    if (!is_server(options) && !bt_data_folder_claim_player(&self->data, self->clock, config)) {
+        return false;
+    }
+    bool shares = is_server(options) || options->opening == BT_SCRIPT_START_HOST;
+    if (!shares && !options->standby_key) return true;
+    return bt_data_folder_share_standby_key(&self->data, options->standby_key, self->clock, config);
+}
+
+static bool load_script(play *self) {
+    const bt_play_options *options = self->options;
+    const baton_logger logger = {.write = bt_log_line};
+    bt_script_config config = {
+        .folder = options->call.folder,
+        .args = options->call.words,
+        .arg_count = options->call.word_count,
+        .policy = is_server(options) ? BT_SCRIPT_ERRORS_LOGGED : BT_SCRIPT_ERRORS_END,
+        .hooks = {.context = self,
+                  .open_offline = open_offline,
+                  .open_host = open_host,
+                  .open_join = open_join,
+                  .print = bt_print_line,
+                  .observe = observe},
+        .session = options->session,
+    };
+    config.session.logger = &logger;
+    baton_transport_random(self->clock, &config.random_seed, sizeof config.random_seed);
+    if (!load_keys(self, &config.session)) return false;
+    self->script = bt_script_load(&config);
+    if (!self->script) bt_fail("there is not enough memory to load the script.");
+    return self->script != NULL;
+}
+
+static bool is_running(const play *self) {
+    return bt_script_state_of(self->script) == BT_SCRIPT_RUNNING;
+}
+
+static bool start(play *self) {
+    const bt_play_options *options = self->options;
+    if (options->impaired) {
+        char text[BATON_IMPAIRMENT_TEXT_BYTES];
+        bt_note(BATON_LOG_WARNING, "impairing every datagram that this process sends: %s",
+                baton_impairment_format(&options->impairment, text, sizeof text));
+    }
+    if (!bt_data_folder_open(&self->data, options->data) || !load_script(self)) return false;
+    bt_script_start(self->script, options->opening, options->address);
+    if (options->ghosts && is_running(self)) {
+        self->ghosts =
+            bt_ghosts_create(options->ghosts, &self->network, bt_script_settings(self->script));
+        if (!self->ghosts) return false;
+    }
+    if (options->has_seconds) {
+        self->stop_at_us = baton_transport_now_us(self->clock) + (uint64_t)(options->seconds * 1e6);
+    }
+    return true;
+}
+
+/* The ghosts go first, so that a successor inherits none of them. */
+static void stop_if_due(play *self, uint64_t now_us) {
+    if (!self->stopping && (bt_stop_requested() || now_us >= self->stop_at_us)) {
+        bt_note(BATON_LOG_INFO, "leaving%s",
+                bt_stop_requested() ? "; a second signal ends this process at once" : "");
+        self->stopping = true;
+        self->stop_at_us = UINT64_MAX;
+        bt_ghosts_leave(self->ghosts);
+    }
+    if (self->stopping && bt_ghosts_are_gone(self->ghosts)) bt_script_leave(self->script);
+}
+
+static uint64_t earlier(uint64_t a_us, uint64_t b_us) {
+    return a_us < b_us ? a_us : b_us;
+}
+
+static void run_frames(play *self) {
+    while (bt_script_frame(self->script) == BT_SCRIPT_RUNNING) {
+        uint64_t now_us = baton_transport_now_us(self->clock);
+        if (!self->stopping)
+            bt_standby_frame(&self->standby, bt_script_session(self->script), now_us);
+        uint64_t due_us = bt_ghosts_frame(self->ghosts, now_us);
+        stop_if_due(self, now_us);
+
+        due_us = earlier(earlier(due_us, self->stop_at_us), now_us + LONGEST_SLEEP_US);
+        now_us = baton_transport_now_us(self->clock);
+        if (due_us > now_us) bt_script_wait(self->script, due_us - now_us);
+    }
+}
+
+/* For a script that ended by itself, whose ghosts are still about. */
+static void see_ghosts_out(play *self) {
+    bt_ghosts_leave(self->ghosts);
+    while (!bt_ghosts_are_gone(self->ghosts)) {
+        uint64_t now_us = baton_transport_now_us(self->clock);
+        baton_transport_wait(self->clock, bt_ghosts_frame(self->ghosts, now_us));
+    }
+}
+
+static int conclude(const bt_script *script) {
+    const char *reason = bt_script_reason(script);
+    switch (bt_script_state_of(script)) {
+    case BT_SCRIPT_QUIT: return bt_script_exit_code(script);
+    case BT_SCRIPT_FAILED: return bt_fail("%s", reason);
+    case BT_SCRIPT_REFUSED: return bt_fail("the join was refused: %s", reason);
+    case BT_SCRIPT_KICKED: bt_note(BATON_LOG_WARNING, "kicked: %s", reason); break;
+    case BT_SCRIPT_ENDED: bt_note(BATON_LOG_WARNING, "the session ended: %s", reason); break;
+    case BT_SCRIPT_RUNNING:
+    case BT_SCRIPT_LEFT: break;
+    }
+    return BT_EXIT_SUCCESS;
+}
+
+int bt_play(const bt_play_options *options) {
+    if (!bt_game_folder_check(options->call.folder)) return BT_EXIT_FAILURE;
+    play self = {
+        .options = options,
+        .network = {.bind = options->bind,
+                    .port = options->has_port ? (int)options->port : BT_SCRIPT_DEFAULT_PORT,
+                    .impairment = options->impaired ? &options->impairment : NULL},
+        .standby = {.waiting = is_server(options) && options->address,
+                    .reclaiming = options->reclaim},
+        .stop_at_us = UINT64_MAX,
+    };
+    if (baton_clock_open(NULL, &self.clock) != BATON_OK) return bt_fail("%s", baton_error_text());
+    bt_catch_stop_signals();
+
+    int status = BT_EXIT_FAILURE;
+    if (start(&self)) {
+        run_frames(&self);
+        status = conclude(self.script);
+        see_ghosts_out(&self);
+        bt_ghosts_report(self.ghosts);
+    }
+    bt_ghosts_destroy(self.ghosts);
+    bt_script_destroy(self.script);
+    bt_data_folder_close(&self.data);
+    baton_transport_close(self.clock);
+    return status;
+}

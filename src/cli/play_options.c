@@ -1,0 +1,99 @@
+/* The flags that `run` and `serve` share, and what makes their values a wrong call. */
+#include "cli/play_options.h"
+
+#include "cli/commands.h"
+#include "cli/console.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int read_impairment(bt_play_options *options, const char *name, const char *text) {
+    const char *source = text ? "--impair" : "BATON_IMPAIR";
+    if (!text) text = getenv("BATON_IMPAIR");
+    if (!text || !text[0]) return BT_EXIT_SUCCESS;
+    options->impaired = true;
+    options->impairment.size = sizeof options->impairment;
+    if (baton_impairment_parse(text, &options->impairment) == BATON_OK) return BT_EXIT_SUCCESS;
+    return bt_wrong_call(name, "%s: %s", source, baton_error_text());
+}
+
+static int check_texts(const bt_play_options *options, const char *name) {
+    const char *player = options->session.name;
+    if (player && (!player[0] || strlen(player) > BATON_MAX_NAME_BYTES || !bt_is_inert(player))) {
+        return bt_wrong_call(name,
+                             "--name takes 1 to %d bytes of UTF-8 with no control characters, and "
+                             "\"%s\" is not that.",
+                             BATON_MAX_NAME_BYTES, player);
+    }
+    /* An unset shell variable must not mean every address, or the root folder. */
+    if (options->bind && !options->bind[0]) return bt_wrong_call(name, "--bind is empty.");
+    if (options->data && !options->data[0]) return bt_wrong_call(name, "--data is empty.");
+    if (options->standby_key && !options->standby_key[0]) {
+        return bt_wrong_call(name, "--standby-key is empty.");
+    }
+    return BT_EXIT_SUCCESS;
+}
+
+bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int argc, char **argv) {
+    const char *impairment = NULL;
+    const bt_flag shared[] = {
+        {"--port", "N",
+         "The UDP port to listen on; 0 picks a free one. A host's default is 7777, and a joiner's "
+         "is 0.",
+         .given = &options->has_port, .whole = &options->port, .max = UINT16_MAX},
+        {"--bind", "ADDRESS",
+         "The local address. By default every one, or loopback when joining a loopback address.",
+         .text = &options->bind},
+        {"--data", "DIR", "Holds the keys; made if absent. By default ~/.local/share/baton.",
+         .text = &options->data},
+        {"--name", "NAME", "The name that the others see.", .text = &options->session.name},
+        {"--seconds", "N", "Leaves cleanly after that long.", .given = &options->has_seconds,
+         .real = &options->seconds, .max_real = 1e9},
+        {"--impair", "50ms,5%",
+         "Delay and loss on every datagram that this process sends. Also BATON_IMPAIR.",
+         .text = &impairment},
+        {"--ghosts", "N", "Adds N idle clients to a host, and reports what each was sent.",
+         .whole = &options->ghosts, .max = BATON_MAX_PLAYERS},
+        {"--standby-key", "FILE",
+         "The key that a host shares with its standbys; made if absent. By default standby.key in "
+         "the data folder.",
+         .text = &options->standby_key},
+        {.name = "--relay"},
+        {.name = "--world"},
+        {.name = "--inspect"},
+        {0}};
+    bt_usage whole = *usage;
+    whole.more_flags = shared;
+    whole.takes_words = true;
+    bt_call *call = &options->call;
+    if (!bt_flags_parse(&whole, argc, argv, call)) return false;
+    call->status = check_texts(options, usage->name);
+    if (!call->status) call->status = read_impairment(options, usage->name, impairment);
+    return call->status == BT_EXIT_SUCCESS;
+}
+
+static bool has_host_and_port(const char *address) {
+    const char *colon = strrchr(address, ':');
+    if (!colon || colon == address || colon[1 + strspn(colon + 1, "0123456789")]) return false;
+    bool bare_ipv6 = address[0] != '[' && strchr(address, ':') != colon;
+    unsigned long port = strtoul(colon + 1, NULL, 10);
+    return !bare_ipv6 && port >= 1 && port <= UINT16_MAX;
+}
+
+int bt_play_options_join(bt_play_options *options, const char *name, const char *flag,
+                         const char *address) {
+    if (strncmp(address, "relay://", strlen("relay://")) == 0) {
+        return bt_wrong_call(name, "relay:// addresses are not in this version.");
+    }
+    if (!has_host_and_port(address)) {
+        return bt_wrong_call(
+            name, "%s takes HOST:PORT, such as 192.0.2.1:7777 or [::1]:7777, not \"%s\".", flag,
+            address);
+    }
+    if (options->ghosts) {
+        return bt_wrong_call(name, "--ghosts is for a host, so it cannot go with %s.", flag);
+    }
+    options->opening = BT_SCRIPT_START_JOIN;
+    options->address = address;
+    return BT_EXIT_SUCCESS;
+}

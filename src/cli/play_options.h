@@ -1,0 +1,35 @@
+/* The options of `run` and `serve`. */
+#ifndef BT_CLI_PLAY_OPTIONS_H
+#define BT_CLI_PLAY_OPTIONS_H
+
+#include "cli/flags.h"
+#include "lua/script.h"
+
+#include <baton/impair.h>
+
+typedef struct bt_play_options {
+    /* Set by the subcommand. */
+    bt_script_opening opening;
+    const char *address; /* To join. */
+    bool reclaim;
+    baton_session_config session; /* The kind of member, and the rules that beat the script's. */
+
+    /* Set by bt_play_options_parse, as is the session's name. */
+    bt_call call;
+    const char *bind, *data, *standby_key;
+    uint64_t port, ghosts;
+    double seconds;
+    baton_impairment impairment;
+    bool has_port, has_seconds, impaired;
+} bt_play_options;
+
+/* Reads the flags that the two share, beside those of `usage`. Returns false once it has printed
+ * the help or what was wrong: exit with `options->call.status`. */
+bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int argc, char **argv);
+
+/* Makes the options join `address`, which the flag `flag` of the subcommand `name` gave. Returns an
+ * exit status. */
+int bt_play_options_join(bt_play_options *options, const char *name, const char *flag,
+                         const char *address);
+
+#endif

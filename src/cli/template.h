@@ -1,0 +1,16 @@
+/* The files of a new game. The build makes their definitions from the files themselves. */
+#ifndef BT_CLI_TEMPLATE_H
+#define BT_CLI_TEMPLATE_H
+
+#include <stddef.h>
+
+typedef struct bt_template_file {
+    const unsigned char *bytes;
+    size_t length;
+} bt_template_file;
+
+extern const bt_template_file bt_template_main;
+extern const bt_template_file bt_template_editor_settings;
+extern const bt_template_file bt_template_annotations;
+
+#endif
