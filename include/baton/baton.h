@@ -6,6 +6,7 @@
 #include <baton/core.h>
 #include <baton/events.h>
 #include <baton/fields.h>
+#include <baton/flow.h>
 #include <baton/impair.h>
 #include <baton/maths.h>
 #include <baton/players.h>
@@ -14,6 +15,7 @@
 #include <baton/session.h>
 #include <baton/sim.h>
 #include <baton/status.h>
+#include <baton/succession.h>
 #include <baton/transport.h>
 #include <baton/udp.h>
 #include <baton/world.h>

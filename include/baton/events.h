@@ -53,8 +53,19 @@ typedef enum baton_event_kind {
     BATON_EVENT_SETTLED = 19, /* This side's play is no longer provisional. */
     BATON_EVENT_YIELDED = 20, /* This side gave way to another; `number` is the ticks it lost. */
 
-    BATON_EVENT_RUN = 21,  /* A new run began: its index in `number`. */
-    BATON_EVENT_SCENE = 22 /* The party travelled: the scene in `text`. */
+    BATON_EVENT_RUN = 21,   /* A new run began: its index in `number`. */
+    BATON_EVENT_SCENE = 22, /* The party travelled: the scene in `text`. */
+    /* On the host, last in a tick that ends a scene or run, while all is still there: the
+     * baton_lifetime that is ending in `number`. */
+    BATON_EVENT_CLEARING = 23,
+    BATON_EVENT_TIMER = 24, /* On the host, once: the timer's name in `text`. */
+    /* On a joiner that has gates: the host's state is here, and entities and ticks follow. JOINED
+     * comes once the gates are passed. */
+    BATON_EVENT_ARRIVED = 25,
+    /* After a takeover: every earlier member is back, or has been given up on. */
+    BATON_EVENT_REGROUPED = 26,
+    /* On the host: the session also goes on elsewhere, as the lineage in `number`. */
+    BATON_EVENT_OTHER_LINEAGE = 27
 } baton_event_kind;
 
 typedef enum baton_outcome {

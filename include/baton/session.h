@@ -32,8 +32,15 @@ enum {
 typedef enum baton_member_kind {
     BATON_MEMBER_PLAYER = 0, /* Has a player, and may be an heir where a player hosts. */
     BATON_MEMBER_GUEST = 1,  /* Has a player, but is never an heir or a voter: a ghost, say. */
-    BATON_MEMBER_SERVER = 2  /* Has no player: a dedicated server. It cannot join. */
+    BATON_MEMBER_SERVER = 2  /* Has no player: a dedicated server, or one that joins as standby. */
 } baton_member_kind;
+
+/* Which players may be heirs, and so hold a mirror with every hidden field. Standbys always may. */
+typedef enum baton_heir_policy {
+    BATON_HEIRS_DEFAULT = 0, /* ANY_PLAYER if a player starts the session, CHOSEN if a server. */
+    BATON_HEIRS_ANY_PLAYER = 1,
+    BATON_HEIRS_CHOSEN = 2 /* Only those that baton_allow_heir names. */
+} baton_heir_policy;
 
 typedef struct baton_session_config {
     size_t size;
@@ -44,6 +51,8 @@ typedef struct baton_session_config {
     /* BATON_KEY_BYTES of secret randomness that are this player: a machine that joins with the
      * same secret gets the same seat. NULL makes a new one. */
     const uint8_t *secret;
+    /* BATON_KEY_BYTES that the first host and its standbys share. NULL admits no standby. */
+    const uint8_t *standby_secret;
     const char *name;  /* The player's, up to BATON_MAX_NAME_BYTES; "Player". */
     const char *scene; /* Where a new world starts; "". */
     baton_member_kind kind;
@@ -63,6 +72,10 @@ typedef struct baton_session_config {
     uint32_t adrift_ms;          /* ...before play goes on without a majority; 3,000. */
     uint32_t settle_ms;          /* Play adrift before a side settles; 30,000. */
     uint32_t timeout_ms;         /* Silence before a member is dropped, or a join fails; 10,000. */
+    uint32_t regroup_ms;         /* Waiting for members after a takeover; 20,000. */
+    uint32_t gates_ms;           /* Waiting at the game's own gates; 15,000. */
+    uint32_t load_ms;            /* The longest declared load; 120,000. */
+    baton_heir_policy heir_policy;
     uint32_t budget_bytes_per_s; /* Of state for each player; what the link carries. */
     double interest_radius;      /* How far from what they own players see; everything. */
 } baton_session_config;
@@ -105,18 +118,6 @@ BATON_API bool baton_is_host(const baton_session *session);
 /* The number of the newest BATON_EVENT_TICK. It never runs backward; it skips forward at a
  * takeover, and on a member that fell behind. */
 BATON_API uint64_t baton_tick(const baton_session *session);
-
-/* Host only. At the end of this tick, what lives for a scene (and, for a new run, what lives for
- * a run) is cleared, and BATON_EVENT_SCENE or BATON_EVENT_RUN follows. Members see it only once it
- * is confirmed. Errors: ARGUMENT, DENIED, LIMIT. */
-BATON_API baton_result baton_new_run(baton_session *session);
-BATON_API baton_result baton_travel(baton_session *session, const char *scene);
-/* The present scene's name, which lives until the next baton_poll. */
-BATON_API const char *baton_scene(const baton_session *session);
-
-/* Host only: an adrift side stops waiting for the others, and begins a lineage of its own.
- * Errors: ARGUMENT, DENIED, STATE. */
-BATON_API baton_result baton_settle(baton_session *session);
 
 #ifdef __cplusplus
 }

@@ -27,7 +27,7 @@ typedef struct baton_status {
     uint64_t term;    /* Unique to one spell as host. */
     uint64_t run;     /* Starts at 1. */
     baton_player host;
-    baton_player heirs[BATON_MAX_HEIRS]; /* In order, then 0. */
+    baton_player heirs[BATON_MAX_HEIRS]; /* In order; 0 for a standby. */
     uint64_t state_tick;                 /* The host's tick whose end this world shows. */
     uint64_t state_time_us;              /* When that state came, on the transport's clock. */
     uint64_t confirmed_tick;             /* On the host: the newest tick that every heir has. */
@@ -35,6 +35,8 @@ typedef struct baton_status {
     uint32_t tick_rate_hz;
     uint32_t send_rate_hz;
     uint32_t round_trip_us; /* To the host. */
+    uint32_t heir_count;
+    uint32_t awaited; /* Members from before the last takeover who are not back yet. */
 } baton_status;
 
 /* Totals since the session object was made. */

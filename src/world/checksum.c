@@ -29,7 +29,7 @@ static uint64_t add_container(uint64_t hash, const bt_field *field, const bt_con
         const bt_word *element = bt_container_at(container, i);
         if (field->key.kind) hash = add_cell(hash, &field->key, element + BT_KEY_OFFSET);
         for (uint32_t rank = 0; rank < field->member_count; rank++) {
-            const bt_member *member = &field->members[rank];
+            const bt_element_member *member = &field->members[rank];
             hash = add_cell(hash, &member->shape, element + member->offset);
         }
     }

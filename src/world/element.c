@@ -29,7 +29,7 @@ void bt_element_release(bt_pool *pool, const bt_field *field, const bt_word *ele
 
 bool bt_element_equal(const bt_field *field, const bt_word *a, const bt_word *b) {
     for (uint32_t i = 0; i < field->member_count; i++) {
-        const bt_member *member = &field->members[i];
+        const bt_element_member *member = &field->members[i];
         if (!bt_cell_equal(&member->shape, a + member->offset, b + member->offset)) return false;
     }
     return true;
@@ -37,7 +37,7 @@ bool bt_element_equal(const bt_field *field, const bt_word *a, const bt_word *b)
 
 bool bt_element_identical(const bt_field *field, const bt_word *a, const bt_word *b) {
     for (uint32_t i = 0; i < field->member_count; i++) {
-        const bt_member *member = &field->members[i];
+        const bt_element_member *member = &field->members[i];
         if (!bt_cell_identical(&member->shape, a + member->offset, b + member->offset))
             return false;
     }

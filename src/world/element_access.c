@@ -24,7 +24,7 @@ baton_result bt_accept_members(const baton_world *world, const bt_field *field,
                                const baton_value *values, size_t count, bt_word *element) {
     BT_TRY(bt_check_member_count(field, count));
     for (uint32_t rank = 0; rank < field->member_count; rank++) {
-        const bt_member *member = &field->members[rank];
+        const bt_element_member *member = &field->members[rank];
         baton_result result = bt_accept_value(world, &member->shape, &values[member->place],
                                               element + member->offset);
         if (result == BATON_OK) continue;
@@ -44,7 +44,7 @@ void bt_clear_values(baton_value *values, size_t count) {
 
 void bt_give_members(const bt_field *field, const bt_word *element, baton_value *values) {
     for (uint32_t rank = 0; rank < field->member_count; rank++) {
-        const bt_member *member = &field->members[rank];
+        const bt_element_member *member = &field->members[rank];
         values[member->place] = bt_cell_value(&member->shape, element + member->offset);
     }
 }

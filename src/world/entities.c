@@ -15,12 +15,27 @@ static const bt_type *games_type(const baton_world *world, baton_type type) {
     return found->own ? NULL : found;
 }
 
+void bt_world_guard_owners(baton_world *world, bool (*may_own)(void *context, baton_player player),
+                           void *context) {
+    world->may_own = may_own;
+    world->may_own_context = context;
+}
+
+static baton_result check_owner(const baton_world *world, baton_player owner) {
+    BT_TRY(bt_access_player(world, owner));
+    if (!owner || !world->may_own || world->may_own(world->may_own_context, owner)) return BATON_OK;
+    return BT_FAIL(BATON_ERROR_STALE,
+                   "player %" PRIu64 " is away or still joining, and cannot be given an entity. "
+                   "Wait for BATON_EVENT_PLAYER_JOINED.",
+                   owner);
+}
+
 baton_result bt_world_spawn(baton_world *world, baton_type type, baton_player owner,
                             baton_entity *entity) {
     const bt_type *spawned = world->layout.type_by_id[type];
     if (entity) *entity = 0;
     BT_TRY(bt_access_as_host(world, "spawn"));
-    BT_TRY(bt_access_player(world, owner));
+    BT_TRY(check_owner(world, owner));
     if (bt_type_is_ordinary(spawned) && world->store.entity_count >= world->max_entities) {
         return BT_FAIL(BATON_ERROR_LIMIT,
                        "another \"%s\" would pass the limit of %" PRIu32
@@ -80,7 +95,7 @@ baton_result baton_set_owner(baton_world *world, baton_entity entity, baton_play
     BT_REQUIRE(world);
     bt_row *row;
     BT_TRY(find_to_change(world, entity, "change an owner", &row));
-    BT_TRY(bt_access_player(world, owner));
+    if (owner != row->owner) BT_TRY(check_owner(world, owner));
     return bt_row_set_owner(world, row, owner);
 }
 

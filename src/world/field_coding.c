@@ -115,7 +115,7 @@ static bool names_a_stranger(const baton_world *world, const bt_shape *shape, co
 static bool element_names_a_stranger(const baton_world *world, const bt_patch *patch) {
     const bt_field *field = patch->field;
     for (uint32_t i = 0; i < field->member_count; i++) {
-        const bt_member *member = &field->members[i];
+        const bt_element_member *member = &field->members[i];
         if (names_a_stranger(world, &member->shape, patch->element + member->offset)) return true;
     }
     return names_a_stranger(world, &field->key, patch->element + BT_KEY_OFFSET);

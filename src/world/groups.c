@@ -57,8 +57,12 @@ void bt_world_end_handler(baton_world *world, bool keep) {
     world->groups.floor = 0;
 }
 
-void bt_world_end_tick(baton_world *world) {
+void bt_world_keep_groups(baton_world *world) {
     while (world->groups.depth > 0) close_group(world, true);
     world->groups.floor = 0;
+}
+
+void bt_world_end_tick(baton_world *world) {
+    bt_world_keep_groups(world);
     world->tick_revision = world->revision;
 }

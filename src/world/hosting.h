@@ -30,6 +30,9 @@ void bt_world_become_host(baton_world *world, baton_player me, uint64_t term);
 /* Keeps every open group, resets what is outside `me`'s audience, and rounds what `me` does not
  * write. */
 void bt_world_become_viewer(baton_world *world, baton_player me);
+/* The game may give an entity only to a player that `may_own` accepts. */
+void bt_world_guard_owners(baton_world *world, bool (*may_own)(void *context, baton_player player),
+                           void *context);
 void bt_world_set_max_entities(baton_world *world, uint32_t max_entities);
 
 /* As baton_spawn and baton_next, for own types and for BATON_TYPE_PLAYER too. */
@@ -43,11 +46,16 @@ uint64_t bt_world_type_revision(const baton_world *world, baton_type type);
  * close it; closing it first keeps those that the game left open. */
 void bt_world_begin_handler(baton_world *world);
 void bt_world_end_handler(baton_world *world, bool keep);
+/* Keeps every open group. */
+void bt_world_keep_groups(baton_world *world);
 /* Keeps every open group, and ends the host's leave to write what it has just spawned. */
 void bt_world_end_tick(baton_world *world);
 
 /* Ends `lifetime` and every shorter one. Errors: MEMORY, after which it can be called again. */
 baton_result bt_world_clear(baton_world *world, baton_lifetime lifetime);
+/* The same for the owner-written fields of what a viewer owns, which the host does not send it.
+ * Those that changed after `revision` came with the new scene, and stay. */
+void bt_world_clear_own_writes(baton_world *world, baton_lifetime lifetime, uint64_t revision);
 /* Applies each type's on_leave to what `player` owns. Errors: as above. */
 baton_result bt_world_release(baton_world *world, baton_player player);
 

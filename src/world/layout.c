@@ -42,10 +42,10 @@ static baton_result compile_members(const baton_allocator *allocator,
     for (uint32_t i = 0; i < declared->member_count; i++) {
         const bt_declaration *member = declared->members[i];
         field->members[rank_among(declared->members, declared->member_count, i)] =
-            (bt_member){.name = member->name,
-                        .shape = member->shape,
-                        .place = i,
-                        .offset = field->element_words};
+            (bt_element_member){.name = member->name,
+                                .shape = member->shape,
+                                .place = i,
+                                .offset = field->element_words};
         field->element_words += member->shape.words;
     }
     return BATON_OK;

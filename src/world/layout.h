@@ -9,12 +9,12 @@
 
 #include <baton/world.h>
 
-typedef struct bt_member {
+typedef struct bt_element_member {
     const char *name; /* Empty for a plain element. */
     bt_shape shape;
     uint32_t place;  /* In the order of declaration. */
     uint32_t offset; /* Of its cell, in an element's words. */
-} bt_member;
+} bt_element_member;
 
 typedef struct bt_field {
     const struct bt_type *type;
@@ -26,7 +26,7 @@ typedef struct bt_field {
     baton_lifetime lifetime;
     /* The rest is for lists and maps. */
     bt_shape key;
-    bt_member *members; /* By rank. */
+    bt_element_member *members; /* By rank. */
     uint32_t member_count, element_words, capacity;
 } bt_field;
 

@@ -2,6 +2,15 @@
 #include "base/error.h"
 #include "world/hosting.h"
 #include "world/receiving.h"
+#include "world/state.h"
+
+static uint64_t fields_ended_by(const bt_type *type, baton_lifetime lifetime) {
+    uint64_t ended = 0;
+    for (uint32_t rank = 0; rank < type->field_count; rank++) {
+        if (type->fields[rank].lifetime <= lifetime) ended |= bt_field_bit(&type->fields[rank]);
+    }
+    return ended;
+}
 
 static baton_result clear_type(baton_world *world, const bt_type *type, baton_lifetime lifetime) {
     if (!type->record && type->lifetime <= lifetime) {
@@ -10,10 +19,7 @@ static baton_result clear_type(baton_world *world, const bt_type *type, baton_li
         }
         return BATON_OK;
     }
-    uint64_t ended = 0;
-    for (uint32_t rank = 0; rank < type->field_count; rank++) {
-        if (type->fields[rank].lifetime <= lifetime) ended |= bt_field_bit(&type->fields[rank]);
-    }
+    uint64_t ended = fields_ended_by(type, lifetime);
     for (bt_row *row = bt_world_first_row(world, type); ended && row; row = row->next) {
         BT_TRY(bt_row_reset(world, row, ended));
     }
@@ -26,6 +32,17 @@ baton_result bt_world_clear(baton_world *world, baton_lifetime lifetime) {
         if (!layout->types[rank].own) BT_TRY(clear_type(world, &layout->types[rank], lifetime));
     }
     return BATON_OK;
+}
+
+void bt_world_clear_own_writes(baton_world *world, baton_lifetime lifetime, uint64_t revision) {
+    for (uint32_t rank = 0; world->me && rank < world->layout.type_count; rank++) {
+        const bt_type *type = &world->layout.types[rank];
+        uint64_t ended = fields_ended_by(type, lifetime) & type->owner_written;
+        for (bt_row *row = bt_world_first_row(world, type); ended && row; row = row->next) {
+            if (row->owner != world->me) continue;
+            bt_row_reset(world, row, ended & ~bt_row_changes(row, revision));
+        }
+    }
 }
 
 static baton_result release_type(baton_world *world, const bt_type *type, baton_player player) {

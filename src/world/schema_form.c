@@ -106,7 +106,7 @@ static void write_field(bt_writer *form, const bt_declaration *declared, const b
     write_entry(form, &entry);
     write_enum_values(form, &field->shape);
     for (uint32_t rank = 0; rank < field->member_count; rank++) {
-        const bt_member *member = &field->members[rank];
+        const bt_element_member *member = &field->members[rank];
         entry = entry_of(BT_LEVEL_MEMBER, &declared->members[member->place]->config);
         write_entry(form, &entry);
         write_enum_values(form, &member->shape);

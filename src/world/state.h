@@ -37,6 +37,8 @@ struct baton_world {
 
     bt_role role;
     baton_player me;
+    bool (*may_own)(void *context, baton_player player); /* NULL lets any player own. */
+    void *may_own_context;
     uint64_t term, next_serial;
     uint64_t revision;
     uint64_t tick_revision; /* What the revision was as this tick began. */

@@ -139,7 +139,7 @@ size_t length_of(const game *play, baton_entity entity, int field) {
 baton_result set_mark(game *play, baton_entity crate, int64_t key, double weight,
                       const char *note) {
     baton_value record[2];
-    const bt_member *members = field_of(play, MARKS)->members;
+    const bt_element_member *members = field_of(play, MARKS)->members;
     record[members[0].place] = text_value(note);
     record[members[1].place] = (baton_value){BATON_KIND_FLOAT, .as.numbers = {weight}};
     return baton_map_set(play->world, crate, play->field[MARKS], INT(key), record, 2);

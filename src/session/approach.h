@@ -1,0 +1,28 @@
+/* A joiner's first step: from the text of an address to an open link with whoever is there. */
+#ifndef BT_SESSION_APPROACH_H
+#define BT_SESSION_APPROACH_H
+
+#include "link/endpoint.h"
+
+#include <baton/session.h>
+
+enum {
+    BT_MAX_DIALS = 8,
+    BT_MAX_ADDRESS_TEXT_BYTES = 320
+};
+
+typedef struct bt_approach {
+    char text[BT_MAX_ADDRESS_TEXT_BYTES];
+    bool resolving;
+    bt_link_id
+        dials[BT_MAX_DIALS]; /* Every address is tried at once, and the first to open wins. */
+} bt_approach;
+
+/* Errors: ARGUMENT, for an address that could never be dialled. */
+baton_result bt_approach_begin(baton_session *session, const char *address);
+void bt_approach_step(baton_session *session);
+/* Each returns whether the link was one of its dials. */
+bool bt_approach_on_opened(baton_session *session, bt_link_id link, const bt_link_info *info);
+bool bt_approach_on_closed(baton_session *session, const bt_link_event *event);
+
+#endif

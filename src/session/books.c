@@ -1,0 +1,205 @@
+/* The hidden types' declarations, and plain access to them. */
+#include "session/books.h"
+
+#include "base/error.h"
+#include "world/hosting.h"
+#include "world/receiving.h"
+
+#include <baton/fields.h>
+#include <baton/flow.h>
+
+#include <string.h>
+
+static const char *const book_names[BT_BOOK_COUNT] = {"baton.seat", "baton.marks", "baton.record"};
+
+static const struct {
+    bt_book book;
+    baton_kind kind;
+    const char *name;
+} entries[BT_ENTRY_COUNT] = {
+    [BT_SEAT_KEY] = {BT_BOOK_SEAT, BATON_KIND_BYTES, "key"},
+    [BT_SEAT_NAME] = {BT_BOOK_SEAT, BATON_KIND_STRING, "name"},
+    [BT_SEAT_KIND] = {BT_BOOK_SEAT, BATON_KIND_INT, "kind"},
+    [BT_SEAT_PLAYER] = {BT_BOOK_SEAT, BATON_KIND_INT, "player"},
+    [BT_SEAT_PRESENT] = {BT_BOOK_SEAT, BATON_KIND_INT, "present"},
+    [BT_SEAT_VISITS] = {BT_BOOK_SEAT, BATON_KIND_INT, "visits"},
+    [BT_SEAT_REASON] = {BT_BOOK_SEAT, BATON_KIND_STRING, "reason"},
+    [BT_SEAT_MARKS] = {BT_BOOK_SEAT, BATON_KIND_INT, "marks"},
+    [BT_MARKS_PROCESS] = {BT_BOOK_MARKS, BATON_KIND_INT, "process"},
+    [BT_MARKS_LAST_REQUEST] = {BT_BOOK_MARKS, BATON_KIND_INT, "last_request"},
+    [BT_MARKS_REPLIES] = {BT_BOOK_MARKS, BATON_KIND_MAP, "replies"},
+    [BT_MARKS_OUSTED] = {BT_BOOK_MARKS, BATON_KIND_INT, "ousted"},
+    [BT_MARKS_OUSTED_CODE] = {BT_BOOK_MARKS, BATON_KIND_INT, "ousted_code"},
+    [BT_MARKS_HEIR_CHOICE] = {BT_BOOK_MARKS, BATON_KIND_INT, "heir_choice"},
+    [BT_MARKS_LAPSES] = {BT_BOOK_MARKS, BATON_KIND_INT, "lapses"},
+    [BT_RECORD_RUN] = {BT_BOOK_RECORD, BATON_KIND_INT, "run"},
+    [BT_RECORD_SCENE] = {BT_BOOK_RECORD, BATON_KIND_STRING, "scene"},
+    [BT_RECORD_TRAVELS] = {BT_BOOK_RECORD, BATON_KIND_INT, "travels"},
+    [BT_RECORD_UNPLAYED] = {BT_BOOK_RECORD, BATON_KIND_INT, "unplayed"},
+    [BT_RECORD_UNCLOCKED] = {BT_BOOK_RECORD, BATON_KIND_INT, "unclocked"},
+    [BT_RECORD_PAUSED_AT] = {BT_BOOK_RECORD, BATON_KIND_INT, "paused_at"},
+    [BT_RECORD_ADRIFT_SINCE] = {BT_BOOK_RECORD, BATON_KIND_INT, "adrift_since"},
+    [BT_RECORD_AWAITED] = {BT_BOOK_RECORD, BATON_KIND_INT, "awaited"},
+    [BT_RECORD_LENDER] = {BT_BOOK_RECORD, BATON_KIND_INT, "lender"},
+    [BT_RECORD_TIMERS] = {BT_BOOK_RECORD, BATON_KIND_MAP, "timers"},
+};
+
+static baton_field_config config_of(bt_entry entry) {
+    baton_field_config config = {
+        .size = sizeof config, .name = entries[entry].name, .kind = entries[entry].kind};
+    if (entries[entry].book == BT_BOOK_MARKS) config.audience = BATON_AUDIENCE_HOST;
+    if (config.kind == BATON_KIND_MAP) config.max_bytes = BATON_MAX_CEILING_BYTES;
+    if (entry == BT_MARKS_REPLIES) config.key = BATON_KIND_INT;
+    if (entry == BT_RECORD_TIMERS) {
+        config.key = BATON_KIND_STRING;
+        config.of = BATON_KIND_INT;
+    }
+    return config;
+}
+
+baton_result bt_books_declare(bt_books *books, baton_schema *schema) {
+    for (size_t book = 0; book < BT_BOOK_COUNT; book++) {
+        BT_TRY(bt_schema_add_own_type(schema, book_names[book], &books->types[book]));
+    }
+    for (bt_entry entry = 0; entry < BT_ENTRY_COUNT; entry++) {
+        baton_field_config config = config_of(entry);
+        baton_type type = books->types[entries[entry].book];
+        BT_TRY(baton_schema_add_field(schema, type, &config, &books->fields[entry]));
+    }
+    baton_field_config failed = {.size = sizeof failed, .name = "failed", .kind = BATON_KIND_BOOL};
+    baton_field_config reply = {.size = sizeof reply,
+                                .name = "reply",
+                                .kind = BATON_KIND_BYTES,
+                                .max_bytes = BATON_MAX_CEILING_BYTES / 4};
+    BT_TRY(baton_schema_add_member(schema, books->fields[BT_MARKS_REPLIES], &failed, NULL));
+    return baton_schema_add_member(schema, books->fields[BT_MARKS_REPLIES], &reply, NULL);
+}
+
+uint64_t bt_books_number(const bt_books *books, baton_entity entity, bt_entry entry) {
+    int64_t number = 0;
+    if (baton_exists(books->world, entity)) {
+        baton_get_int(books->world, entity, books->fields[entry], &number);
+    }
+    return (uint64_t)number;
+}
+
+const char *bt_books_text(const bt_books *books, baton_entity entity, bt_entry entry) {
+    const char *text = NULL;
+    if (baton_exists(books->world, entity)) {
+        baton_get_string(books->world, entity, books->fields[entry], &text);
+    }
+    return text ? text : "";
+}
+
+baton_result bt_books_set_number(const bt_books *books, baton_entity entity, bt_entry entry,
+                                 uint64_t number) {
+    return baton_set_int(books->world, entity, books->fields[entry], (int64_t)number);
+}
+
+baton_result bt_books_set_text(const bt_books *books, baton_entity entity, bt_entry entry,
+                               const char *text) {
+    return baton_set_string(books->world, entity, books->fields[entry], text);
+}
+
+baton_entity bt_books_record(const bt_books *books) {
+    return bt_world_next(books->world, books->types[BT_BOOK_RECORD], 0);
+}
+
+uint64_t bt_record_number(const bt_books *books, bt_entry entry) {
+    return bt_books_number(books, bt_books_record(books), entry);
+}
+
+baton_result bt_record_set_number(const bt_books *books, bt_entry entry, uint64_t number) {
+    return bt_books_set_number(books, bt_books_record(books), entry, number);
+}
+
+baton_entity bt_books_next_seat(const bt_books *books, baton_entity after) {
+    return bt_world_next(books->world, books->types[BT_BOOK_SEAT], after);
+}
+
+bt_key bt_seat_key(const bt_books *books, baton_entity seat) {
+    bt_key key = {0};
+    const void *data;
+    size_t length;
+    baton_result result =
+        baton_get_bytes(books->world, seat, books->fields[BT_SEAT_KEY], &data, &length);
+    if (result == BATON_OK && length == sizeof key) memcpy(&key, data, length);
+    return key;
+}
+
+baton_entity bt_books_seat_of_key(const bt_books *books, const bt_key *key) {
+    for (baton_entity seat = 0; (seat = bt_books_next_seat(books, seat));) {
+        bt_key held = bt_seat_key(books, seat);
+        if (bt_key_equal(&held, key)) return seat;
+    }
+    return 0;
+}
+
+baton_entity bt_books_seat_of_player(const bt_books *books, baton_player player) {
+    if (!player) return 0;
+    /* A player's record is spawned just before its seat, unless a server sat there first. */
+    baton_entity seat = bt_books_next_seat(books, player);
+    if (bt_books_number(books, seat, BT_SEAT_PLAYER) == player) return seat;
+    for (seat = 0; (seat = bt_books_next_seat(books, seat));) {
+        if (bt_books_number(books, seat, BT_SEAT_PLAYER) == player) return seat;
+    }
+    return 0;
+}
+
+baton_player bt_seat_player(const bt_books *books, baton_entity seat) {
+    if (bt_books_number(books, seat, BT_SEAT_KIND) == BATON_MEMBER_SERVER) return 0;
+    return bt_books_number(books, seat, BT_SEAT_PLAYER);
+}
+
+static baton_result fill_seat(const bt_books *books, const bt_key *key, const char *name,
+                              baton_member_kind kind, baton_entity *seat) {
+    baton_world *world = books->world;
+    baton_player player = bt_books_number(books, *seat, BT_SEAT_PLAYER);
+    if (!player && kind != BATON_MEMBER_SERVER) {
+        BT_TRY(bt_world_spawn(world, BATON_TYPE_PLAYER, 0, &player));
+    }
+    if (!*seat) {
+        baton_entity marks;
+        BT_TRY(bt_world_spawn(world, books->types[BT_BOOK_SEAT], 0, seat));
+        BT_TRY(bt_world_spawn(world, books->types[BT_BOOK_MARKS], 0, &marks));
+        BT_TRY(baton_set_bytes(world, *seat, books->fields[BT_SEAT_KEY], key, sizeof *key));
+        BT_TRY(bt_books_set_number(books, *seat, BT_SEAT_MARKS, marks));
+    }
+    BT_TRY(bt_books_set_number(books, *seat, BT_SEAT_PLAYER, player));
+    BT_TRY(bt_books_set_number(books, *seat, BT_SEAT_KIND, kind));
+    return bt_books_set_text(books, *seat, BT_SEAT_NAME, name);
+}
+
+baton_result bt_books_take_seat(const bt_books *books, const bt_key *key, const char *name,
+                                baton_member_kind kind, baton_entity *seat) {
+    *seat = bt_books_seat_of_key(books, key);
+    bt_world_begin_handler(books->world);
+    baton_result result = fill_seat(books, key, name, kind, seat);
+    bt_world_end_handler(books->world, result == BATON_OK);
+    return result;
+}
+
+void bt_seat_arrive(const bt_books *books, baton_entity seat) {
+    uint64_t visits = bt_books_number(books, seat, BT_SEAT_VISITS);
+    bt_books_set_number(books, seat, BT_SEAT_VISITS, visits + 1);
+    bt_books_set_number(books, seat, BT_SEAT_PRESENT, 1);
+}
+
+static void remove_entity(baton_world *world, baton_entity entity) {
+    bt_row *row = bt_world_row(world, entity);
+    if (row) bt_world_remove(world, row);
+}
+
+void bt_seat_vacate(const bt_books *books, baton_entity seat, const char *reason) {
+    if (bt_books_number(books, seat, BT_SEAT_VISITS) > 0) {
+        bt_books_set_number(books, seat, BT_SEAT_PRESENT, 0);
+        bt_books_set_text(books, seat, BT_SEAT_REASON, reason);
+        return;
+    }
+    baton_player player = bt_books_number(books, seat, BT_SEAT_PLAYER);
+    baton_entity marks = bt_books_number(books, seat, BT_SEAT_MARKS);
+    remove_entity(books->world, seat);
+    if (baton_exists(books->world, seat)) return;
+    remove_entity(books->world, marks);
+    remove_entity(books->world, player);
+}

@@ -1,0 +1,91 @@
+/* The session's own state, kept in the world as entities of three hidden types. So it is
+ * replicated, mirrored and undone in the same tick as the game's, with no coder of its own. */
+#ifndef BT_SESSION_BOOKS_H
+#define BT_SESSION_BOOKS_H
+
+#include "link/identity.h"
+
+#include <baton/session.h>
+
+typedef enum bt_book {
+    BT_BOOK_SEAT,   /* One for each key that has joined. */
+    BT_BOOK_MARKS,  /* One for each seat: what only a host needs to know of it. */
+    BT_BOOK_RECORD, /* One for the session. */
+    BT_BOOK_COUNT
+} bt_book;
+
+typedef enum bt_entry {
+    BT_SEAT_KEY,
+    BT_SEAT_NAME,
+    BT_SEAT_KIND,
+    BT_SEAT_PLAYER,
+    BT_SEAT_PRESENT,
+    BT_SEAT_VISITS, /* Tells a return from a stay, however the frames fall. */
+    BT_SEAT_REASON, /* For the last leaving. */
+    BT_SEAT_MARKS,
+
+    BT_MARKS_PROCESS,
+    BT_MARKS_LAST_REQUEST,
+    BT_MARKS_REPLIES, /* By sequence: whether it failed, and the reply or the reason. */
+    BT_MARKS_OUSTED,  /* A process that was kicked or replaced, and may not come back. */
+    BT_MARKS_OUSTED_CODE,
+    BT_MARKS_HEIR_CHOICE, /* A bt_heir_choice. */
+    BT_MARKS_LAPSES,
+
+    BT_RECORD_RUN,
+    BT_RECORD_SCENE,
+    BT_RECORD_TRAVELS,
+    /* The two counts that rise every tick are kept as what they fall short of the tick by, so
+     * that they cost nothing to send. */
+    BT_RECORD_UNPLAYED,
+    BT_RECORD_UNCLOCKED,
+    BT_RECORD_PAUSED_AT,    /* One more than the clock's ticks during a pause, and otherwise 0. */
+    BT_RECORD_ADRIFT_SINCE, /* In ticks played. */
+    BT_RECORD_AWAITED,
+    BT_RECORD_LENDER, /* The seat that last handed the role over. */
+    BT_RECORD_TIMERS, /* By name: when, on the session's clock. */
+    BT_ENTRY_COUNT
+} bt_entry;
+
+typedef enum bt_heir_choice {
+    BT_HEIR_BY_POLICY,
+    BT_HEIR_ALLOWED,
+    BT_HEIR_BARRED
+} bt_heir_choice;
+
+typedef struct bt_books {
+    baton_world *world;
+    baton_type types[BT_BOOK_COUNT];
+    baton_field fields[BT_ENTRY_COUNT];
+} bt_books;
+
+baton_result bt_books_declare(bt_books *books, baton_schema *schema);
+
+/* An entity that is not there reads as zero or empty. */
+uint64_t bt_books_number(const bt_books *books, baton_entity entity, bt_entry entry);
+const char *bt_books_text(const bt_books *books, baton_entity entity, bt_entry entry);
+/* A number's write can fail only inside a group of writes. */
+baton_result bt_books_set_number(const bt_books *books, baton_entity entity, bt_entry entry,
+                                 uint64_t number);
+baton_result bt_books_set_text(const bt_books *books, baton_entity entity, bt_entry entry,
+                               const char *text);
+
+baton_entity bt_books_record(const bt_books *books);
+uint64_t bt_record_number(const bt_books *books, bt_entry entry);
+baton_result bt_record_set_number(const bt_books *books, bt_entry entry, uint64_t number);
+
+baton_entity bt_books_next_seat(const bt_books *books, baton_entity after);
+baton_entity bt_books_seat_of_key(const bt_books *books, const bt_key *key);
+baton_entity bt_books_seat_of_player(const bt_books *books, baton_player player);
+bt_key bt_seat_key(const bt_books *books, baton_entity seat);
+/* 0 while a server sits there. */
+baton_player bt_seat_player(const bt_books *books, baton_entity seat);
+
+/* Finds or makes the seat for `key`, and gives it a name and, unless a server's, a player. */
+baton_result bt_books_take_seat(const bt_books *books, const bt_key *key, const char *name,
+                                baton_member_kind kind, baton_entity *seat);
+void bt_seat_arrive(const bt_books *books, baton_entity seat);
+/* A seat whose member never got as far as being present is given up. */
+void bt_seat_vacate(const bt_books *books, baton_entity seat, const char *reason);
+
+#endif

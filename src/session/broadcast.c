@@ -1,0 +1,217 @@
+/* Loops over the members run backward, since posting to one may remove it. */
+#include "session/broadcast.h"
+
+#include "session/courier.h"
+#include "session/handover.h"
+#include "session/members.h"
+#include "session/state.h"
+
+enum {
+    /* At 5% loss, a frame of three datagrams arrives six times in seven. */
+    MAX_UNRELIABLE_FRAME_BYTES = 3 * BT_ONE_PACKET_BYTES - 32
+};
+
+bool bt_broadcast_post(baton_session *session, bt_member *member, bt_channel channel) {
+    bool was_short = session->short_of_memory;
+    session->short_of_memory = false;
+    bool posted = bt_post(session, member->link, channel);
+    if (!posted && session->short_of_memory) {
+        bt_member_unlink(session, member);
+    } else if (!posted) {
+        bt_member_depart(session, member, BT_CLOSE_UNWANTED, "their link could not keep up");
+    }
+    session->short_of_memory = session->short_of_memory || was_short;
+    return posted;
+}
+
+static bool start_stream(baton_session *session, bt_member *member, bool mirror, uint64_t number) {
+    bt_sender_config config = {.world = session->world,
+                               .allocator = &session->allocator,
+                               .mirror = mirror,
+                               .viewer = mirror ? 0 : member->elector.voter.player,
+                               .interest_radius = mirror ? 0 : session->rules.interest_radius,
+                               .first_number = number,
+                               .max_unreliable_bytes = MAX_UNRELIABLE_FRAME_BYTES};
+    if (bt_sender_create(&config, mirror ? &member->mirror : &member->view) == BATON_OK)
+        return true;
+    session->short_of_memory = true;
+    return false;
+}
+
+static void welcome(baton_session *session, bt_member *member) {
+    bt_welcome welcome = {.number = bt_callers_of_link(&session->callers, member->link)->next_view,
+                          .seat = member->seat,
+                          .player = member->elector.voter.player,
+                          .start_tick = session->host->start_tick,
+                          .rules = session->rules};
+    if (!start_stream(session, member, false, welcome.number)) return;
+    member->welcome = welcome.number;
+    /* Those who are welcomed by a takeover have the chain up to its deed. One that does not
+     * will join, and get all of it. */
+    bool unasked = member->awaited && member->seen_us == session->host->began_us;
+    bt_writer *writer = bt_compose(session, BT_MESSAGE_WELCOME);
+    bt_write_welcome(writer, &welcome);
+    bt_write_proof(writer, &session->proof, unasked ? 1 : BT_MAX_DEEDS);
+    bt_broadcast_post(session, member, BT_CHANNEL_VIEW);
+}
+
+void bt_broadcast_welcomes(baton_session *session) {
+    bt_host *host = session->host;
+    for (size_t i = host->members.count; i-- > 0;) {
+        bt_member *member = bt_member_at(host, i);
+        if (member->link && !member->welcome &&
+            member->admitted_tick <= host->lineup.confirmed_tick) {
+            welcome(session, member);
+        }
+    }
+}
+
+/* The most that may wait in a channel before a frame is skipped: two round trips' worth. */
+static uint64_t backlog_limit_bytes(const baton_session *session, const bt_link_info *link) {
+    uint64_t span_us = 2 * (link->round_trip_us + 1000000 / session->rules.send_rate_hz);
+    return link->rate_bytes_per_s * span_us / 1000000;
+}
+
+/* Twice what the link is thought to carry, or it would never be found to carry more. */
+static size_t budget_bytes(const baton_session *session, const bt_link_info *link) {
+    uint64_t bytes_per_s = 2 * link->rate_bytes_per_s;
+    uint64_t setting = session->rules.budget_bytes_per_s;
+    if (setting) bytes_per_s = BT_MIN(bytes_per_s, setting);
+    return (size_t)BT_MAX(bytes_per_s / session->rules.send_rate_hz, 1);
+}
+
+static bool send_frame(baton_session *session, bt_member *member, bt_channel channel,
+                       const bt_link_info *link) {
+    bool mirror = channel == BT_CHANNEL_MIRROR;
+    bool last = session->host->handover.stage == BT_HANDOVER_LAST_TICK;
+    if (!last && link->queued_bytes[channel] > backlog_limit_bytes(session, link)) return true;
+
+    bt_writer *writer = bt_compose(session, mirror ? BT_MESSAGE_MIRROR : BT_MESSAGE_VIEW);
+    bt_delivery delivery;
+    if (writer->failed ||
+        bt_sender_write(mirror ? member->mirror : member->view, session->ticker.tick,
+                        budget_bytes(session, link), writer, &delivery) != BATON_OK) {
+        session->short_of_memory = true;
+        bt_member_unlink(session, member);
+        return false;
+    }
+    if (delivery == BT_DELIVER_NOTHING) return true;
+    if (delivery == BT_DELIVER_RELIABLY) {
+        writer->data[0] = mirror ? BT_MESSAGE_MIRROR_RELIABLE : BT_MESSAGE_VIEW_RELIABLE;
+        return bt_broadcast_post(session, member, channel);
+    }
+    /* No later frame will make up for a host's last. */
+    if (last) return bt_broadcast_post(session, member, channel);
+    bt_post(session, member->link, BT_CHANNEL_UNRELIABLE);
+    if (!mirror && member->beat_due_us && !bt_is_loading(session)) {
+        member->beat_due_us = session->now_us + bt_beat_us(&session->rules);
+    }
+    return true;
+}
+
+static bool start_mirror(baton_session *session, bt_member *member) {
+    uint64_t number = bt_callers_of_link(&session->callers, member->link)->next_mirror;
+    if (!start_stream(session, member, true, number)) return true;
+    bt_link_set_limits(session->endpoint, member->link, BT_MAX_MEMBER_MESSAGE_BYTES,
+                       BT_MAX_HOST_MESSAGE_BYTES);
+    bt_writer *writer = bt_compose(session, BT_MESSAGE_MIRROR_START);
+    bt_write_varint(writer, member->welcome);
+    bt_write_varint(writer, number);
+    return bt_broadcast_post(session, member, BT_CHANNEL_MIRROR);
+}
+
+/* A member that cannot be heard is sent nothing, so that it too finds the link broken. */
+static bool is_heard(const baton_session *session, const bt_member *member) {
+    return session->now_us - member->seen_us < bt_lapse_us(&session->rules);
+}
+
+static void send_frames(baton_session *session, bt_member *member, bool views_wait) {
+    if (!member->elector.mirrored) bt_member_stop_mirror(session, member);
+    if (bt_sender_observe(member->view) != BATON_OK ||
+        (member->mirror && bt_sender_observe(member->mirror) != BATON_OK)) {
+        session->short_of_memory = true;
+        bt_member_unlink(session, member);
+        return;
+    }
+    bt_link_info link;
+    if (!is_heard(session, member) || !bt_describe_link(session, member->link, &link)) return;
+    if (!views_wait && !send_frame(session, member, BT_CHANNEL_VIEW, &link)) return;
+
+    bool starts = member->elector.mirrored && !member->mirror && member->following;
+    if (starts && !start_mirror(session, member)) return;
+    if (member->mirror) send_frame(session, member, BT_CHANNEL_MIRROR, &link);
+}
+
+/* An heir must get a change of roster or scene together with what the game did about it, or a
+ * successor would never do that. So frames wait one tick for a game that has yet to be told. */
+static bool frames_are_due(baton_session *session) {
+    bt_host *host = session->host;
+    bool last = host->handover.stage == BT_HANDOVER_LAST_TICK;
+    if (!last && host->send_credit < session->rules.tick_rate_hz) return false;
+    bool untold = !bt_news_is_current(session) || host->leaver;
+    host->frames_put_off = untold && !host->frames_put_off;
+    return !host->frames_put_off;
+}
+
+void bt_broadcast_frames(baton_session *session) {
+    bt_host *host = session->host;
+    if (!frames_are_due(session)) return;
+    host->send_credit %= session->rules.tick_rate_hz;
+
+    bool views_wait = host->boundary_tick > host->lineup.confirmed_tick;
+    for (size_t i = host->members.count; i-- > 0;) {
+        bt_member *member = bt_member_at(host, i);
+        if (member->view) send_frames(session, member, views_wait);
+    }
+    bt_world_forget_despawns(session->world);
+    if (host->handover.stage == BT_HANDOVER_LAST_TICK) bt_handover_abdicate(session);
+}
+
+static void send_beat(baton_session *session, bt_member *member) {
+    const bt_handover *handover = &session->host->handover;
+    bt_beat beat = {.welcome = member->welcome,
+                    .owner_revision = member->owner_revision,
+                    .loading = bt_is_loading(session)};
+    uint64_t interval_us = bt_beat_us(&session->rules);
+    if (handover->stage == BT_HANDOVER_ABDICATED) {
+        beat.successor = handover->successor;
+        beat.last_tick = session->ticker.tick;
+        beat.leaving = bt_is_leaving(session);
+        interval_us = BT_ELECTION_REPEAT_US;
+    }
+    bt_write_beat(bt_compose(session, BT_MESSAGE_BEAT), &beat);
+    bt_post(session, member->link, BT_CHANNEL_UNRELIABLE);
+    member->beat_due_us = session->now_us + interval_us;
+}
+
+/* The line is repeated until it is acknowledged, with its deed while the round is news. */
+static void send_line(baton_session *session, bt_member *member) {
+    bt_write_proof(bt_compose(session, BT_MESSAGE_PROOF), &session->proof,
+                   member->elector.line_count ? 0 : 1);
+    bt_post(session, member->link, BT_CHANNEL_UNRELIABLE);
+    member->line_due_us = session->now_us + bt_beat_us(&session->rules);
+}
+
+static bool lacks_line(const baton_session *session, const bt_member *member) {
+    return member->following && member->elector.line_count < session->proof.line.revision.count;
+}
+
+void bt_broadcast_signs_of_life(baton_session *session) {
+    const bt_host *host = session->host;
+    if (session->now_us < host->yielding_until_us) return;
+    for (size_t i = 0; i < host->members.count; i++) {
+        bt_member *member = bt_member_at(host, i);
+        if (!member->welcome || !is_heard(session, member)) continue;
+        if (session->now_us >= member->beat_due_us) send_beat(session, member);
+        if (session->now_us >= member->line_due_us && lacks_line(session, member)) {
+            send_line(session, member);
+        }
+    }
+}
+
+uint64_t bt_broadcast_deadline_us(const baton_session *session) {
+    const bt_host *host = session->host;
+    if (host->handover.stage == BT_HANDOVER_ABDICATED)
+        return session->now_us + BT_ELECTION_REPEAT_US;
+    return host->members.count ? session->now_us + bt_beat_us(&session->rules) : UINT64_MAX;
+}

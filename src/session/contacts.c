@@ -1,0 +1,95 @@
+/* A small table, searched from end to end. */
+#include "session/contacts.h"
+
+#include "base/address.h"
+#include "session/messages.h"
+
+enum {
+    REDIAL_US = 250000,
+    LINGER_US = 3000000
+};
+
+bt_contact *bt_contacts_find(bt_contacts *contacts, const bt_key *key) {
+    for (size_t i = 0; i < contacts->count; i++) {
+        if (bt_key_equal(&contacts->items[i].key, key)) return &contacts->items[i];
+    }
+    return NULL;
+}
+
+bt_contact *bt_contacts_of_link(bt_contacts *contacts, bt_link_id link) {
+    for (size_t i = 0; link && i < contacts->count; i++) {
+        if (contacts->items[i].link == link) return &contacts->items[i];
+    }
+    return NULL;
+}
+
+void bt_contact_unlink(bt_contact *contact) {
+    contact->link = 0;
+    contact->open = false;
+    contact->asked_us = 0;
+    contact->last_welcome = 0;
+}
+
+void bt_contacts_hang_up(bt_contacts *contacts, bt_contact *contact, uint8_t code,
+                         const char *reason) {
+    if (contact->link) bt_link_close(contacts->endpoint, contact->link, code, reason);
+    bt_contact_unlink(contact);
+}
+
+static bt_contact *make_room(bt_contacts *contacts) {
+    if (contacts->count < BT_MAX_CONTACTS) return &contacts->items[contacts->count++];
+    bt_contact *oldest = contacts->items;
+    for (size_t i = 1; i < contacts->count; i++) {
+        if (contacts->items[i].named_us < oldest->named_us) oldest = &contacts->items[i];
+    }
+    bt_contacts_hang_up(contacts, oldest, BT_CLOSE_UNWANTED, "");
+    return oldest;
+}
+
+/* Another machine's loopback address means that machine, not this one. */
+static baton_address as_seen_from_here(const baton_address *address,
+                                       const baton_address *informant) {
+    if (!informant || !baton_address_is_loopback(address) || baton_address_is_loopback(informant)) {
+        return *address;
+    }
+    baton_address seen = *informant;
+    seen.port = address->port;
+    return seen;
+}
+
+bt_contact *bt_contacts_note(bt_contacts *contacts, const bt_key *key, const baton_address *address,
+                             const baton_address *informant, uint64_t now_us) {
+    bt_contact *contact = bt_contacts_find(contacts, key);
+    if (!contact) {
+        contact = make_room(contacts);
+        *contact = (bt_contact){.key = *key};
+    }
+    contact->named_us = now_us;
+
+    baton_address seen = as_seen_from_here(address, informant);
+    if (seen.family != BATON_FAMILY_NONE && !bt_address_equal(&seen, &contact->address)) {
+        contact->address = seen;
+        if (!contact->open) bt_contacts_hang_up(contacts, contact, BT_CLOSE_UNWANTED, "");
+    }
+    return contact;
+}
+
+void bt_contacts_want(bt_contacts *contacts, bt_contact *contact, uint64_t now_us) {
+    contact->wanted_us = now_us;
+    if (contact->link || contact->address.family == BATON_FAMILY_NONE) return;
+    if (now_us - contact->dialled_us < REDIAL_US) return;
+    contact->dialled_us = now_us;
+    if (bt_link_dial(contacts->endpoint, &contact->address, &contact->key, &contact->link) !=
+        BATON_OK) {
+        contact->link = 0;
+    }
+}
+
+void bt_contacts_close_unwanted(bt_contacts *contacts, uint64_t now_us) {
+    for (size_t i = 0; i < contacts->count; i++) {
+        bt_contact *contact = &contacts->items[i];
+        if (contact->link && now_us - contact->wanted_us > LINGER_US) {
+            bt_contacts_hang_up(contacts, contact, BT_CLOSE_UNWANTED, "");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+/* The members that this machine may need to reach (hosts and voters, past and present), and the
+ * links that it has dialled to them. A member always follows a host over a link of its own
+ * dialling, so an idle link to an heir is ready for a takeover as it stands. */
+#ifndef BT_SESSION_CONTACTS_H
+#define BT_SESSION_CONTACTS_H
+
+#include "link/endpoint.h"
+
+enum {
+    BT_MAX_CONTACTS = 24 /* One more displaces the one that was named longest ago. */
+};
+
+typedef struct bt_contact {
+    bt_key key;
+    baton_address address;
+    bt_link_id link; /* 0 while there is neither a link nor a dial. */
+    bool open;
+    uint64_t named_us, wanted_us, dialled_us;
+    uint64_t asked_us;     /* When it was last sent a join or a meeting. */
+    uint64_t last_welcome; /* On this link. */
+} bt_contact;
+
+typedef struct bt_contacts {
+    bt_endpoint *endpoint;
+    size_t count;
+    bt_contact items[BT_MAX_CONTACTS];
+} bt_contacts;
+
+bt_contact *bt_contacts_find(bt_contacts *contacts, const bt_key *key);
+bt_contact *bt_contacts_of_link(bt_contacts *contacts, bt_link_id link);
+
+/* Notes that `key` is at `address`, as the machine at `informant` sees it; NULL for this one. */
+bt_contact *bt_contacts_note(bt_contacts *contacts, const bt_key *key, const baton_address *address,
+                             const baton_address *informant, uint64_t now_us);
+/* Dials if there is no link. A link that is not wanted for a while is closed. */
+void bt_contacts_want(bt_contacts *contacts, bt_contact *contact, uint64_t now_us);
+void bt_contacts_close_unwanted(bt_contacts *contacts, uint64_t now_us);
+void bt_contacts_hang_up(bt_contacts *contacts, bt_contact *contact, uint8_t code,
+                         const char *reason);
+/* The link has ended by itself. */
+void bt_contact_unlink(bt_contact *contact);
+
+#endif

@@ -1,0 +1,143 @@
+/* The lineup decides; this carries out what it decides. */
+#include "session/council.h"
+
+#include "base/error.h"
+#include "base/log.h"
+#include "session/allegiance.h"
+#include "session/clock.h"
+#include "session/courier.h"
+#include "session/members.h"
+#include "session/names.h"
+#include "session/state.h"
+
+#include <baton/succession.h>
+
+enum {
+    CURIOSITY_US = 120000000
+};
+
+static bt_electorate electorate_of(const baton_session *session) {
+    return (bt_electorate){.electors = session->host->members.items,
+                           .count = session->host->members.count,
+                           .rules = &session->rules,
+                           .now_us = session->now_us,
+                           .tick = bt_host_last_tick(session),
+                           .host_has_voted =
+                               !bt_ballot_may_acknowledge(&session->ballot, &session->proof.line)};
+}
+
+void bt_council_tally(baton_session *session) {
+    bt_electorate electorate = electorate_of(session);
+    bt_lineup_tally(&session->host->lineup, &session->proof.line, &electorate);
+}
+
+unsigned bt_council_in_touch(baton_session *session) {
+    bt_electorate electorate = electorate_of(session);
+    return bt_lineup_heard(&session->host->lineup, &session->proof.line, &electorate,
+                           bt_lapse_us(&session->rules));
+}
+
+static void publish(baton_session *session) {
+    bt_line_sign(&session->proof.line, &session->self.identity);
+    bt_note_voters(session, NULL);
+    for (size_t i = 0; i < session->host->members.count; i++) {
+        bt_member_at(session->host, i)->line_due_us = 0;
+    }
+    bt_council_tally(session);
+}
+
+void bt_council_note_drift(baton_session *session, const bt_deed *deed) {
+    if (deed->side == deed->base.side || bt_line_is_adrift(&deed->base)) return;
+    bt_record_set_number(&session->books, BT_RECORD_ADRIFT_SINCE, bt_clock_ticks_played(session));
+}
+
+bool bt_council_renew(baton_session *session, const bt_deed *deed) {
+    bt_host *host = session->host;
+    if (!bt_proof_extend(&session->allocator, &session->proof, deed)) return false;
+    bt_begin_round(session, deed, session->proof.line.term);
+    bt_lineup_begin(&host->lineup, &session->proof.line, session->now_us);
+    host->must_stand = false;
+    for (size_t i = 0; i < host->members.count; i++) host->members.items[i]->line_count = 0;
+    publish(session);
+    return true;
+}
+
+void bt_council_go_adrift(baton_session *session) {
+    bt_host *host = session->host;
+    const bt_line *base = &host->lineup.agreed;
+    bt_deed deed = {.base = *base, .side = bt_draw_id(session), .round = base->revision.round};
+    bt_deed_sign(&deed, &session->self.identity);
+    if (!bt_council_renew(session, &deed)) return;
+    bt_log(&session->logger, BATON_LOG_WARNING, "session",
+           "this host has lost its majority, and goes on adrift");
+    bt_council_note_drift(session, &deed);
+    bt_news_post_side(session);
+    if (host->kicked_needed_voter) bt_council_settle(session);
+}
+
+void bt_council_settle(baton_session *session) {
+    bt_line *line = &session->proof.line;
+    line->lineage = line->side;
+    line->revision.count++;
+    publish(session);
+    session->host->curious_until_us = session->now_us + CURIOSITY_US;
+    bt_log(&session->logger, BATON_LOG_INFO, "session", "this side has settled");
+    bt_news_post_side(session);
+}
+
+/* With every voter of the line that it left now on this side, no other side can be waiting. */
+static bool has_gathered_everyone(const baton_session *session) {
+    const bt_deed *departure =
+        bt_proof_departure_from(&session->proof, session->proof.line.lineage);
+    if (!departure) return false;
+    for (size_t rank = 0; rank < departure->base.voter_count; rank++) {
+        const bt_key *key = &departure->base.voters[rank].key;
+        const bt_member *member = bt_members_of_key(session->host, key);
+        bool here = member && member->elector.line_count > 0 && member->present &&
+                    session->now_us - member->elector.heard_us < session->rules.hold_us;
+        if (!here && !bt_is_own_key(session, key)) return false;
+    }
+    return true;
+}
+
+static bool is_time_to_settle(const baton_session *session) {
+    if (!bt_line_is_adrift(&session->proof.line) || bt_host_is_parked(session)) return false;
+    uint64_t since = bt_record_number(&session->books, BT_RECORD_ADRIFT_SINCE);
+    uint64_t ticks = session->rules.settle_us * session->rules.tick_rate_hz / 1000000;
+    return bt_clock_ticks_played(session) >= since + ticks || has_gathered_everyone(session);
+}
+
+void bt_council_step(baton_session *session) {
+    bt_host *host = session->host;
+    bt_line *line = &session->proof.line;
+    bt_council_tally(session);
+    if (bt_lineup_is_current(&host->lineup, line)) host->kicked_needed_voter = false;
+
+    bt_electorate electorate = electorate_of(session);
+    if (!bt_host_is_parked(session) && bt_lineup_revise(&host->lineup, line, &electorate)) {
+        line->revision.count++;
+        publish(session);
+    }
+    if (session->now_us - host->lineup.majority_heard_us >= session->rules.adrift_us) {
+        bt_council_go_adrift(session);
+    }
+    if (is_time_to_settle(session)) bt_council_settle(session);
+}
+
+baton_result baton_settle(baton_session *session) {
+    BT_TRY(bt_require_host(session, "settle"));
+    if (!bt_line_is_adrift(&session->proof.line)) {
+        return BT_FAIL(BATON_ERROR_STATE, "this side is not adrift, so it has nothing to settle.");
+    }
+    bt_council_settle(session);
+    return BATON_OK;
+}
+
+baton_result baton_allow_heir(baton_session *session, baton_player player, bool allowed) {
+    BT_TRY(bt_require_host(session, "choose heirs"));
+    baton_entity seat;
+    BT_TRY(bt_require_seat(session, player, &seat));
+    return bt_books_set_number(&session->books,
+                               bt_books_number(&session->books, seat, BT_SEAT_MARKS),
+                               BT_MARKS_HEIR_CHOICE, allowed ? BT_HEIR_ALLOWED : BT_HEIR_BARRED);
+}

@@ -1,0 +1,166 @@
+/* A joiner is sent nothing of the session until it has passed every check here. */
+#include "session/door.h"
+
+#include "base/error.h"
+#include "base/log.h"
+#include "session/allegiance.h"
+#include "session/courier.h"
+#include "session/marks.h"
+#include "session/members.h"
+#include "session/state.h"
+
+enum {
+    MAX_LINKS_PER_KEY = 4,
+    MAX_STANDBYS = BT_MAX_VOTERS - 1,
+    SWEEP_INTERVAL_US = 1000000
+};
+
+void bt_door_close(baton_session *session, bt_link_id link, uint8_t code, const char *reason) {
+    const bt_caller *caller = bt_callers_of_link(&session->callers, link);
+    if (caller && caller->member) bt_member_unlink(session, caller->member);
+    bt_link_close(session->endpoint, link, code, reason);
+    bt_callers_remove(&session->callers, link);
+}
+
+static void limit_links_of(baton_session *session, bt_key key) {
+    const bt_caller *oldest = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < session->callers.all.count; i++) {
+        const bt_caller *caller = &session->callers.all.items[i];
+        if (!bt_key_equal(&caller->key, &key)) continue;
+        count++;
+        if (!oldest || caller->opened_us < oldest->opened_us) oldest = caller;
+    }
+    if (count > MAX_LINKS_PER_KEY) bt_door_close(session, oldest->link, BT_CLOSE_UNWANTED, "");
+}
+
+bool bt_door_on_hello(baton_session *session, bt_caller *caller, bt_reader *reader) {
+    bt_hello hello = bt_read_hello(reader);
+    if (!bt_reader_done(reader) || caller->process) return false;
+    if (hello.session_id && hello.session_id != session->proof.line.session_id) {
+        bt_door_close(session, caller->link, BT_CLOSE_UNWANTED, "this is another session");
+        return true;
+    }
+    caller->process = hello.process;
+    limit_links_of(session, caller->key);
+    return true;
+}
+
+void bt_door_sweep(baton_session *session) {
+    if (session->now_us - session->callers_swept_us < SWEEP_INTERVAL_US) return;
+    session->callers_swept_us = session->now_us;
+    for (size_t i = session->callers.all.count; i-- > 0;) {
+        bt_caller *caller = &session->callers.all.items[i];
+        if (caller->seated || session->now_us - caller->opened_us < session->rules.timeout_us) {
+            continue;
+        }
+        caller->seated = caller->process && bt_books_seat_of_key(&session->books, &caller->key);
+        if (!caller->seated) bt_door_close(session, caller->link, BT_CLOSE_UNWANTED, "");
+    }
+}
+
+/* `replaced` is the member, if any, whose place the joiner would take. */
+static baton_result check_room(const baton_session *session, const bt_join *join,
+                               const bt_member *replaced, bool has_seat) {
+    const bt_host *host = session->host;
+    bool server = join->kind == BATON_MEMBER_SERVER;
+    uint64_t alike = !server && session->self.player;
+    for (size_t i = 0; i < host->members.count; i++) {
+        const bt_member *member = bt_member_at(host, i);
+        alike += member != replaced && (member->kind == BATON_MEMBER_SERVER) == server;
+    }
+    if (alike >= (server ? MAX_STANDBYS : session->rules.max_players)) {
+        return BT_FAIL(BATON_ERROR_LIMIT, "the session is full: its limit is %llu %s.",
+                       (unsigned long long)alike, server ? "standbys" : "players");
+    }
+    if (!has_seat && baton_count(session->world, BATON_TYPE_PLAYER) >= session->rules.max_seats) {
+        return BT_FAIL(BATON_ERROR_LIMIT, "all %llu seats are taken, or kept for earlier players.",
+                       (unsigned long long)session->rules.max_seats);
+    }
+    return BATON_OK;
+}
+
+static baton_result check_joiner(const baton_session *session, const bt_caller *caller,
+                                 const bt_join *join) {
+    if (bt_is_own_key(session, &caller->key)) {
+        return BT_FAIL(BATON_ERROR_DENIED, "the host is playing under the same key. Give each "
+                                           "player a secret, or a data folder, of their own.");
+    }
+    if (join->kind == BATON_MEMBER_SERVER &&
+        !bt_verify(&session->rules.standby_key, &join->standby_proof, BT_STANDBY_PURPOSE,
+                   &caller->key, sizeof caller->key)) {
+        return BT_FAIL(BATON_ERROR_DENIED, "a standby needs the same standby key as the host.");
+    }
+    return bt_world_compare_schema(session->world, join->schema, "the host", "the joiner");
+}
+
+static baton_result seat_joiner(baton_session *session, const bt_caller *caller,
+                                const bt_join *join, bt_member **member) {
+    const bt_books *books = &session->books;
+    baton_entity seat;
+    BT_TRY(bt_books_take_seat(books, &caller->key, join->name, join->kind, &seat));
+    bt_marks_claim(books, bt_books_number(books, seat, BT_SEAT_MARKS), caller->process,
+                   join->last_sent);
+    *member = bt_members_add(session, session->host, seat);
+    if (!*member) return BATON_ERROR_MEMORY;
+    /* Its ids must not be lost in a takeover once it has been told them. */
+    (*member)->admitted_tick = bt_ticker_open_tick(&session->ticker);
+    return BATON_OK;
+}
+
+static baton_result admit(baton_session *session, bt_caller caller, const bt_join *join) {
+    BT_TRY(check_joiner(session, &caller, join));
+    bt_member *member = bt_members_of_key(session->host, &caller.key);
+    if (!member || member->process != caller.process) {
+        bool has_seat = bt_books_seat_of_key(&session->books, &caller.key) != 0;
+        BT_TRY(check_room(session, join, member, has_seat));
+        if (member) {
+            bt_member_oust(session, member, BT_CLOSE_ENDED,
+                           "the same player joined from elsewhere");
+        }
+        BT_TRY(seat_joiner(session, &caller, join, &member));
+    }
+    if (member->link && member->link != caller.link) {
+        bt_door_close(session, member->link, BT_CLOSE_UNWANTED, "");
+    }
+    member->seen_us = session->now_us;
+    bt_member_link(session, member, bt_callers_of_link(&session->callers, caller.link));
+    /* With the line in hand, a joiner finds the successor if this host dies before the welcome. */
+    if (!member->present) bt_send_proof(session, caller.link);
+    return BATON_OK;
+}
+
+/* A process that missed the word that it was sent away is told again. */
+static bool turn_away_ousted(baton_session *session, const bt_caller *caller) {
+    const bt_books *books = &session->books;
+    baton_entity seat = bt_books_seat_of_key(books, &caller->key);
+    baton_entity marks = bt_books_number(books, seat, BT_SEAT_MARKS);
+    if (bt_books_number(books, marks, BT_MARKS_OUSTED) != caller->process) return false;
+    bt_door_close(session, caller->link,
+                  (uint8_t)bt_books_number(books, marks, BT_MARKS_OUSTED_CODE),
+                  bt_books_text(books, seat, BT_SEAT_REASON));
+    return true;
+}
+
+bool bt_door_on_join(baton_session *session, bt_caller *caller, bt_reader *reader) {
+    bt_join join = bt_read_join(reader);
+    if (!bt_reader_done(reader)) return false;
+    if (!session->host || bt_host_is_parked(session)) {
+        bt_send_sighting(session, caller->link);
+        return true;
+    }
+    const bt_member *member = caller->member;
+    bool welcome_is_coming = member && (!member->welcome || member->welcome > join.last_welcome);
+    if (welcome_is_coming || turn_away_ousted(session, caller)) return true;
+
+    bt_link_id link = caller->link;
+    baton_result result = admit(session, *caller, &join);
+    if (result == BATON_ERROR_MEMORY) {
+        session->short_of_memory = true;
+    } else if (result != BATON_OK) {
+        bt_log(&session->logger, BATON_LOG_INFO, "session", "\"%s\" was refused: %s", join.name,
+               baton_error_text());
+        bt_door_close(session, link, BT_CLOSE_REFUSED, baton_error_text());
+    }
+    return true;
+}

@@ -1,0 +1,136 @@
+/* A hand-over that fails costs a short hold, and the host plays on. */
+#include "session/handover.h"
+
+#include "base/error.h"
+#include "base/log.h"
+#include "session/members.h"
+#include "session/names.h"
+#include "session/state.h"
+
+#include <baton/succession.h>
+
+static void prefer(bt_host *host, baton_entity seat) {
+    for (size_t i = 0; i < host->members.count; i++) {
+        bt_member *member = bt_member_at(host, i);
+        member->elector.preferred = member->seat == seat;
+    }
+}
+
+void bt_handover_begin(baton_session *session, baton_entity seat, uint64_t patience_us) {
+    session->host->handover = (bt_handover){
+        .stage = BT_HANDOVER_PREPARING, .seat = seat, .until_us = session->now_us + patience_us};
+    prefer(session->host, seat);
+}
+
+bool bt_handover_is_possible(const baton_session *session) {
+    for (size_t i = 0; i < session->host->members.count; i++) {
+        const bt_member *member = bt_member_at(session->host, i);
+        if (member->link && member->elector.may_inherit) return true;
+    }
+    return false;
+}
+
+/* An heir that knows that it is one, and is close behind. */
+static const bt_member *find_successor(const baton_session *session) {
+    const bt_host *host = session->host;
+    const bt_line *line = &session->proof.line;
+    for (size_t rank = 1; rank <= line->heir_count; rank++) {
+        const bt_member *heir = bt_members_of_key(host, &line->voters[rank].key);
+        if (!heir || (host->handover.seat && heir->seat != host->handover.seat)) continue;
+        const bt_elector *elector = &heir->elector;
+        if (heir->mirror && elector->voter.ticket == line->voters[rank].ticket &&
+            elector->line_count == line->revision.count && elector->mirror_tick &&
+            session->now_us - elector->caught_up_us < session->rules.hold_us) {
+            return heir;
+        }
+    }
+    return NULL;
+}
+
+static void give_up(baton_session *session, const char *reason) {
+    bt_log(&session->logger, BATON_LOG_WARNING, "session", "the hand-over failed: %s", reason);
+    session->host->handover = (bt_handover){.voted = session->host->handover.voted};
+    prefer(session->host, 0);
+    bt_receipts_close(session, BT_RECEIPT_HANDOVER, UINT64_MAX, BATON_OUTCOME_FAILED, reason);
+}
+
+void bt_handover_step(baton_session *session) {
+    bt_handover *handover = &session->host->handover;
+    if (handover->stage == BT_HANDOVER_NONE) return;
+    if (session->now_us >= handover->until_us) {
+        give_up(session, handover->stage == BT_HANDOVER_PREPARING
+                             ? "the successor's mirror did not catch up in time."
+                             : "the successor was not elected in time.");
+        return;
+    }
+    if (handover->stage != BT_HANDOVER_PREPARING) return;
+    if (handover->seat && !bt_members_of_seat(session->host, handover->seat)) {
+        give_up(session, "the successor left.");
+        return;
+    }
+    /* A host that is leaving will not be there to hear the replies to its own requests. */
+    bool answered = session->requester.open.count == 0 || !bt_is_leaving(session) ||
+                    session->now_us - session->ending.leaving_since_us >= session->rules.hold_us;
+    const bt_member *successor = find_successor(session);
+    if (!successor || !answered) return;
+    handover->stage = BT_HANDOVER_LAST_TICK;
+    handover->successor = successor->elector.voter.ticket;
+    handover->until_us =
+        session->now_us + session->rules.takeover_us + 2 * 1000000 / session->rules.tick_rate_hz;
+    bt_record_set_number(&session->books, BT_RECORD_LENDER, session->self.seat);
+}
+
+void bt_handover_abdicate(baton_session *session) {
+    bt_host *host = session->host;
+    host->handover.stage = BT_HANDOVER_ABDICATED;
+    for (size_t i = 0; i < host->members.count; i++) bt_member_at(host, i)->beat_due_us = 0;
+    bt_news_post_hold(session);
+}
+
+baton_result baton_hand_over(baton_session *session, baton_player player, uint64_t *request) {
+    BT_TRY(bt_require_host(session, "hand over"));
+    if (session->host->handover.stage != BT_HANDOVER_NONE || bt_is_leaving(session)) {
+        return BT_FAIL(BATON_ERROR_STATE, "a hand-over is already under way.");
+    }
+    bt_member *member = NULL;
+    if (player) {
+        BT_TRY(bt_require_present(session, player));
+        member =
+            bt_members_of_seat(session->host, bt_books_seat_of_player(&session->books, player));
+        if (!member) return BT_FAIL(BATON_ERROR_STATE, "that player is the host already.");
+        bt_member_review(session, member);
+    }
+    if (member ? !member->elector.may_inherit : !bt_handover_is_possible(session)) {
+        return BT_FAIL(BATON_ERROR_STATE, "cannot hand over: %s be an heir. See baton_allow_heir.",
+                       member ? "that player may not" : "no member may");
+    }
+    BT_TRY(bt_receipts_open(session, BT_RECEIPT_HANDOVER, request));
+    bt_handover_begin(session, member ? member->seat : 0, session->rules.timeout_us);
+    return BATON_OK;
+}
+
+static bool may_reclaim(const baton_session *session, baton_entity seat, baton_member_kind kind) {
+    return kind == BATON_MEMBER_SERVER ||
+           seat == bt_record_number(&session->books, BT_RECORD_LENDER);
+}
+
+void bt_handover_on_reclaim(baton_session *session, const bt_member *member) {
+    if (session->host->handover.stage == BT_HANDOVER_NONE && !bt_is_leaving(session) &&
+        member->elector.may_inherit && may_reclaim(session, member->seat, member->kind)) {
+        bt_handover_begin(session, member->seat, session->rules.timeout_us);
+    }
+}
+
+baton_result baton_reclaim(baton_session *session, uint64_t *request) {
+    BT_REQUIRE(session);
+    if (session->host || bt_is_over(session) || !bt_is_seated(session)) {
+        return BT_FAIL(BATON_ERROR_STATE, "only a member of another's session can reclaim it.");
+    }
+    if (!may_reclaim(session, session->self.seat, session->self.kind)) {
+        return BT_FAIL(BATON_ERROR_DENIED, "only a standby, or the member that last handed the "
+                                           "role over, may reclaim it.");
+    }
+    BT_TRY(bt_receipts_open(session, BT_RECEIPT_RECLAIM, request));
+    session->reclaiming_until_us = session->now_us + session->rules.timeout_us;
+    return BATON_OK;
+}

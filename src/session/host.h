@@ -1,0 +1,123 @@
+/* What a machine keeps while it is the host. All of it can be rebuilt from the world, which is why
+ * an heir needs nothing but its mirror. */
+#ifndef BT_SESSION_HOST_H
+#define BT_SESSION_HOST_H
+
+#include "base/memory.h"
+#include "base/queue.h"
+#include "replicate/sender.h"
+#include "session/allowance.h"
+#include "session/lineup.h"
+#include "session/messages.h"
+
+/* A machine in the session, as the host sees it. */
+typedef struct bt_member {
+    bt_elector elector; /* First, so that the lineup's array of electors is the array of members. */
+    baton_entity seat, marks;
+    baton_member_kind kind;
+    uint64_t process;
+
+    bt_link_id link; /* 0 while it has none, and for the host's own. */
+    uint64_t seen_us;
+    uint64_t admitted_us, admitted_tick; /* It is welcomed once that tick is confirmed. */
+    uint64_t welcome;                    /* 0 until it has been. */
+    bool following;                      /* It has acknowledged that welcome. */
+    bool present;
+    bool awaited; /* It was here before the takeover, and has not been heard from since. */
+
+    bt_sender *view, *mirror;
+    uint64_t beat_due_us, line_due_us;
+    uint64_t owner_revision;
+
+    bt_queue requests; /* Parcels that have not run. */
+    bt_queue replies;  /* Of bt_due_reply. */
+    uint64_t last_queued;
+    size_t marked_bytes;
+    bt_allowance allowance;
+
+    uint64_t kick; /* Nonzero from baton_kick until the next poll: the kick's serial number. */
+    bt_reason kick_reason;
+} bt_member;
+
+typedef struct bt_due_reply {
+    uint64_t sequence, tick;
+} bt_due_reply;
+
+/* The end of a scene or run that the game has asked for. */
+typedef struct bt_boundary {
+    bool new_run, travel;
+    bool announced; /* The game has had BATON_EVENT_CLEARING. */
+    char scene[BATON_MAX_SCENE_BYTES + 1];
+} bt_boundary;
+
+/* The request that the game is handling, and what a refusal must put back. */
+typedef struct bt_handling {
+    bt_member *member; /* NULL if there is none. */
+    bt_queue_mark post;
+    bt_boundary boundary;
+    uint64_t kicks;
+} bt_handling;
+
+typedef enum bt_handover_stage {
+    BT_HANDOVER_NONE,
+    BT_HANDOVER_PREPARING, /* Play goes on until the successor is an heir. */
+    BT_HANDOVER_LAST_TICK,
+    BT_HANDOVER_ABDICATED
+} bt_handover_stage;
+
+typedef struct bt_handover {
+    bt_handover_stage stage;
+    baton_entity seat;  /* The successor's; 0 for any heir. */
+    uint64_t successor; /* Its ticket. */
+    uint64_t until_us;
+    bool voted; /* A host that is leaving votes for its successor, and then for no one. */
+} bt_handover;
+
+typedef struct bt_host {
+    BT_ARRAY(bt_elector *) members; /* In the order of joining. */
+    bt_member own;
+    bt_lineup lineup;
+    uint64_t began_us, start_tick;
+    bool must_stand;          /* A voter has promised a later round. */
+    bool kicked_needed_voter; /* Since the last agreed line. */
+
+    uint64_t send_credit;
+    bool frames_put_off;
+    bt_queue post; /* This tick's messages. */
+    bt_handling handling;
+    size_t next_to_serve;
+    uint64_t kicks, kicks_done;
+    baton_player leaver; /* Whose entities are to be released at the next poll. */
+
+    bt_boundary boundary;
+    uint64_t boundary_tick; /* Views wait until it is confirmed. */
+    uint64_t timers_revision, next_timer_us;
+
+    bt_handover handover;
+    uint64_t yielding_until_us; /* It has lost a meeting, and is joining the winner. */
+    uint64_t curious_until_us;  /* It has settled, and still looks for other lineages. */
+} bt_host;
+
+static inline bt_member *bt_member_at(const bt_host *host, size_t index) {
+    return (bt_member *)host->members.items[index];
+}
+
+/* Makes this machine the host of its world, in two steps, of which only the first can fail
+ * (MEMORY). By the second the session has its new line; `start_tick` is the last tick in the world.
+ */
+baton_result bt_host_create(baton_session *session, bt_host **host);
+void bt_host_begin(baton_session *session, bt_host *host, uint64_t start_tick);
+void bt_host_destroy(baton_session *session, bt_host *host);
+
+/* Ends the running tick: the boundary, the messages, and the count towards the next frames. */
+void bt_host_end_tick(baton_session *session);
+/* The newest tick that has ended. */
+uint64_t bt_host_last_tick(const baton_session *session);
+/* What a confirmed tick is worth: provisional, until a majority knows that the side has settled. */
+baton_outcome bt_host_outcome(const baton_session *session);
+/* Errors: ARGUMENT for no session, or DENIED on a machine that may not do `what`. */
+baton_result bt_require_host(const baton_session *session, const char *what);
+/* Whether the host has stopped its world: to hand it over, or to yield. */
+bool bt_host_is_parked(const baton_session *session);
+
+#endif

@@ -1,0 +1,69 @@
+/* The host's half of the line: it picks heirs and voters, changes the line one step at a time, and
+ * so decides which ticks are confirmed. It sends nothing itself. */
+#ifndef BT_SESSION_LINEUP_H
+#define BT_SESSION_LINEUP_H
+
+#include "session/line.h"
+#include "session/rules.h"
+
+/* What the host knows of one member, as far as the line goes. */
+typedef struct bt_elector {
+    bt_voter voter;
+    bool may_vote, may_inherit;
+    bool preferred;  /* It is to be the first heir. */
+    uint64_t lapses; /* How often it has fallen silent: steady members inherit first. */
+
+    uint64_t heard_us;     /* Its last acknowledgement. */
+    uint64_t line_count;   /* Of the newest line that it has acknowledged in this round. */
+    uint64_t mirror_tick;  /* The newest tick that its mirror has, or 0. */
+    uint64_t caught_up_us; /* When its mirror was last close behind the host. */
+
+    bool mirrored; /* Set by the lineup: it is to be sent a mirror. */
+    bool on_trial; /* Confirmation waits for it already, so that it can catch up. */
+} bt_elector;
+
+typedef struct bt_electorate {
+    bt_elector *const *electors; /* Everyone but the host. */
+    size_t count;
+    const bt_rules *rules;
+    uint64_t now_us;
+    uint64_t tick;       /* The newest that has ended. */
+    bool host_has_voted; /* For someone else, or for itself in a round that it has not won. */
+} bt_electorate;
+
+typedef struct bt_lineup {
+    bt_line agreed;  /* The newest line that a majority has acknowledged. */
+    bool has_agreed; /* False until one has in this round; `agreed` is then the round's first. */
+    uint64_t confirmed_tick;
+    uint64_t majority_heard_us;
+    /* Tickets of voters that left for good, unpromised. They will never vote for an older line,
+     * which is all that an acknowledgement says. */
+    uint64_t resigned[BT_MAX_VOTERS];
+} bt_lineup;
+
+/* Starts a round with its first line. What was confirmed stays so. */
+void bt_lineup_begin(bt_lineup *lineup, const bt_line *first, uint64_t now_us);
+/* Counts the acknowledgements of `line`, the newest, and advances the confirmed tick. */
+void bt_lineup_tally(bt_lineup *lineup, const bt_line *line, const bt_electorate *electorate);
+/* Picks who is mirrored, and, if `line` is agreed and needs a change, makes it and returns true.
+ * The caller then numbers, signs and sends it. */
+bool bt_lineup_revise(const bt_lineup *lineup, bt_line *line, const bt_electorate *electorate);
+
+void bt_lineup_resign(bt_lineup *lineup, const bt_line *line, const bt_voter *voter);
+/* A bit for each rank in `line` that was heard from in the last `within_us`. */
+unsigned bt_lineup_heard(const bt_lineup *lineup, const bt_line *line,
+                         const bt_electorate *electorate, uint64_t within_us);
+
+static inline bool bt_lineup_is_current(const bt_lineup *lineup, const bt_line *line) {
+    return lineup->has_agreed && lineup->agreed.revision.count == line->revision.count;
+}
+
+/* With no heirs in either line no one else can be elected, so the host needs no majority. */
+static inline bool bt_lineup_needs_majority(const bt_lineup *lineup, const bt_line *line) {
+    return !lineup->has_agreed || lineup->agreed.heir_count > 0 || line->heir_count > 0;
+}
+
+/* The member that holds this place in a line, or NULL if it has gone. */
+bt_elector *bt_electorate_find(const bt_electorate *electorate, const bt_voter *voter);
+
+#endif

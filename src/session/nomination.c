@@ -1,0 +1,167 @@
+/* Who should be in the line, and the next single step towards that. Voters change one at a time,
+ * so that a majority of one line always overlaps a majority of the next. */
+#include "session/lineup.h"
+
+#include "base/address.h"
+
+static bool is_silent(const bt_elector *elector, const bt_electorate *electorate) {
+    return electorate->now_us - elector->heard_us >= bt_lapse_us(electorate->rules);
+}
+
+static bool is_steady(const bt_elector *elector, const bt_electorate *electorate) {
+    return elector->line_count > 0 &&
+           electorate->now_us - elector->heard_us < electorate->rules->hold_us;
+}
+
+static bool keeps_up(const bt_elector *elector, const bt_electorate *electorate) {
+    return electorate->now_us - elector->caught_up_us < bt_lapse_us(electorate->rules);
+}
+
+static size_t rank_of(const bt_line *line, const bt_elector *elector) {
+    return bt_line_rank_of(line, &elector->voter.key, elector->voter.ticket);
+}
+
+static bool comes_before(const bt_elector *a, const bt_elector *b) {
+    return a->preferred != b->preferred ? a->preferred : a->lapses < b->lapses;
+}
+
+/* The best member that is not mirrored yet; the earliest to join, among equals. */
+static bt_elector *best_unmirrored(const bt_electorate *electorate) {
+    bt_elector *best = NULL;
+    for (size_t i = 0; i < electorate->count; i++) {
+        bt_elector *elector = electorate->electors[i];
+        if (elector->mirrored || !elector->may_inherit || !is_steady(elector, electorate)) continue;
+        if (!best || comes_before(elector, best)) best = elector;
+    }
+    return best;
+}
+
+static void choose_mirrors(const bt_lineup *lineup, const bt_line *line,
+                           const bt_electorate *electorate) {
+    size_t promising = 0;
+    for (size_t i = 0; i < electorate->count; i++) {
+        bt_elector *elector = electorate->electors[i];
+        bool heir = bt_line_is_heir(line, rank_of(line, elector)) ||
+                    bt_line_is_heir(&lineup->agreed, rank_of(&lineup->agreed, elector));
+        bool fit = elector->may_inherit && !is_silent(elector, electorate);
+        bool close = keeps_up(elector, electorate);
+        bool still_loading = elector->mirror_tick == 0;
+        elector->mirrored = heir || (elector->mirrored && fit && (close || still_loading));
+        elector->on_trial = !heir && elector->mirrored && close && !still_loading &&
+                            (line->heir_count < electorate->rules->heirs || elector->preferred);
+        if (elector->mirrored && fit && (close || !heir)) promising++;
+    }
+    bt_elector *best = best_unmirrored(electorate);
+    if (best && (promising < electorate->rules->heirs || best->preferred)) best->mirrored = true;
+
+    bool full = line->heir_count >= electorate->rules->heirs && promising > line->heir_count;
+    for (size_t i = 0; full && i < electorate->count; i++) {
+        bt_elector *elector = electorate->electors[i];
+        bool spare = !elector->preferred && !bt_line_is_heir(line, rank_of(line, elector));
+        if (spare && bt_lineup_is_current(lineup, line)) elector->mirrored = false;
+    }
+}
+
+/* The one that has been silent longest goes first: the others may yet come back. */
+static bool remove_silent_voter(bt_line *line, const bt_electorate *electorate) {
+    size_t worst = 0;
+    uint64_t worst_heard_us = UINT64_MAX;
+    for (size_t rank = 1; rank < line->voter_count; rank++) {
+        const bt_elector *elector = bt_electorate_find(electorate, &line->voters[rank]);
+        if (elector && elector->may_vote && !is_silent(elector, electorate)) continue;
+        uint64_t heard_us = elector ? elector->heard_us : 0;
+        if (heard_us < worst_heard_us) {
+            worst = rank;
+            worst_heard_us = heard_us;
+        }
+    }
+    if (worst) bt_line_remove(line, worst);
+    return worst != 0;
+}
+
+static void demote(bt_line *line, size_t rank) {
+    bt_voter voter = line->voters[rank];
+    bt_line_remove(line, rank);
+    bt_line_add_voter(line, &voter);
+}
+
+/* The last heir stays however far behind it is, since a slow reply beats a lost world. */
+static bool demote_unfit_heir(bt_line *line, const bt_electorate *electorate) {
+    for (size_t rank = line->heir_count; rank >= 1; rank--) {
+        const bt_elector *heir = bt_electorate_find(electorate, &line->voters[rank]);
+        if (!heir->may_inherit || (!keeps_up(heir, electorate) && line->heir_count > 1)) {
+            demote(line, rank);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool promote(bt_line *line, const bt_elector *elector, const bt_electorate *electorate) {
+    size_t rank = rank_of(line, elector);
+    if (rank == BT_UNRANKED && line->voter_count == BT_MAX_VOTERS) {
+        bt_line_remove(line, BT_MAX_VOTERS - 1);
+        return true;
+    }
+    if (rank != BT_UNRANKED) bt_line_remove(line, rank);
+    if (line->heir_count > 0 && line->heir_count >= electorate->rules->heirs) {
+        demote(line, line->heir_count);
+    }
+    bt_line_add_heir(line, line->heir_count + 1, &elector->voter);
+    return true;
+}
+
+/* A member becomes an heir only once its mirror holds everything confirmed. */
+static bool promote_caught_up(const bt_lineup *lineup, bt_line *line,
+                              const bt_electorate *electorate) {
+    for (size_t i = 0; i < electorate->count; i++) {
+        const bt_elector *elector = electorate->electors[i];
+        if (elector->on_trial && elector->mirror_tick >= lineup->confirmed_tick) {
+            return promote(line, elector, electorate);
+        }
+    }
+    return false;
+}
+
+static bool reorder_heirs(bt_line *line, const bt_electorate *electorate) {
+    if (line->heir_count < 2) return false;
+    const bt_elector *first = bt_electorate_find(electorate, &line->voters[1]);
+    const bt_elector *second = bt_electorate_find(electorate, &line->voters[2]);
+    if (!comes_before(second, first)) return false;
+    line->voters[1] = second->voter;
+    line->voters[2] = first->voter;
+    return true;
+}
+
+static bool add_voter(bt_line *line, const bt_electorate *electorate) {
+    if (line->heir_count == 0 || line->voter_count == BT_MAX_VOTERS) return false;
+    for (size_t i = 0; i < electorate->count; i++) {
+        const bt_elector *elector = electorate->electors[i];
+        if (elector->may_vote && is_steady(elector, electorate) &&
+            rank_of(line, elector) == BT_UNRANKED) {
+            bt_line_add_voter(line, &elector->voter);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool update_addresses(bt_line *line, const bt_electorate *electorate) {
+    bool moved = false;
+    for (size_t rank = 1; rank < line->voter_count; rank++) {
+        bt_voter *voter = &line->voters[rank];
+        const bt_elector *elector = bt_electorate_find(electorate, voter);
+        moved = moved || !bt_address_equal(&voter->address, &elector->voter.address);
+        voter->address = elector->voter.address;
+    }
+    return moved;
+}
+
+bool bt_lineup_revise(const bt_lineup *lineup, bt_line *line, const bt_electorate *electorate) {
+    choose_mirrors(lineup, line, electorate);
+    if (!bt_lineup_is_current(lineup, line) || electorate->host_has_voted) return false;
+    /* After the first of these, every voter in the line has an elector. */
+    return remove_silent_voter(line, electorate) || demote_unfit_heir(line, electorate) ||
+           promote_caught_up(lineup, line, electorate) || reorder_heirs(line, electorate) ||
+           add_voter(line, electorate) || update_addresses(line, electorate);
+}

@@ -1,0 +1,29 @@
+/* Copying a parcel into a queue, and looking at it there. */
+#include "session/parcels.h"
+
+#include <string.h>
+
+bt_queued_parcel *bt_parcels_push(const baton_allocator *allocator, bt_queue *queue,
+                                  bt_message_kind kind, const bt_parcel *parcel) {
+    size_t length = parcel->data.length;
+    bt_queued_parcel *queued = bt_queue_push(allocator, queue, sizeof *queued + length + 1);
+    if (!queued) return NULL;
+    *queued = (bt_queued_parcel){.kind = kind,
+                                 .outcome = parcel->outcome,
+                                 .sequence = parcel->sequence,
+                                 .tick = parcel->tick,
+                                 .length = length};
+    memcpy(queued->name, parcel->name, sizeof queued->name);
+    if (length) memcpy(queued->data, parcel->data.data, length);
+    queued->data[length] = 0;
+    return queued;
+}
+
+bt_parcel bt_parcel_of(const bt_queued_parcel *queued) {
+    bt_parcel parcel = {.sequence = queued->sequence,
+                        .tick = queued->tick,
+                        .outcome = queued->outcome,
+                        .data = {queued->data, queued->length}};
+    memcpy(parcel.name, queued->name, sizeof parcel.name);
+    return parcel;
+}

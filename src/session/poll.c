@@ -1,0 +1,78 @@
+/* The order of events. Each source is tried in turn, so an earlier one always runs dry first: a
+ * player has joined before their first request, and an entity is there before a message names it.
+ */
+#include "session/poll.h"
+
+#include "session/boundary.h"
+#include "session/clock.h"
+#include "session/desk.h"
+#include "session/ending.h"
+#include "session/members.h"
+#include "session/state.h"
+#include "session/takeover.h"
+
+void bt_finish_event(baton_session *session) {
+    if (!session->news.held.entity) bt_world_end_notice(session->world);
+    bt_host *host = session->host;
+    if (!host) return;
+    bt_desk_finish(session);
+    bt_world_keep_groups(session->world);
+    if (host->leaver && bt_world_release(session->world, host->leaver) == BATON_OK)
+        host->leaver = 0;
+    bt_members_carry_out_kicks(session);
+}
+
+static bool is_tick_due(const baton_session *session) {
+    return session->news.started && !session->news.holding &&
+           session->now_us >= bt_ticker_due_us(&session->ticker) && !bt_is_holding(session);
+}
+
+/* During a load the host's ticks go on unplayed, so that its members hear of the new scene and can
+ * load it at the same time. */
+static bool take_tick(baton_session *session, baton_event *event) {
+    if ((session->host && session->ticker.running) || !is_tick_due(session)) return false;
+    bt_ticker_take(&session->ticker, session->now_us);
+    if (bt_is_loading(session)) {
+        if (session->host) bt_clock_skip(session, 1);
+        return false;
+    }
+    event->kind = BATON_EVENT_TICK;
+    event->number = session->ticker.tick;
+    return true;
+}
+
+static bool take_event(baton_session *session, baton_event *event) {
+    static bool (*const sources[])(baton_session *, baton_event *) = {
+        bt_news_take_bulletin,     bt_news_take_roster,
+        bt_news_take_world,        bt_news_take_resumption,
+        bt_outbox_take_arrival,    bt_receipts_take,
+        bt_desk_take_request,      bt_clock_take_timer,
+        bt_boundary_take_clearing, take_tick};
+    for (size_t i = 0; i < BT_COUNT_OF(sources); i++) {
+        if (sources[i](session, event)) return true;
+    }
+    return false;
+}
+
+/* With no event left, takes one step that may make more. */
+static bool advance(baton_session *session) {
+    if (bt_takeover_finish(session)) return true;
+    if (!is_tick_due(session)) return false;
+    if (session->host && session->ticker.running) bt_host_end_tick(session);
+    return true;
+}
+
+bool baton_poll(baton_session *session, baton_event *event) {
+    if (!session || !event) return false;
+    static const baton_event blank = {.text = ""};
+    *event = blank;
+    bt_finish_event(session);
+    bool taken = false;
+    if (bt_is_over(session)) {
+        taken = bt_ending_take_event(session, event);
+    } else {
+        while (!(taken = take_event(session, event)) && advance(session)) continue;
+    }
+    if (!taken) *event = blank;
+    return taken;
+}

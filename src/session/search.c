@@ -1,0 +1,209 @@
+/* A member without a host dials everyone that it has known to vote, asks each who hosts, and asks
+ * that host to have it. A host adrift asks the same, to find the other sides. */
+#include "session/search.h"
+
+#include "session/council.h"
+#include "session/courier.h"
+#include "session/ending.h"
+#include "session/members.h"
+#include "session/rivals.h"
+#include "session/state.h"
+
+enum {
+    WHO_INTERVAL_US = 150000,
+    ASK_INTERVAL_US = 500000
+};
+
+static bool is_pursuing(const baton_session *session) {
+    bool first_contact = bt_proof_is_empty(&session->proof) && session->search.pursuing_until_us;
+    return first_contact || session->now_us < session->search.pursuing_until_us;
+}
+
+bool bt_search_is_directed(const baton_session *session) {
+    return is_pursuing(session) && session->search.directed;
+}
+
+bool bt_search_is_directed_to(const baton_session *session, const bt_key *host) {
+    return bt_search_is_directed(session) && bt_key_equal(&session->search.quarry, host);
+}
+
+void bt_search_pursue(baton_session *session, const bt_key *host, bool directed) {
+    bt_search *search = &session->search;
+    if (!directed && is_pursuing(session)) return;
+    search->quarry = *host;
+    search->directed = directed;
+    search->pursuing_until_us = session->now_us + session->rules.adrift_us;
+}
+
+static void send_join(baton_session *session, bt_contact *host) {
+    bt_join join = {.last_welcome = host->last_welcome,
+                    .last_sent = session->requester.last_sent,
+                    .kind = session->self.kind,
+                    .standby_proof = session->self.standby_proof};
+    for (size_t i = 0; i < sizeof join.name; i++) join.name[i] = session->self.name[i];
+    bt_writer *writer = bt_compose(session, BT_MESSAGE_JOIN);
+    bt_write_join(writer, &join);
+    bt_world_write_schema(session->world, writer);
+    bt_post(session, host->link, BT_CHANNEL_CONTROL);
+}
+
+static bt_contact *want(baton_session *session, const bt_key *key) {
+    bt_contact *contact = bt_contacts_find(&session->contacts, key);
+    if (contact) bt_contacts_want(&session->contacts, contact, session->now_us);
+    return contact;
+}
+
+static void ask(baton_session *session, const bt_key *key) {
+    bt_contact *host = want(session, key);
+    if (!host || !host->open || host->link == session->follower.link ||
+        session->now_us - host->asked_us < ASK_INTERVAL_US ||
+        !bt_is_link_idle(session, host->link)) {
+        return;
+    }
+    host->asked_us = session->now_us;
+    if (session->host && !bt_search_is_directed(session)) {
+        bt_rivals_challenge(session, host);
+    } else {
+        send_join(session, host);
+    }
+}
+
+static bool follows_us(const baton_session *session, const bt_contact *contact) {
+    const bt_member *member =
+        session->host ? bt_members_of_key(session->host, &contact->key) : NULL;
+    return member && member->following &&
+           session->now_us - member->seen_us < session->rules.hold_us;
+}
+
+static void ask_around(baton_session *session) {
+    if (session->now_us < session->search.who_due_us) return;
+    session->search.who_due_us = session->now_us + WHO_INTERVAL_US;
+    for (size_t i = 0; i < session->contacts.count; i++) {
+        bt_contact *contact = &session->contacts.items[i];
+        if (follows_us(session, contact)) continue;
+        /* The other end may have forgotten a link that still looks open from here. */
+        bt_link_info link;
+        if (bt_describe_link(session, contact->link, &link) &&
+            session->now_us - link.heard_us >= session->rules.adrift_us) {
+            if (contact->link == session->follower.link) bt_follower_detach(session);
+            bt_contacts_hang_up(&session->contacts, contact, BT_CLOSE_UNWANTED, "");
+        }
+        bt_contacts_want(&session->contacts, contact, session->now_us);
+        bt_compose(session, BT_MESSAGE_WHO);
+        if (contact->open) bt_post(session, contact->link, BT_CHANNEL_UNRELIABLE);
+    }
+}
+
+/* A member that can reach no one may be the one who is cut off, and so waits longer. */
+static void give_up_if_hopeless(baton_session *session) {
+    const bt_line *line = &session->proof.line;
+    bool joined = session->news.started;
+    bool in_company = session->now_us - session->search.fellow_seen_us < session->rules.takeover_us;
+    uint64_t patience_us = session->rules.timeout_us;
+    if (joined && line->heir_count > 0 && !in_company) patience_us *= 2;
+    if (bt_follower_silence_us(session) < patience_us) return;
+
+    double seconds = (double)patience_us / 1e6;
+    if (!joined) {
+        bt_end(session, BATON_EVENT_REFUSED, "no host answered at %s within %g s.",
+               session->search.approach.text, seconds);
+    } else if (line->heir_count == 0) {
+        bt_end(session, BATON_EVENT_ENDED, "the host has been silent for %g s, and had no heir.",
+               seconds);
+    } else {
+        bt_end(session, BATON_EVENT_ENDED,
+               "the host and every heir are gone: none has answered for %g s.", seconds);
+    }
+}
+
+void bt_search_step(baton_session *session) {
+    const bt_line *line = &session->proof.line;
+    bt_approach_step(session);
+    for (size_t rank = 0; rank < line->voter_count && bt_line_holds_world(line, rank); rank++) {
+        want(session, &line->voters[rank].key);
+    }
+    if (session->host ? bt_rivals_are_sought(session) : bt_follower_has_lost_host(session)) {
+        ask_around(session);
+    }
+    if (is_pursuing(session)) ask(session, &session->search.quarry);
+    bool known_host = !session->host && !bt_proof_is_empty(&session->proof);
+    if (known_host && !bt_search_is_directed(session)) ask(session, bt_line_host(line));
+    bt_contacts_close_unwanted(&session->contacts, session->now_us);
+    if (!session->host) give_up_if_hopeless(session);
+}
+
+void bt_search_on_opened(baton_session *session, bt_contact *contact) {
+    contact->open = true;
+    bt_link_set_limits(session->endpoint, contact->link, BT_MAX_HOST_MESSAGE_BYTES,
+                       2 * (size_t)BT_MAX_MEMBER_MESSAGE_BYTES);
+    bt_hello hello = {session->proof.line.session_id, session->self.process};
+    bt_write_hello(bt_compose(session, BT_MESSAGE_HELLO), &hello);
+    if (!bt_post(session, contact->link, BT_CHANNEL_CONTROL)) {
+        bt_contacts_hang_up(&session->contacts, contact, BT_CLOSE_UNWANTED, "");
+    }
+}
+
+static void on_sent_away(baton_session *session, const bt_link_event *event) {
+    if (session->host) {
+        /* The side that won the meeting will not have us, so the two stay apart. */
+        session->host->yielding_until_us = 0;
+        session->search.pursuing_until_us = 0;
+        if (bt_line_is_adrift(&session->proof.line)) bt_council_settle(session);
+    } else if (!session->news.started) {
+        bt_end(session, BATON_EVENT_REFUSED, "%s", event->reason);
+    } else {
+        bt_end(session, event->code == BT_CLOSE_KICKED ? BATON_EVENT_KICKED : BATON_EVENT_ENDED,
+               "%s", event->reason);
+    }
+}
+
+void bt_search_on_closed(baton_session *session, bt_contact *contact, const bt_link_event *event) {
+    bool host = !session->host && bt_key_equal(&contact->key, bt_line_host(&session->proof.line));
+    bool directed = bt_search_is_directed_to(session, &contact->key);
+    if (contact->link == session->follower.link) bt_follower_detach(session);
+    bt_contact_unlink(contact);
+
+    bool sent_away = event->code == BT_CLOSE_REFUSED || event->code == BT_CLOSE_KICKED ||
+                     event->code == BT_CLOSE_ENDED;
+    if (sent_away && (host || directed)) {
+        on_sent_away(session, event);
+    } else if (host && (event->code == BT_CLOSE_LEFT || event->code == BT_CLOSE_RESIGNED)) {
+        /* There is no silence to wait out. */
+        session->follower.heard_us =
+            BT_MIN(session->follower.heard_us, session->now_us - session->rules.takeover_us);
+    }
+}
+
+static void consider_as_member(baton_session *session, const bt_contact *informant,
+                               const bt_sighting *sighting) {
+    const bt_line *line = &session->proof.line;
+    bool same_side = sighting->side == line->side;
+    bool from_host = bt_key_equal(&informant->key, bt_line_host(line));
+    if (!sighting->live && !from_host) session->search.fellow_seen_us = session->now_us;
+    if (sighting->live && (same_side || sighting->side == line->lineage)) {
+        session->candidacy.host_reported_us = session->now_us;
+    }
+    if (bt_proof_is_empty(&session->proof)) {
+        bt_search_pursue(session, &sighting->host, true);
+    } else if (bt_key_equal(&sighting->host, bt_line_host(line))) {
+        return;
+    } else if (same_side ? sighting->round > line->revision.round : sighting->live) {
+        bt_search_pursue(session, &sighting->host, from_host && !same_side);
+    }
+}
+
+bool bt_search_on_sighting(baton_session *session, const bt_contact *informant, bt_reader *reader) {
+    bt_sighting sighting = bt_read_sighting(reader);
+    if (!bt_reader_done(reader)) return false;
+    if (bt_is_own_key(session, &sighting.host)) return true;
+
+    bt_contact source = *informant;
+    bt_contacts_note(&session->contacts, &sighting.host, &sighting.address, &source.address,
+                     session->now_us);
+    if (!session->host) {
+        consider_as_member(session, &source, &sighting);
+    } else if (sighting.live && sighting.lineage != session->search.known_lineage) {
+        bt_search_pursue(session, &sighting.host, false);
+    }
+    return true;
+}
