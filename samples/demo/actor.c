@@ -1,5 +1,7 @@
 #include "demo/actor.h"
 
+#include <math.h>
+
 #include <baton/baton.h>
 
 enum {
@@ -121,7 +123,20 @@ static baton_result audit_if_due(actor *self, uint64_t now_us) {
 
     report news = {.kind = REPORT_AUDIT};
     TRY(audit_take(&self->rules, self->story->crowd, self->session, &news.as.books));
+    news.as.books.worst_ever_m = self->worst_ever_m;
     tell(self, &news);
+    return BATON_OK;
+}
+
+static baton_result compare_if_new(actor *self, int64_t tick) {
+    const trace *crowd = self->story->crowd;
+    if (tick == self->compared_tick || tick == 0 || (size_t)tick > crowd->frame_count)
+        return BATON_OK;
+    self->compared_tick = tick;
+
+    frame_match match;
+    TRY(playback_compare(&self->rules, trace_frame_at(crowd, (size_t)tick - 1), &match));
+    self->worst_ever_m = fmax(self->worst_ever_m, match.worst_m);
     return BATON_OK;
 }
 
@@ -130,6 +145,7 @@ static baton_result take_turn(actor *self) {
     uint64_t now_us = baton_transport_now_us(self->transport);
     int64_t tick;
     TRY(baton_get_int(self->rules.world, BATON_SHARED, self->rules.tick, &tick));
+    TRY(compare_if_new(self, tick));
     return tick < self->story->ticks ? trade_if_due(self, now_us) : audit_if_due(self, now_us);
 }
 

@@ -19,6 +19,8 @@ typedef struct actor {
     baton_random random;
     bool taking_over;             /* It has become host, and has not yet played. */
     uint64_t term, state_time_us; /* Of the newest state that it has had. */
+    int64_t compared_tick;
+    double worst_ever_m;
     uint64_t next_trade_us, next_audit_us;
     uint64_t requests[MAX_TRADES]; /* By trade number. */
     size_t asked, answered;

@@ -8,7 +8,8 @@
 typedef struct audit {
     uint64_t checksum; /* Of the whole world, since the game hides nothing. */
     frame_match last_frame;
-    int64_t coins; /* Of every player with a seat, the dead included. */
+    double worst_ever_m; /* As last_frame.worst_m, in any frame that the actor showed. */
+    int64_t coins;       /* Of every player with a seat, the dead included. */
     account accounts[ACTORS];
     uint64_t state_bytes, entity_updates; /* Received. */
 } audit;

@@ -66,6 +66,8 @@ static void print_crowd(FILE *out, const verdict *judged) {
     snprintf(limit, sizeof limit, "at most %g cm", MAX_ERROR_MM / 10.0);
     print_check(out, "  farthest from the recording", measured, limit,
                 match->worst_m <= MAX_ERROR_MM / 1000.0);
+    snprintf(measured, sizeof measured, "%.2f cm", judged->worst_ever_m * 100);
+    print_figure(out, "  the same in any frame shown", measured);
 
     if (!judged->entity_updates) return;
     snprintf(measured, sizeof measured, "%.2f, spawns and trades included",

@@ -114,6 +114,7 @@ static void judge_audits(const tally *run, verdict *judged) {
         judge_ledger(run, &each->books, judged);
         judge_coins(run, &each->books, judged);
         judge_frame(&each->books.last_frame, &judged->last_frame);
+        judged->worst_ever_m = fmax(judged->worst_ever_m, each->books.worst_ever_m);
         judged->state_bytes += each->books.state_bytes;
         judged->entity_updates += each->books.entity_updates;
     }

@@ -31,6 +31,7 @@ typedef struct verdict {
     int64_t coins;
     size_t wrong_purses;
     frame_match last_frame;
+    double worst_ever_m; /* No promise: in a crowd too large for the link, some walkers lag. */
     uint64_t state_bytes, entity_updates; /* Of all survivors together. */
 } verdict;
 

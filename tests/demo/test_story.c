@@ -17,7 +17,9 @@ static verdict tell_story(const trace *crowd, const baton_conditions *conditions
     director show = {.story = &story};
     simulate(&show, conditions);
     assert_passes(&show);
-    return verdict_judge(&show.run);
+    verdict judged = verdict_judge(&show.run);
+    assert_true(judged.worst_ever_m <= 0.01);
+    return judged;
 }
 
 static verdict tell_small_story(const baton_conditions *conditions, uint64_t seed) {
@@ -30,6 +32,7 @@ static verdict tell_small_story(const baton_conditions *conditions, uint64_t see
 TEST(four_players_outlive_two_hosts_on_a_perfect_network) {
     verdict judged = tell_small_story(NULL, 1);
     assert_int_equal(judged.last_frame.walkers, 8);
+    assert_true(judged.worst_ever_m > 0);
     assert_in_range(judged.confirmed, 400, ACTORS * MAX_TRADES);
 }
 
