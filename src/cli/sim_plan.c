@@ -12,7 +12,6 @@
 
 enum {
     MILLISECOND_US = 1000,
-    /* With a shorter timeout, the weather alone may cost a member its session. */
     STURDY_TIMEOUT_US = 8 * BT_SIM_SECOND_US,
     MAX_SHORT_FAULT_US = 4500 * MILLISECOND_US,
     MAX_LONG_FAULT_US = 60 * BT_SIM_SECOND_US,
@@ -155,10 +154,16 @@ static bool goes_on(const bt_party *party) {
     return !party->failed && bt_census_running(party) > 0;
 }
 
+/* Whether a machine may lose its session in any round: to the weather, under a short timeout, or
+ * because its side yields to one that is full. */
+static bool is_frail(const bt_party_rules *rules) {
+    return rules->timeout_us < STURDY_TIMEOUT_US || !rules->has_room;
+}
+
 /* Excuses last until calm, and no longer. */
 static void recover(bt_party *party) {
     bt_verdict_await_calm(party);
-    party->ends_excused = party->rules.timeout_us < STURDY_TIMEOUT_US;
+    party->ends_excused = is_frail(&party->rules);
 }
 
 static void play_rounds(bt_party *party) {
@@ -189,7 +194,7 @@ static void play_rounds(bt_party *party) {
 
 void bt_sim_play(bt_party *party) {
     if (!goes_on(party)) return;
-    party->ends_excused = party->rules.timeout_us < STURDY_TIMEOUT_US;
+    party->ends_excused = is_frail(&party->rules);
     bt_fault_weather(party);
     gather(party);
     recover(party);
