@@ -231,6 +231,7 @@ TEST(a_host_chooses_an_heir_hands_over_and_reclaims) {
                       "at(2, 'A', function() print(#net.status().heirs) "
                       "net.allowHeir(net.players()[2], true) end)\n"
                       "at(4, 'A', function() net.handOver(net.status().heirs[1], show) end)\n"
+                      "at(3, 'A', function() net.allowHeir(net.me(), true) end)\n"
                       "at(8, 'A', function() net.reclaim(show) end)");
     member *host = start(party, BT_SCRIPT_START_HOST);
     start(party, BT_SCRIPT_START_JOIN);

@@ -2,6 +2,10 @@
  * half of this timeline. */
 #include "party.h"
 
+enum {
+    SEEDS = 3
+};
+
 static void play_story(const char *name, uint64_t seed) {
     script_party *party = party_of_case("takeover", name, seed);
     member *host = start(party, BT_SCRIPT_START_HOST);
@@ -28,7 +32,7 @@ static void play_story(const char *name, uint64_t seed) {
 }
 
 static void takeover(void **name) {
-    play_story(*name, 1);
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) play_story(*name, seed);
 }
 
 int main(void) {
