@@ -70,7 +70,7 @@ static void print_crowd(FILE *out, const verdict *judged) {
     print_figure(out, "  the same in any frame shown", measured);
 
     if (!judged->entity_updates) return;
-    snprintf(measured, sizeof measured, "%.2f, spawns and trades included",
+    snprintf(measured, sizeof measured, "%.2f with the trades; see ./dev bench bytes",
              (double)judged->state_bytes / (double)judged->entity_updates);
     print_figure(out, "Bytes per entity update", measured);
 }
