@@ -5,5 +5,6 @@
 #include <stdbool.h>
 
 bool bench_bytes(void);
+bool bench_takeover(void);
 
 #endif

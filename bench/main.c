@@ -13,6 +13,7 @@ typedef struct benchmark {
 
 static const benchmark benchmarks[] = {
     {"bytes", "state bytes per moving entity per update", bench_bytes},
+    {"takeover", "the pause, and the play lost, when the host goes", bench_takeover},
 };
 
 enum {
