@@ -43,6 +43,9 @@ static int check_script(const bt_script *script, bool as_json) {
     }
     const baton_session_config *settings = bt_script_settings(script);
     if (!settings->schema) return bt_fail("the script quit before it had declared its schema.");
+    if (bt_script_state_of(script) == BT_SCRIPT_QUIT) {
+        bt_note(BATON_LOG_WARNING, "the script quit while loading, so it may have more to declare");
+    }
     return print_report(settings, as_json);
 }
 

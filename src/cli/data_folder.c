@@ -22,7 +22,7 @@ static bool find_usual_place(bt_path *path) {
 }
 
 static void open_usual_place(bt_data_folder *folder) {
-    bt_path path;
+    bt_path path = {0};
     if (!find_usual_place(&path)) {
         bt_note(BATON_LOG_WARNING, "there is no data folder, since HOME is not set; use --data");
     } else if (!bt_make_folder(path.text, 0700) || access(path.text, W_OK) != 0) {
@@ -58,7 +58,7 @@ static bool fail_to_use(const bt_data_folder *folder) {
 
 static bool load_key(const bt_data_folder *folder, const char *name, baton_transport *entropy,
                      uint8_t *key) {
-    bt_path path;
+    bt_path path = {0};
     if (!bt_path_join(&path, folder->path.text, name)) return fail_to_use(folder);
     return bt_key_file_load(path.text, entropy, key);
 }
@@ -69,7 +69,7 @@ bool bt_data_folder_claim_player(bt_data_folder *folder, baton_transport *entrop
         bt_note(BATON_LOG_WARNING, "playing under a temporary identity");
         return true;
     }
-    bt_path path;
+    bt_path path = {0};
     if (!bt_path_join(&path, folder->path.text, "player.lock")) return fail_to_use(folder);
     folder->lock = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (folder->lock < 0) return fail_to_use(folder);

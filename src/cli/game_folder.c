@@ -12,7 +12,7 @@
 
 bool bt_game_folder_check(const char *folder) {
     struct stat found;
-    bt_path script;
+    bt_path script = {0};
     if (stat(folder, &found) != 0) {
         bt_fail("cannot open the game's folder \"%s\": %s. A game is a folder with a main.lua; "
                 "`baton new` writes one.",

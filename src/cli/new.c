@@ -41,7 +41,7 @@ static int write_game(const char *folder) {
     if (!bt_make_folder(folder, 0777)) {
         return bt_fail("cannot make the folder \"%s\": %s.", folder, strerror(errno));
     }
-    bt_path paths[FILE_COUNT];
+    bt_path paths[FILE_COUNT] = {0};
     for (size_t i = 0; i < FILE_COUNT; i++) {
         if (bt_path_join(&paths[i], folder, files[i].name) &&
             create_file(paths[i].text, files[i].contents)) {

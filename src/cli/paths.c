@@ -27,7 +27,7 @@ static bool make_one_folder(const char *folder, unsigned mode) {
 }
 
 bool bt_make_folder(const char *folder, unsigned mode) {
-    bt_path path;
+    bt_path path = {0};
     if (!bt_path_join(&path, folder, "")) return false;
     for (char *slash = path.text; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
