@@ -39,7 +39,7 @@ typedef enum baton_member_kind {
 typedef enum baton_heir_policy {
     BATON_HEIRS_DEFAULT = 0, /* ANY_PLAYER if a player starts the session, CHOSEN if a server. */
     BATON_HEIRS_ANY_PLAYER = 1,
-    BATON_HEIRS_CHOSEN = 2 /* Only those that baton_allow_heir names. */
+    BATON_HEIRS_CHOSEN = 2 /* Only the first host, and those that baton_allow_heir names. */
 } baton_heir_policy;
 
 typedef struct baton_session_config {

@@ -76,8 +76,8 @@ static void locate_host(baton_session *session, const bt_link_info *informant) {
 void bt_adopt_offered(baton_session *session, const bt_link_info *informant) {
     bt_proof left = session->proof;
     bool new_host = session->offered.line.term != left.line.term;
-    uint64_t ticks_adrift =
-        bt_clock_ticks_played(session) - bt_record_number(&session->books, BT_RECORD_ADRIFT_SINCE);
+    uint64_t since = bt_record_number(&session->books, BT_RECORD_ADRIFT_SINCE);
+    uint64_t ticks_adrift = since ? bt_clock_ticks_played(session) - since : 0;
     if (session->host) bt_step_down(session, &session->offered.line);
     session->proof = session->offered;
     session->offered = left;

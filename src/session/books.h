@@ -40,7 +40,7 @@ typedef enum bt_entry {
     BT_RECORD_UNPLAYED,
     BT_RECORD_UNCLOCKED,
     BT_RECORD_PAUSED_AT,    /* One more than the clock's ticks during a pause, and otherwise 0. */
-    BT_RECORD_ADRIFT_SINCE, /* In ticks played. */
+    BT_RECORD_ADRIFT_SINCE, /* In ticks played; 0 unless adrift. */
     BT_RECORD_AWAITED,
     BT_RECORD_LENDER, /* The seat that last handed the role over. */
     BT_RECORD_TIMERS, /* By name: when, on the session's clock. */

@@ -46,9 +46,11 @@ static void publish(baton_session *session) {
     bt_council_tally(session);
 }
 
-void bt_council_note_drift(baton_session *session, const bt_deed *deed) {
-    if (deed->side == deed->base.side || bt_line_is_adrift(&deed->base)) return;
-    bt_record_set_number(&session->books, BT_RECORD_ADRIFT_SINCE, bt_clock_ticks_played(session));
+void bt_council_note_drift(baton_session *session) {
+    uint64_t since = bt_record_number(&session->books, BT_RECORD_ADRIFT_SINCE);
+    if (!since) since = BT_MAX(bt_clock_ticks_played(session), 1);
+    bool adrift = bt_line_is_adrift(&session->proof.line);
+    bt_record_set_number(&session->books, BT_RECORD_ADRIFT_SINCE, adrift ? since : 0);
 }
 
 bool bt_council_renew(baton_session *session, const bt_deed *deed) {
@@ -70,7 +72,7 @@ void bt_council_go_adrift(baton_session *session) {
     if (!bt_council_renew(session, &deed)) return;
     bt_log(&session->logger, BATON_LOG_WARNING, "session",
            "this host has lost its majority, and goes on adrift");
-    bt_council_note_drift(session, &deed);
+    bt_council_note_drift(session);
     bt_news_post_side(session);
     if (host->kicked_needed_voter) bt_council_settle(session);
 }
@@ -121,6 +123,7 @@ void bt_council_step(baton_session *session) {
     if (session->now_us - host->lineup.majority_heard_us >= session->rules.adrift_us) {
         bt_council_go_adrift(session);
     }
+    bt_council_note_drift(session);
     if (is_time_to_settle(session)) bt_council_settle(session);
 }
 

@@ -15,7 +15,7 @@ void bt_council_go_adrift(baton_session *session);
 void bt_council_settle(baton_session *session);
 /* The host has stood again and won, or is going adrift. False for lack of memory. */
 bool bt_council_renew(baton_session *session, const bt_deed *deed);
-/* Notes in the books when play adrift began, unless this side was adrift already. */
-void bt_council_note_drift(baton_session *session, const bt_deed *deed);
+/* Keeps the books' note of when play adrift began in step with the line. */
+void bt_council_note_drift(baton_session *session);
 
 #endif

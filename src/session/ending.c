@@ -20,12 +20,9 @@ enum {
 /* A host with no one to take over tells its members that it is over. Any other goodbye lets the
  * session go on at once, without waiting out a silence. */
 static void close_links(baton_session *session) {
-    const bt_host *host = session->host;
-    const bt_line *line = &session->proof.line;
-    uint8_t code =
-        bt_ballot_may_acknowledge(&session->ballot, line) ? BT_CLOSE_RESIGNED : BT_CLOSE_LEFT;
+    uint8_t code = BT_CLOSE_LEFT;
     const char *reason = "";
-    if (host && line->heir_count == 0 && host->lineup.agreed.heir_count == 0) {
+    if (session->host && !bt_handover_is_possible(session)) {
         code = BT_CLOSE_ENDED;
         reason =
             session->self.player ? "the host left, and had no heir." : "the server was stopped.";
@@ -33,8 +30,13 @@ static void close_links(baton_session *session) {
     for (size_t i = 0; i < session->callers.all.count; i++) {
         bt_link_close(session->endpoint, session->callers.all.items[i].link, code, reason);
     }
+    /* Only the host that it follows may count on it: an earlier host has been voted out. */
+    bool unpromised = bt_ballot_may_acknowledge(&session->ballot, &session->proof.line);
     for (size_t i = 0; i < session->contacts.count; i++) {
-        bt_contacts_hang_up(&session->contacts, &session->contacts.items[i], code, reason);
+        bt_contact *contact = &session->contacts.items[i];
+        bool resigns = unpromised && contact->link == session->follower.link;
+        bt_contacts_hang_up(&session->contacts, contact, resigns ? BT_CLOSE_RESIGNED : code,
+                            reason);
     }
 }
 
@@ -59,8 +61,8 @@ void bt_end(baton_session *session, baton_event_kind kind, const char *reason_fo
 
 baton_result baton_leave(baton_session *session) {
     BT_REQUIRE(session);
+    if (bt_is_leaving(session) && !session->ending.told) return BATON_OK;
     if (bt_is_over(session)) return BT_FAIL(BATON_ERROR_STATE, "the session is over already.");
-    if (bt_is_leaving(session)) return BATON_OK;
     session->ending.leaving_since_us = session->now_us;
     session->loading_until_us = 0;
     if (session->host && session->host->handover.stage <= BT_HANDOVER_PREPARING) {

@@ -25,7 +25,7 @@ void bt_handover_begin(baton_session *session, baton_entity seat, uint64_t patie
 bool bt_handover_is_possible(const baton_session *session) {
     for (size_t i = 0; i < session->host->members.count; i++) {
         const bt_member *member = bt_member_at(session->host, i);
-        if (member->link && member->elector.may_inherit) return true;
+        if (member->elector.may_inherit) return true;
     }
     return false;
 }

@@ -28,13 +28,6 @@ baton_result bt_host_create(baton_session *session, bt_host **host) {
     return BATON_OK;
 }
 
-/* Those who were still joining have no member, and will ask again. */
-static void give_up_unused_seats(const bt_books *books) {
-    for (baton_entity seat = 0; (seat = bt_books_next_seat(books, seat));) {
-        if (!bt_books_number(books, seat, BT_SEAT_VISITS)) bt_seat_vacate(books, seat, "");
-    }
-}
-
 void bt_host_begin(baton_session *session, bt_host *host, uint64_t start_tick) {
     const bt_line *line = &session->proof.line;
     session->host = host;
@@ -48,7 +41,6 @@ void bt_host_begin(baton_session *session, bt_host *host, uint64_t start_tick) {
     bt_marks_claim(&session->books, host->own.marks, session->self.process,
                    session->requester.last_sent);
     host->own.marked_bytes = bt_marks_bytes(&session->books, host->own.marks);
-    give_up_unused_seats(&session->books);
 
     /* The game has seen ticks that the world never had, and their numbers are not used again. */
     bt_ticker *ticker = &session->ticker;

@@ -102,9 +102,8 @@ static inline bt_member *bt_member_at(const bt_host *host, size_t index) {
     return (bt_member *)host->members.items[index];
 }
 
-/* Makes this machine the host of its world, in two steps, of which only the first can fail
- * (MEMORY). By the second the session has its new line; `start_tick` is the last tick in the world.
- */
+/* Takes up the role, in a world that is a host's already. Only the first step can fail (MEMORY). By
+ * the second the session has its new line; `start_tick` is the last tick in the world. */
 baton_result bt_host_create(baton_session *session, bt_host **host);
 void bt_host_begin(baton_session *session, bt_host *host, uint64_t start_tick);
 void bt_host_destroy(baton_session *session, bt_host *host);

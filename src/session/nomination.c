@@ -111,12 +111,14 @@ static bool promote(bt_line *line, const bt_elector *elector, const bt_electorat
     return true;
 }
 
-/* A member becomes an heir only once its mirror holds everything confirmed. */
+/* A member becomes an heir only once its mirror holds everything confirmed. What it said of its
+ * mirror under an earlier line is not enough: another host may have fed that mirror since. */
 static bool promote_caught_up(const bt_lineup *lineup, bt_line *line,
                               const bt_electorate *electorate) {
     for (size_t i = 0; i < electorate->count; i++) {
         const bt_elector *elector = electorate->electors[i];
-        if (elector->on_trial && elector->mirror_tick >= lineup->confirmed_tick) {
+        if (elector->on_trial && elector->line_count == line->revision.count &&
+            elector->mirror_tick >= lineup->confirmed_tick) {
             return promote(line, elector, electorate);
         }
     }

@@ -21,7 +21,7 @@ typedef struct bt_requester {
 /* Offers the present host, be it this machine, the requests that it has not had. */
 void bt_outbox_offer(baton_session *session);
 /* There is a new host, or a new stream from the same one: every open request is to be offered
- * again, and messages from after `last_kept_tick` are withdrawn. */
+ * again, and what came from after `last_kept_tick` is withdrawn. */
 void bt_outbox_restart(baton_session *session, uint64_t last_kept_tick);
 
 /* False if there is no room. */

@@ -159,7 +159,10 @@ static void on_sent_away(baton_session *session, const bt_link_event *event) {
 
 void bt_search_on_closed(baton_session *session, bt_contact *contact, const bt_link_event *event) {
     bool host = !session->host && bt_key_equal(&contact->key, bt_line_host(&session->proof.line));
-    bool directed = bt_search_is_directed_to(session, &contact->key);
+    bool last_hope = !session->host && is_pursuing(session) &&
+                     bt_key_equal(&session->search.quarry, &contact->key) &&
+                     bt_follower_silence_us(session) >= session->rules.adrift_us;
+    bool directed = last_hope || bt_search_is_directed_to(session, &contact->key);
     if (contact->link == session->follower.link) bt_follower_detach(session);
     bt_contact_unlink(contact);
 
@@ -167,7 +170,7 @@ void bt_search_on_closed(baton_session *session, bt_contact *contact, const bt_l
                      event->code == BT_CLOSE_ENDED;
     if (sent_away && (host || directed)) {
         on_sent_away(session, event);
-    } else if (host && (event->code == BT_CLOSE_LEFT || event->code == BT_CLOSE_RESIGNED)) {
+    } else if (host && event->code == BT_CLOSE_LEFT) {
         /* There is no silence to wait out. */
         session->follower.heard_us =
             BT_MIN(session->follower.heard_us, session->now_us - session->rules.takeover_us);

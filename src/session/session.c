@@ -104,6 +104,8 @@ static baton_result found(baton_session *session, const baton_session_config *co
     BT_TRY(bt_books_set_text(books, record, BT_RECORD_SCENE, scene));
     BT_TRY(bt_books_take_seat(books, &self->identity.key, self->name, self->kind, &self->seat));
     bt_seat_arrive(books, self->seat);
+    BT_TRY(bt_books_set_number(books, bt_books_number(books, self->seat, BT_SEAT_MARKS),
+                               BT_MARKS_HEIR_CHOICE, BT_HEIR_ALLOWED));
     self->player = bt_seat_player(books, self->seat);
 
     line->voters[0] = (bt_voter){self->identity.key, self->ticket, self->player, {0}};

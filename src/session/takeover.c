@@ -97,7 +97,7 @@ bool bt_takeover_finish(baton_session *session) {
     bt_begin_round(session, &won.deed, term);
     bt_host_begin(session, host, session->mirror.tick);
     bt_mirror_discard(session);
-    bt_council_note_drift(session, &won.deed);
+    bt_council_note_drift(session);
     bt_log(&session->logger, BATON_LOG_INFO, "session",
            "this machine is now the host, %s epoch %llu",
            won.deed.side == won.deed.base.side ? "in" : "adrift from",
@@ -113,6 +113,7 @@ bool bt_takeover_finish(baton_session *session) {
 
     session->reclaiming_until_us = 0;
     bt_receipts_close(session, BT_RECEIPT_RECLAIM, UINT64_MAX, BATON_OUTCOME_CONFIRMED, "");
+    bt_news_post_hold(session);
     bt_news_post_side(session);
     bt_news_post(session, BATON_EVENT_HOST_CHANGED, session->self.player, won.lost_ticks);
     session->news.regrouping = true;

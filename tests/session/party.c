@@ -59,6 +59,10 @@ party *party_of(size_t players, network conditions) {
 }
 
 static void end_process(peer *self) {
+    market *game = &self->party->market;
+    for (size_t i = 0; self->session && i < game->order_count; i++) {
+        if (game->orders[i].buyer == self->session) game->orders[i].buyer = NULL;
+    }
     baton_session_destroy(self->session);
     baton_transport_close(self->transport);
     market_view_clear(&self->view);

@@ -1,0 +1,131 @@
+/* One seed, from the first host to the last check. */
+#include "swarm.h"
+
+#include "faults.h"
+#include "promises.h"
+
+#include <stdlib.h>
+
+enum {
+    /* A member that can find no host gives up after 20 s. */
+    CONVERGE_MS = 28000
+};
+
+static const uint8_t standby_secret[BATON_KEY_BYTES] = {1};
+
+static void choose_network(swarm *self, bool faulty) {
+    baton_conditions conditions = {.size = sizeof conditions,
+                                   .delay_us = (uint32_t)between(self, 1, 110) * 1000};
+    if (faulty) {
+        conditions.jitter_us = one_in(self, 2) ? (uint32_t)between(self, 0, 60) * 1000 : 0;
+        conditions.loss = (double)between(self, 0, one_in(self, 5) ? 25 : 8) / 100;
+        conditions.duplication = one_in(self, 3) ? 0.1 : 0;
+        conditions.reordering = one_in(self, 3) ? 0.1 : 0;
+        conditions.reordering_us = one_in(self, 4) ? 2000000 : 100000;
+    }
+    assert_ok(baton_sim_set_conditions(self->all->sim, BATON_ANY_MACHINE, BATON_ANY_MACHINE,
+                                       &conditions));
+}
+
+static void choose_rules(swarm *self) {
+    party *all = self->all;
+    all->rules.tick_rate_hz = one_in(self, 16) ? 60 : 10;
+    all->frame_us = 1000000 / all->rules.tick_rate_hz / (one_in(self, 4) ? 2 : 1);
+    all->rules.heirs = one_in(self, 5) ? 1 : 2;
+    all->rules.settle_ms = one_in(self, 4) ? 3000 : 0;
+    all->rules.standby_secret = standby_secret;
+    all->rules.heir_policy = BATON_HEIRS_ANY_PLAYER;
+    do {
+        self->kinds_of_fault = (unsigned)baton_random_below(&self->random, 1U << 16);
+    } while (!self->kinds_of_fault);
+}
+
+static void gather(swarm *self) {
+    party *all = self->all;
+    size_t size = one_in(self, 12) ? (size_t)between(self, 6, 9) : (size_t)between(self, 2, 5);
+    for (size_t i = 0; i < size; i++) {
+        peer *added = party_add(all);
+        if (one_in(self, 10)) added->config.kind = BATON_MEMBER_SERVER;
+        if (i > 1 && one_in(self, 10)) added->config.kind = BATON_MEMBER_GUEST;
+        if (i == 0) {
+            host(added);
+            promises_after_frame(added);
+        } else {
+            join(added, all->peers);
+        }
+    }
+    /* Now and then the faults begin while the party is still forming. */
+    self->next_fault_ms = one_in(self, 6) ? between(self, 0, 1500) : between(self, 2000, 3000);
+}
+
+static void work(swarm *self) {
+    market *game = &self->all->market;
+    const peer *buyer = one_in(self, 2) ? pick_running(self, false) : NULL;
+    baton_phase phase = buyer ? status_of(buyer).phase : BATON_PHASE_OVER;
+    if (phase == BATON_PHASE_PLAYING || phase == BATON_PHASE_HOLDING) {
+        (one_in(self, 6) ? haggle : buy)(game, buyer->session);
+    }
+    const peer *leader = one_in(self, 25) ? pick_running(self, true) : NULL;
+    if (!leader) return;
+    uint64_t choice = between(self, 0, 2);
+    if (choice == 0) assert_ok(baton_new_run(leader->session));
+    if (choice == 1) assert_ok(baton_travel(leader->session, one_in(self, 2) ? "river" : "camp"));
+    if (choice == 2) assert_ok(baton_commit(leader->session, NULL));
+}
+
+static void step(swarm *self, uint64_t ms) {
+    for (size_t i = 0; i < self->all->count; i++) self->all->peers[i].hook = promises_on_event;
+    promises_note_deaths(self);
+    run_for_ms(self->all, ms);
+}
+
+static void converge(swarm *self) {
+    party *all = self->all;
+    faults_end(self);
+    choose_network(self, false);
+    self->healed_ms = now_ms(all);
+    all->market.still = true;
+    /* Twice running, so that a moment's calm before a last takeover is not taken for the end. */
+    for (unsigned calm = 0; calm < 2;) {
+        assert_true(now_ms(all) < self->healed_ms + CONVERGE_MS);
+        step(self, 300);
+        calm = promises_have_converged(self) && promises_views_agree(self) ? calm + 1 : 0;
+    }
+    promises_note_deaths(self);
+    promises_check_outcomes(self);
+}
+
+static void count_up(const swarm *self, swarm_tally *tally) {
+    const party *all = self->all;
+    tally->seeds++;
+    tally->takeovers += self->spell_count - 1;
+    tally->drifts += self->drifted;
+    for (size_t i = 0; i < all->count; i++)
+        tally->yields += all->peers[i].events[BATON_EVENT_YIELDED];
+    for (size_t i = 0; i < all->market.order_count; i++) {
+        tally->confirmed += all->market.orders[i].outcome == BATON_OUTCOME_CONFIRMED;
+    }
+}
+
+void swarm_run(uint64_t seed, swarm_tally *tally) {
+    swarm *self = calloc(1, sizeof *self);
+    assert_non_null(self);
+    baton_random_seed(&self->random, ~seed);
+    party *all = self->all = party_empty((network){.seed = seed});
+    all->context = self;
+    all->after_frame = promises_after_frame;
+    choose_network(self, true);
+    choose_rules(self);
+    gather(self);
+
+    for (uint64_t until_ms = self->next_fault_ms + between(self, 3000, 11000);
+         now_ms(all) < until_ms;) {
+        faults_step(self);
+        work(self);
+        step(self, between(self, 1, 2 * SWARM_STEP_MS));
+    }
+    converge(self);
+    count_up(self, tally);
+    party_destroy(all);
+    free(self);
+}

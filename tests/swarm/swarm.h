@@ -1,0 +1,54 @@
+/* The swarm: each seed picks its own party, faults and workload, checks succession's promises
+ * throughout, then heals the network and demands that the party converge. */
+#ifndef TESTS_SWARM_SWARM_H
+#define TESTS_SWARM_SWARM_H
+
+#include "session/party.h"
+
+enum {
+    SWARM_STEP_MS = 50,
+    SWARM_MAX_SPELLS = 512
+};
+
+/* One machine's time as the host of one side in one round. */
+typedef struct spell {
+    uint64_t side, round, term;
+    bool superseded;
+    /* The processes that had all of its world when it was last seen: its own, and its heirs'. */
+    const peer *holders[1 + BATON_MAX_HEIRS];
+    unsigned processes[1 + BATON_MAX_HEIRS];
+} spell;
+
+typedef struct swarm {
+    party *all;
+    baton_random random;
+    unsigned kinds_of_fault; /* A bit for each that this seed uses. */
+    uint64_t resume_ms[PARTY_MAX], heal_ms, next_fault_ms;
+
+    spell spells[SWARM_MAX_SPELLS];
+    size_t spell_count;
+    uint64_t runs[PARTY_MAX]; /* The newest run that each member has been shown. */
+    bool drifted;             /* Some side has gone adrift. */
+    bool apart;               /* Two lineages have had hosts at once. */
+    bool wiped;               /* Some side has lost its host and every heir. */
+    bool readdressed;
+    uint64_t healed_ms; /* 0 while there are faults. */
+} swarm;
+
+/* What a range of seeds has exercised. */
+typedef struct swarm_tally {
+    uint64_t seeds, takeovers, drifts, yields, confirmed;
+} swarm_tally;
+
+/* Fails through cmocka. */
+void swarm_run(uint64_t seed, swarm_tally *tally);
+
+static inline bool one_in(swarm *self, uint64_t times) {
+    return baton_random_below(&self->random, times) == 0;
+}
+
+static inline uint64_t between(swarm *self, uint64_t least, uint64_t most) {
+    return least + baton_random_below(&self->random, most - least + 1);
+}
+
+#endif

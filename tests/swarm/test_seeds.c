@@ -1,0 +1,34 @@
+/* A few hundred seeds of the swarm. `./dev soak` runs more. */
+#include "swarm.h"
+
+#include <inttypes.h>
+
+static uint64_t last_seed;
+
+static int name_the_seed(void **state) {
+    (void)state;
+    print_message("the last seed run was %" PRIu64 "\n", last_seed);
+    return 0;
+}
+
+TEST(fresh_seeds_keep_every_promise) {
+    swarm_tally tally = {0};
+    for (last_seed = 0; last_seed < 300; last_seed++) swarm_run(last_seed, &tally);
+    assert_true(tally.takeovers > tally.seeds);
+    assert_true(tally.yields > 0);
+}
+
+TEST(seeds_that_once_failed_keep_every_promise) {
+    static const uint64_t seeds[] = {0};
+    swarm_tally tally = {0};
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++)
+        swarm_run(last_seed = seeds[i], &tally);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(fresh_seeds_keep_every_promise, name_the_seed),
+        cmocka_unit_test_teardown(seeds_that_once_failed_keep_every_promise, name_the_seed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
