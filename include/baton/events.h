@@ -33,8 +33,8 @@ typedef enum baton_event_kind {
     BATON_EVENT_SPAWNED = 9,
     BATON_EVENT_DESPAWNED = 10,
 
-    /* `number`: time to simulate one step. It comes at the tick rate, after the frame's other
-     * events, and not during a hold. At most a quarter of a second is made up after a stall. */
+    /* `number`: time to simulate one step. It comes at the tick rate, after what the network has
+     * brought, and not during a hold. At most a quarter of a second is made up after a stall. */
     BATON_EVENT_TICK = 11,
 
     /* On the host: `request`, `player` (0 from a dedicated server), the name in `text`, `data`. */

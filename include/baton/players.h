@@ -16,7 +16,7 @@ typedef struct baton_player_info {
     baton_member_kind kind;
 } baton_player_info;
 
-/* This machine's player; 0 on a dedicated server, and before BATON_EVENT_JOINED. */
+/* This machine's player; 0 on a dedicated server, and on a joiner until it is shown the world. */
 BATON_API baton_player baton_me(const baton_session *session);
 
 /* The players who are present, as the events polled so far have told it, in the order of their

@@ -36,6 +36,8 @@ typedef struct baton_status {
     uint32_t send_rate_hz;
     uint32_t round_trip_us; /* To the host. */
     uint32_t heir_count;
+    uint32_t is_heir; /* Whether this machine is one. */
+    uint32_t reserved;
     uint32_t awaited; /* Members from before the last takeover who are not back yet. */
 } baton_status;
 

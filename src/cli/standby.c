@@ -21,20 +21,13 @@ void bt_standby_observe(bt_standby *standby, const baton_event *event) {
     if (event->outcome == BATON_OUTCOME_FAILED) note_failure(event->text);
 }
 
-static bool has_standby_heir(const baton_status *status) {
-    for (uint32_t i = 0; i < status->heir_count; i++) {
-        if (!status->heirs[i]) return true;
-    }
-    return false;
-}
-
 void bt_standby_frame(bt_standby *standby, baton_session *session, uint64_t now_us) {
     if (!standby->waiting && !standby->reclaiming) return;
     baton_status status = {.size = sizeof status};
     if (baton_session_status(session, &status) != BATON_OK) return;
     if (status.phase != BATON_PHASE_PLAYING) return;
 
-    if (standby->waiting && has_standby_heir(&status)) {
+    if (standby->waiting && status.is_heir) {
         bt_note(BATON_LOG_INFO, "standing by");
         standby->waiting = false;
     }

@@ -20,7 +20,8 @@ void bt_note_voters(baton_session *session, const baton_address *informant) {
         const bt_voter *voter = &line->voters[rank];
         if (bt_is_own_key(session, &voter->key)) continue;
         bt_contacts_note(&session->contacts, &voter->key, &voter->address, informant,
-                         session->now_us);
+                         session->now_us)
+            ->trusted = true;
     }
 }
 

@@ -159,11 +159,13 @@ void bt_broadcast_frames(baton_session *session) {
     host->send_credit %= session->rules.tick_rate_hz;
 
     bool views_wait = host->boundary_tick > host->lineup.confirmed_tick;
+    uint64_t revision = baton_world_revision(session->world);
     for (size_t i = host->members.count; i-- > 0;) {
         bt_member *member = bt_member_at(host, i);
         if (member->view) send_frames(session, member, views_wait);
     }
-    bt_world_forget_despawns(session->world);
+    /* A member that was dropped meanwhile changed the world behind some senders' backs. */
+    if (revision == baton_world_revision(session->world)) bt_world_forget_despawns(session->world);
     if (host->handover.stage == BT_HANDOVER_LAST_TICK) bt_handover_abdicate(session);
 }
 
@@ -171,9 +173,13 @@ static void send_beat(baton_session *session, bt_member *member) {
     const bt_handover *handover = &session->host->handover;
     bt_beat beat = {.welcome = member->welcome,
                     .owner_revision = member->owner_revision,
-                    .loading = bt_is_loading(session)};
+                    .frozen = bt_is_loading(session)};
     uint64_t interval_us = bt_beat_us(&session->rules);
-    if (handover->stage == BT_HANDOVER_ABDICATED) {
+    if (handover->stage == BT_HANDOVER_ABDICATED && bt_receipts_await_commit(session)) {
+        /* Heirs stop acknowledging once they vote, so the election waits for the answer. */
+        beat.frozen = true;
+        interval_us = BT_ELECTION_REPEAT_US;
+    } else if (handover->stage == BT_HANDOVER_ABDICATED) {
         beat.successor = handover->successor;
         beat.last_tick = session->ticker.tick;
         beat.leaving = bt_is_leaving(session);
@@ -207,11 +213,4 @@ void bt_broadcast_signs_of_life(baton_session *session) {
             send_line(session, member);
         }
     }
-}
-
-uint64_t bt_broadcast_deadline_us(const baton_session *session) {
-    const bt_host *host = session->host;
-    if (host->handover.stage == BT_HANDOVER_ABDICATED)
-        return session->now_us + BT_ELECTION_REPEAT_US;
-    return host->members.count ? session->now_us + bt_beat_us(&session->rules) : UINT64_MAX;
 }

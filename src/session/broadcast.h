@@ -9,7 +9,6 @@ void bt_broadcast_welcomes(baton_session *session);
 /* Only straight after a tick has ended, while the world is as that tick left it. */
 void bt_broadcast_frames(baton_session *session);
 void bt_broadcast_signs_of_life(baton_session *session);
-uint64_t bt_broadcast_deadline_us(const baton_session *session);
 
 /* Posts what was composed on a member's view or mirror channel, or drops a member that has let too
  * much pile up there. False if the member is now unlinked or freed. */

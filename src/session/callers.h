@@ -11,7 +11,7 @@ typedef struct bt_caller {
     bt_link_id link;
     bt_key key;
     uint64_t process; /* 0 until it has said hello. */
-    uint64_t opened_us;
+    uint64_t opened_us, joined_us;
     bool seated;                     /* Its key has been seen to have a seat. */
     uint64_t next_view, next_mirror; /* Where the frame numbers of new streams start. */
     struct bt_member *member;        /* On the host. */

@@ -15,6 +15,7 @@ typedef struct bt_contact {
     baton_address address;
     bt_link_id link; /* 0 while there is neither a link nor a dial. */
     bool open;
+    bool trusted; /* It has been in a line, so its word on who hosts is taken. */
     uint64_t named_us, wanted_us, dialled_us;
     uint64_t asked_us;     /* When it was last sent a join or a meeting. */
     uint64_t last_welcome; /* On this link. */

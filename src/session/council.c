@@ -68,8 +68,14 @@ void bt_council_go_adrift(baton_session *session) {
     bt_host *host = session->host;
     const bt_line *base = &host->lineup.agreed;
     bt_deed deed = {.base = *base, .side = bt_draw_id(session), .round = base->revision.round};
+    bool had_settled = bt_line_is_adrift(base) && !bt_line_is_adrift(&session->proof.line);
     bt_deed_sign(&deed, &session->self.identity);
     if (!bt_council_renew(session, &deed)) return;
+    /* The game has been told that this side settled, whether or not a majority heard. */
+    if (had_settled) {
+        bt_council_settle(session);
+        return;
+    }
     bt_log(&session->logger, BATON_LOG_WARNING, "session",
            "this host has lost its majority, and goes on adrift");
     bt_council_note_drift(session);
@@ -113,13 +119,13 @@ void bt_council_step(baton_session *session) {
     bt_host *host = session->host;
     bt_line *line = &session->proof.line;
     bt_council_tally(session);
-    if (bt_lineup_is_current(&host->lineup, line)) host->kicked_needed_voter = false;
 
     bt_electorate electorate = electorate_of(session);
     if (!bt_host_is_parked(session) && bt_lineup_revise(&host->lineup, line, &electorate)) {
         line->revision.count++;
         publish(session);
     }
+    if (bt_lineup_is_current(&host->lineup, line)) host->kicked_needed_voter = false;
     if (session->now_us - host->lineup.majority_heard_us >= session->rules.adrift_us) {
         bt_council_go_adrift(session);
     }

@@ -71,6 +71,7 @@ static bool begin_handling(baton_session *session, bt_member *member, baton_even
 bool bt_desk_take_request(baton_session *session, baton_event *event) {
     bt_host *host = session->host;
     if (!host || bt_host_is_parked(session) || bt_is_loading(session)) return false;
+    if (host->next_to_serve == SIZE_MAX) return false;
     for (; host->next_to_serve < host->members.count; host->next_to_serve++) {
         if (begin_handling(session, bt_member_at(host, host->next_to_serve), event)) return true;
     }

@@ -88,10 +88,8 @@ static void on_opened(baton_session *session, bt_link_id link) {
     bt_contact *contact = bt_contacts_of_link(&session->contacts, link);
     if (contact) {
         bt_search_on_opened(session, contact);
-    } else if (!bt_callers_add(&session->allocator, &session->callers, link, &info.peer_key,
-                               session->now_us)) {
-        session->short_of_memory = true;
-        bt_link_close(session->endpoint, link, BT_CLOSE_UNWANTED, "out of memory");
+    } else {
+        bt_door_on_opened(session, link, &info.peer_key);
     }
 }
 

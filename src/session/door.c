@@ -11,6 +11,8 @@
 
 enum {
     MAX_LINKS_PER_KEY = 4,
+    MAX_STRANGERS = 256,
+    MIN_JOIN_INTERVAL_US = 250000, /* Each join costs the host a whole view. */
     MAX_STANDBYS = BT_MAX_VOTERS - 1,
     SWEEP_INTERVAL_US = 1000000
 };
@@ -22,16 +24,31 @@ void bt_door_close(baton_session *session, bt_link_id link, uint8_t code, const 
     bt_callers_remove(&session->callers, link);
 }
 
-static void limit_links_of(baton_session *session, bt_key key) {
+/* Closes the oldest link of those from `key`, or with NULL from strangers, if there are too many.
+ */
+static void limit_links(baton_session *session, const bt_key *key, size_t limit) {
     const bt_caller *oldest = NULL;
     size_t count = 0;
     for (size_t i = 0; i < session->callers.all.count; i++) {
         const bt_caller *caller = &session->callers.all.items[i];
-        if (!bt_key_equal(&caller->key, &key)) continue;
+        if (key ? !bt_key_equal(&caller->key, key) : caller->seated) continue;
         count++;
         if (!oldest || caller->opened_us < oldest->opened_us) oldest = caller;
     }
-    if (count > MAX_LINKS_PER_KEY) bt_door_close(session, oldest->link, BT_CLOSE_UNWANTED, "");
+    if (oldest && count > limit) bt_door_close(session, oldest->link, BT_CLOSE_UNWANTED, "");
+}
+
+void bt_door_on_opened(baton_session *session, bt_link_id link, const bt_key *key) {
+    bt_caller *caller =
+        bt_callers_add(&session->allocator, &session->callers, link, key, session->now_us);
+    if (!caller) {
+        session->short_of_memory = true;
+        bt_link_close(session->endpoint, link, BT_CLOSE_UNWANTED, "out of memory");
+        return;
+    }
+    caller->seated = bt_books_seat_of_key(&session->books, key) != 0;
+    limit_links(session, key, MAX_LINKS_PER_KEY);
+    limit_links(session, NULL, MAX_STRANGERS);
 }
 
 bool bt_door_on_hello(baton_session *session, bt_caller *caller, bt_reader *reader) {
@@ -42,7 +59,6 @@ bool bt_door_on_hello(baton_session *session, bt_caller *caller, bt_reader *read
         return true;
     }
     caller->process = hello.process;
-    limit_links_of(session, caller->key);
     return true;
 }
 
@@ -70,8 +86,9 @@ static baton_result check_room(const baton_session *session, const bt_join *join
         alike += member != replaced && (member->kind == BATON_MEMBER_SERVER) == server;
     }
     if (alike >= (server ? MAX_STANDBYS : session->rules.max_players)) {
-        return BT_FAIL(BATON_ERROR_LIMIT, "the session is full: its limit is %llu %s.",
-                       (unsigned long long)alike, server ? "standbys" : "players");
+        return BT_FAIL(BATON_ERROR_LIMIT, "the session is full: its limit is %llu %s%s.",
+                       (unsigned long long)alike, server ? "standby" : "player",
+                       alike == 1 ? "" : "s");
     }
     if (!has_seat && baton_count(session->world, BATON_TYPE_PLAYER) >= session->rules.max_seats) {
         return BT_FAIL(BATON_ERROR_LIMIT, "all %llu seats are taken, or kept for earlier players.",
@@ -151,7 +168,9 @@ bool bt_door_on_join(baton_session *session, bt_caller *caller, bt_reader *reade
     }
     const bt_member *member = caller->member;
     bool welcome_is_coming = member && (!member->welcome || member->welcome > join.last_welcome);
-    if (welcome_is_coming || turn_away_ousted(session, caller)) return true;
+    bool too_soon = session->now_us - caller->joined_us < MIN_JOIN_INTERVAL_US;
+    if (welcome_is_coming || too_soon || turn_away_ousted(session, caller)) return true;
+    caller->joined_us = session->now_us;
 
     bt_link_id link = caller->link;
     baton_result result = admit(session, *caller, &join);

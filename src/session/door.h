@@ -6,6 +6,7 @@
 
 #include <baton/session.h>
 
+void bt_door_on_opened(baton_session *session, bt_link_id link, const bt_key *key);
 /* Each returns false if the message is malformed. Either may remove the caller. */
 bool bt_door_on_hello(baton_session *session, bt_caller *caller, bt_reader *reader);
 bool bt_door_on_join(baton_session *session, bt_caller *caller, bt_reader *reader);

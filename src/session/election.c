@@ -161,6 +161,7 @@ void bt_election_step(baton_session *session) {
 
 uint64_t bt_election_deadline_us(const baton_session *session) {
     if (session->candidacy.stage != BT_CANDIDACY_NONE) return session->candidacy.ask_due_us;
+    if (session->host && bt_host_is_parked(session)) return session->now_us + BT_ELECTION_REPEAT_US;
     bool may_stand = !session->host && session->mirror.tick && bt_follower_has_lost_host(session);
     return may_stand ? session->now_us + BT_ELECTION_REPEAT_US / 3 : UINT64_MAX;
 }
@@ -196,7 +197,9 @@ bool bt_election_on_ask(baton_session *session, bt_link_id link, bt_reader *read
     vote.verdict = answer(session, &candidate.peer_key, &ask);
     vote.promised_round = session->ballot.promised_round;
     if (vote.verdict == BT_VERDICT_NONE) return true;
-    if (vote.verdict == BT_VERDICT_STALE) bt_send_proof(session, link);
+    if (vote.verdict == BT_VERDICT_STALE &&
+        bt_books_seat_of_key(&session->books, &candidate.peer_key))
+        bt_send_proof(session, link);
     if (vote.verdict == BT_VERDICT_GRANTED && ask.binding) {
         bt_claim claim = {.session_id = session->proof.line.session_id,
                           .base_side = ask.side,

@@ -35,7 +35,6 @@ bool bt_follower_on_welcome(baton_session *session, bt_contact *host, bt_reader 
     bt_read_proof(reader, &session->allocator, &session->offered);
     if (!bt_reader_done(reader)) return false;
     host->last_welcome = welcome.number;
-    host->asked_us = 0;
 
     bt_link_id link = host->link;
     bt_link_info informant;
@@ -274,7 +273,7 @@ bool bt_follower_is_holding(const baton_session *session) {
     const bt_follower *follower = &session->follower;
     const bt_beat *beat = fresh_beat(session);
     bool dropped = session->news.visits && !bt_is_seated(session);
-    return !follower->streaming || dropped || (beat && (beat->loading || beat->successor)) ||
+    return !follower->streaming || dropped || (beat && (beat->frozen || beat->successor)) ||
            session->now_us - follower->heard_us >= session->rules.hold_us;
 }
 

@@ -136,8 +136,7 @@ uint64_t baton_next_deadline_us(const baton_session *session) {
         bool ticking = session->news.started && !bt_is_holding(session);
         uint64_t tick_us = ticking ? bt_ticker_due_us(&session->ticker) : UINT64_MAX;
         uint64_t election_us = bt_election_deadline_us(session);
-        uint64_t role_us = session->host ? bt_broadcast_deadline_us(session) : UINT64_MAX;
-        due_us = BT_MIN(BT_MIN(due_us, tick_us), BT_MIN(election_us, role_us));
+        due_us = BT_MIN(due_us, BT_MIN(tick_us, election_us));
     }
     due_us = BT_MAX(due_us, session->now_us) - session->clock_shift_us;
     uint64_t link_us = session->endpoint ? bt_endpoint_deadline_us(session->endpoint) : UINT64_MAX;

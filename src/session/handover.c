@@ -77,7 +77,6 @@ void bt_handover_step(baton_session *session) {
     handover->successor = successor->elector.voter.ticket;
     handover->until_us =
         session->now_us + session->rules.takeover_us + 2 * 1000000 / session->rules.tick_rate_hz;
-    bt_record_set_number(&session->books, BT_RECORD_LENDER, session->self.seat);
 }
 
 void bt_handover_abdicate(baton_session *session) {

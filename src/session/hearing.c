@@ -118,7 +118,7 @@ bool bt_hearing_on_owner_writes(baton_session *session, const bt_caller *caller,
     uint64_t welcome = bt_read_varint(reader);
     uint64_t revision = bt_read_varint(reader);
     bt_span writes = bt_read_rest(reader);
-    if (!bt_reader_done(reader)) return false;
+    if (!bt_reader_done(reader) || !welcome) return false;
     bt_member *member = caller->member;
     if (!member || member->welcome != welcome || !member->elector.voter.player) return true;
 

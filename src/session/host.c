@@ -16,14 +16,16 @@ baton_result bt_host_create(baton_session *session, bt_host **host) {
 
     const bt_books *books = &session->books;
     for (baton_entity seat = 0; (seat = bt_books_next_seat(books, seat));) {
-        if (seat == session->self.seat || !bt_books_number(books, seat, BT_SEAT_PRESENT)) continue;
+        bool away = bt_books_number(books, seat, BT_SEAT_VISITS) &&
+                    !bt_books_number(books, seat, BT_SEAT_PRESENT);
+        if (seat == session->self.seat || away) continue;
         bt_member *member = bt_members_add(session, *host, seat);
         if (!member) {
             bt_host_destroy(session, *host);
             *host = NULL;
             return BATON_ERROR_MEMORY;
         }
-        member->awaited = true;
+        member->awaited = member->present;
     }
     return BATON_OK;
 }

@@ -85,7 +85,7 @@ typedef struct bt_host {
     bool frames_put_off;
     bt_queue post; /* This tick's messages. */
     bt_handling handling;
-    size_t next_to_serve;
+    size_t next_to_serve; /* Of the members; SIZE_MAX to serve no one for the rest of the frame. */
     uint64_t kicks, kicks_done;
     baton_player leaver; /* Whose entities are to be released at the next poll. */
 

@@ -127,7 +127,8 @@ void bt_read_line(bt_reader *reader, bt_line *line) {
     line->term = bt_read_u64(reader);
     line->voter_count = (size_t)bt_read_at_most(reader, BT_MAX_VOTERS);
     line->heir_count = (size_t)bt_read_at_most(reader, BATON_MAX_HEIRS);
-    if (line->heir_count >= line->voter_count || !line->session_id || !line->term) {
+    if (line->heir_count >= line->voter_count || !line->session_id || !line->side ||
+        !line->lineage || !line->term) {
         bt_reader_fail(reader);
     }
     for (size_t rank = 0; rank < line->voter_count; rank++) {

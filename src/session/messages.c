@@ -95,14 +95,14 @@ bt_ack bt_read_ack(bt_reader *reader) {
     ack.reclaiming = flags & 2;
     ack.view = bt_read_blob(reader, MAX_STREAM_ACK_BYTES);
     ack.mirror = bt_read_blob(reader, MAX_STREAM_ACK_BYTES);
-    if (!ack.ticket) bt_reader_fail(reader);
+    if (!ack.welcome || !ack.ticket) bt_reader_fail(reader);
     return ack;
 }
 
 void bt_write_beat(bt_writer *writer, const bt_beat *beat) {
     bt_write_varint(writer, beat->welcome);
     bt_write_varint(writer, beat->owner_revision);
-    bt_write_u8(writer, beat->loading);
+    bt_write_u8(writer, beat->frozen);
     if (!beat->successor) return;
     bt_write_u64(writer, beat->successor);
     bt_write_varint(writer, beat->last_tick);
@@ -113,7 +113,7 @@ bt_beat bt_read_beat(bt_reader *reader) {
     bt_beat beat = {0};
     beat.welcome = read_counter(reader);
     beat.owner_revision = bt_read_varint(reader);
-    beat.loading = bt_read_bool(reader);
+    beat.frozen = bt_read_bool(reader);
     if (!reader->left) return beat;
     beat.successor = bt_read_u64(reader);
     beat.last_tick = read_counter(reader);
@@ -143,7 +143,9 @@ bt_parcel bt_read_parcel(bt_reader *reader, bt_message_kind kind) {
         bt_read_text(reader, parcel.name, sizeof parcel.name);
     }
     parcel.data = bt_read_rest(reader);
-    if (parcel.data.length > BT_MAX_PAYLOAD_BYTES) bt_reader_fail(reader);
+    if (parcel.data.length > BT_MAX_PAYLOAD_BYTES ||
+        (kind == BT_MESSAGE_REQUEST && !parcel.welcome))
+        bt_reader_fail(reader);
     return parcel;
 }
 

@@ -107,7 +107,7 @@ typedef struct bt_ack {
 typedef struct bt_beat {
     uint64_t welcome;
     uint64_t owner_revision; /* The newest owner writes that it has. */
-    bool loading;
+    bool frozen;             /* The host is there, but its world stands still. */
     /* A host that is handing over names the heir's ticket and its own last tick. */
     uint64_t successor, last_tick;
     bool leaving;

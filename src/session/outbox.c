@@ -92,7 +92,7 @@ void bt_outbox_restart(baton_session *session, uint64_t last_kept_tick) {
     requester->last_offered = 0;
     for (bt_queued_parcel *parcel = bt_queue_first(&requester->arrived); parcel;
          parcel = bt_queue_next(&requester->arrived, parcel)) {
-        if (parcel->tick > last_kept_tick) parcel->kind = 0;
+        if (parcel->kind == BT_MESSAGE_REPLY || parcel->tick > last_kept_tick) parcel->kind = 0;
         parcel->tick = BT_MIN(parcel->tick, last_kept_tick);
     }
 }

@@ -20,8 +20,9 @@ typedef struct bt_requester {
 
 /* Offers the present host, be it this machine, the requests that it has not had. */
 void bt_outbox_offer(baton_session *session);
-/* There is a new host, or a new stream from the same one: every open request is to be offered
- * again, and what came from after `last_kept_tick` is withdrawn. */
+/* There is a new host, or a new stream from the same one. Every open request is to be offered
+ * again, so the replies that wait are withdrawn; so are the messages from after `last_kept_tick`.
+ */
 void bt_outbox_restart(baton_session *session, uint64_t last_kept_tick);
 
 /* False if there is no room. */

@@ -34,7 +34,7 @@ static bool take_tick(baton_session *session, baton_event *event) {
     bt_ticker_take(&session->ticker, session->now_us);
     if (bt_is_loading(session)) {
         if (session->host) bt_clock_skip(session, 1);
-        return false;
+        return bt_boundary_take_clearing(session, event);
     }
     event->kind = BATON_EVENT_TICK;
     event->number = session->ticker.tick;

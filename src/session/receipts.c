@@ -32,6 +32,16 @@ void bt_receipts_close(baton_session *session, bt_receipt_kind kind, uint64_t ti
     }
 }
 
+bool bt_receipts_await_commit(const baton_session *session) {
+    for (size_t i = 0; i < session->receipts.count; i++) {
+        const bt_receipt *receipt = &session->receipts.items[i];
+        if (receipt->kind == BT_RECEIPT_COMMIT && !receipt->outcome &&
+            receipt->tick <= session->ticker.tick)
+            return true;
+    }
+    return false;
+}
+
 bool bt_receipts_take(baton_session *session, baton_event *event) {
     bt_receipts *receipts = &session->receipts;
     for (size_t i = 0; i < receipts->count; i++) {

@@ -26,6 +26,7 @@ baton_result bt_receipts_open(baton_session *session, bt_receipt_kind kind, uint
 /* Closes the open receipts of this kind that were opened in `tick` or before. */
 void bt_receipts_close(baton_session *session, bt_receipt_kind kind, uint64_t tick,
                        baton_outcome outcome, const char *reason);
+bool bt_receipts_await_commit(const baton_session *session);
 bool bt_receipts_take(baton_session *session, baton_event *event);
 
 #endif

@@ -75,12 +75,17 @@ static bool follows_us(const baton_session *session, const bt_contact *contact) 
            session->now_us - member->seen_us < session->rules.hold_us;
 }
 
+/* A joiner has only the word of whoever it dialled. */
+static bool is_heeded(const baton_session *session, const bt_contact *contact) {
+    return contact->trusted || bt_proof_is_empty(&session->proof);
+}
+
 static void ask_around(baton_session *session) {
     if (session->now_us < session->search.who_due_us) return;
     session->search.who_due_us = session->now_us + WHO_INTERVAL_US;
     for (size_t i = 0; i < session->contacts.count; i++) {
         bt_contact *contact = &session->contacts.items[i];
-        if (follows_us(session, contact)) continue;
+        if (!is_heeded(session, contact) || follows_us(session, contact)) continue;
         /* The other end may have forgotten a link that still looks open from here. */
         bt_link_info link;
         if (bt_describe_link(session, contact->link, &link) &&
@@ -149,11 +154,11 @@ static void on_sent_away(baton_session *session, const bt_link_event *event) {
         session->host->yielding_until_us = 0;
         session->search.pursuing_until_us = 0;
         if (bt_line_is_adrift(&session->proof.line)) bt_council_settle(session);
-    } else if (!session->news.started) {
-        bt_end(session, BATON_EVENT_REFUSED, "%s", event->reason);
+    } else if (event->code == BT_CLOSE_KICKED) {
+        bt_end(session, BATON_EVENT_KICKED, "%s", event->reason);
     } else {
-        bt_end(session, event->code == BT_CLOSE_KICKED ? BATON_EVENT_KICKED : BATON_EVENT_ENDED,
-               "%s", event->reason);
+        bt_end(session, session->news.visits ? BATON_EVENT_ENDED : BATON_EVENT_REFUSED, "%s",
+               event->reason);
     }
 }
 
@@ -198,7 +203,7 @@ static void consider_as_member(baton_session *session, const bt_contact *informa
 bool bt_search_on_sighting(baton_session *session, const bt_contact *informant, bt_reader *reader) {
     bt_sighting sighting = bt_read_sighting(reader);
     if (!bt_reader_done(reader)) return false;
-    if (bt_is_own_key(session, &sighting.host)) return true;
+    if (bt_is_own_key(session, &sighting.host) || !is_heeded(session, informant)) return true;
 
     bt_contact source = *informant;
     bt_contacts_note(&session->contacts, &sighting.host, &sighting.address, &source.address,

@@ -47,6 +47,7 @@ baton_result baton_session_status(baton_session *session, baton_status *status) 
                          .tick_rate_hz = (uint32_t)session->rules.tick_rate_hz,
                          .send_rate_hz = (uint32_t)session->rules.send_rate_hz,
                          .heir_count = (uint32_t)line->heir_count,
+                         .is_heir = bt_line_is_heir(line, bt_own_rank(session)),
                          .awaited = (uint32_t)bt_record_number(&session->books, BT_RECORD_AWAITED)};
     if (!session->shown.term) ours.state_time_us = 0;
     for (size_t i = 0; i < line->heir_count; i++) ours.heirs[i] = line->voters[i + 1].player;

@@ -65,6 +65,7 @@ static void gather_members(baton_session *session) {
     for (size_t i = 0; i < session->host->members.count; i++) {
         bt_member *member = bt_member_at(session->host, i);
         bt_caller *caller = bt_callers_of_key(&session->callers, &member->elector.voter.key);
+        if (!member->present) member->admitted_tick = bt_ticker_open_tick(&session->ticker);
         if (caller && caller->process == member->process) bt_member_link(session, member, caller);
     }
     for (size_t i = 0; i < session->callers.all.count; i++) {
@@ -103,6 +104,9 @@ bool bt_takeover_finish(baton_session *session) {
            won.deed.side == won.deed.base.side ? "in" : "adrift from",
            (unsigned long long)session->proof.line.epoch);
 
+    if (won.invited)
+        bt_record_set_number(&session->books, BT_RECORD_LENDER,
+                             bt_books_seat_of_key(&session->books, &former));
     see_off(session, &former, &won);
     /* The mirror may be older than the last takeover, and still have that host present. */
     if (!bt_callers_of_key(&session->callers, &mirrored) ||
@@ -130,10 +134,6 @@ void bt_step_down(baton_session *session, const bt_line *successor) {
     bt_receipts_close(session, BT_RECEIPT_HANDOVER, UINT64_MAX,
                       handed_over ? BATON_OUTCOME_CONFIRMED : BATON_OUTCOME_FAILED,
                       handed_over ? "" : "another member took over first.");
-    if (handed_over) {
-        bt_receipts_close(session, BT_RECEIPT_COMMIT, bt_host_last_tick(session),
-                          bt_host_outcome(session), "");
-    }
     bt_receipts_close(session, BT_RECEIPT_COMMIT, UINT64_MAX, BATON_OUTCOME_UNKNOWN,
                       "another member took over before the tick was confirmed.");
 
