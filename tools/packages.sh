@@ -18,6 +18,7 @@ needs_of() {
         ;;
     test)
         echo 'libcmocka-dev pkg-config --exists cmocka'
+        echo 'spin command -v spin'
         ;;
     format)
         echo 'clang-format command -v clang-format'

@@ -1,0 +1,32 @@
+# The Spin model of succession. docs/model.md explains the bounds.
+
+# The arguments after the name are those of search.sh.
+function(add_search name)
+  add_test(NAME model/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/search.sh ${ARGN})
+  set_tests_properties(model/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS model)
+endfunction()
+
+# Members, rounds, rounds played, changes of line.
+set(three 3 4 3 2)
+set(four 4 3 3 1)
+
+add_search(three_members holds ${three} NONE ALL_PROMISES)
+add_search(four_members holds ${four} NONE ALL_PROMISES)
+add_search(three_members_reach_two_takeovers fails ${three} NONE NO_SECOND_TAKEOVER)
+add_search(four_members_reach_two_takeovers fails ${four} NONE NO_SECOND_TAKEOVER)
+
+# Breaks one rule, within the bounds for three members, and expects the claim to fail.
+function(add_mutant flaw claim)
+  string(TOLOWER ${flaw} name)
+  add_search(${name} fails 3 3 3 1 ${flaw} ${claim})
+endfunction()
+
+add_mutant(VOTE_FOR_OLDER_LINE LATER_HOSTS_HAVE_TICK)
+add_mutant(VOTE_TWICE ONE_HOST_A_ROUND)
+add_mutant(ACKNOWLEDGE_AFTER_VOTING LATER_HOSTS_HAVE_TICK)
+add_mutant(FORGET_OLD_HEIRS LATER_HOSTS_HAVE_TICK)
+add_mutant(FORGET_NEW_HEIRS LATER_HOSTS_HAVE_TICK)
+add_mutant(PROMOTE_STALE_MIRROR LATER_HOSTS_HAVE_TICK)
+add_mutant(PROMOTE_UNHEARD_MEMBER HEIRS_HAVE_TICK)
+add_mutant(CHANGE_TWO_VOTERS ONE_HOST_A_ROUND)
+add_mutant(SKIP_FIRST_AGREEMENT LATER_HOSTS_HAVE_TICK)
