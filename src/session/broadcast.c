@@ -8,7 +8,8 @@
 
 enum {
     /* At 5% loss, a frame of three datagrams arrives six times in seven. */
-    MAX_UNRELIABLE_FRAME_BYTES = 3 * BT_ONE_PACKET_BYTES - 32
+    MAX_UNRELIABLE_FRAME_BYTES = 3 * BT_ONE_PACKET_BYTES - 32,
+    MAX_TICKS_PUT_OFF = 2
 };
 
 bool bt_broadcast_post(baton_session *session, bt_member *member, bt_channel channel) {
@@ -143,13 +144,15 @@ static void send_frames(baton_session *session, bt_member *member, bool views_wa
 }
 
 /* An heir must get a change of roster or scene together with what the game did about it, or a
- * successor would never do that. So frames wait one tick for a game that has yet to be told. */
+ * successor would never do that. So frames wait a little for a game that has yet to be told. */
 static bool frames_are_due(baton_session *session) {
     bt_host *host = session->host;
     bool last = host->handover.stage == BT_HANDOVER_LAST_TICK;
     if (!last && host->send_credit < session->rules.tick_rate_hz) return false;
-    bool untold = !bt_news_is_current(session) || host->leaver;
-    host->frames_put_off = untold && !host->frames_put_off;
+    bool untold = !bt_news_is_current(session) || host->leaver || host->boundary.new_run ||
+                  host->boundary.travel;
+    host->frames_put_off =
+        untold && host->frames_put_off < MAX_TICKS_PUT_OFF ? host->frames_put_off + 1 : 0;
     return !host->frames_put_off;
 }
 

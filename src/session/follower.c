@@ -26,6 +26,8 @@ static void attach(baton_session *session, bt_link_id link, const bt_welcome *we
         (bt_follower){.link = link, .welcome = *welcome, .view = view, .heard_us = session->now_us};
     session->search.pursuing_until_us = 0;
     session->rules = welcome->rules;
+    bt_link_set_limits(session->endpoint, link, BT_MAX_HOST_MESSAGE_BYTES,
+                       2 * (size_t)BT_MAX_MEMBER_MESSAGE_BYTES);
     bt_endpoint_set_timeout(session->endpoint, session->rules.timeout_us);
     bt_world_set_max_entities(session->world, (uint32_t)session->rules.max_entities);
 }

@@ -82,7 +82,7 @@ typedef struct bt_host {
     bool kicked_needed_voter; /* Since the last agreed line. */
 
     uint64_t send_credit;
-    bool frames_put_off;
+    unsigned frames_put_off;
     bt_queue post; /* This tick's messages. */
     bt_handling handling;
     size_t next_to_serve; /* Of the members; SIZE_MAX to serve no one for the rest of the frame. */

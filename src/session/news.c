@@ -154,7 +154,8 @@ static bool passes_unseen(baton_session *session, const bt_notice *notice) {
  * event goes between them. */
 bool bt_news_take_world(baton_session *session, baton_event *event) {
     bt_news *news = &session->news;
-    if (!news->started || (bt_is_loading(session) && !session->host)) return false;
+    bool in_charge = session->host || session->candidacy.stage == BT_CANDIDACY_WON;
+    if (!news->started || (bt_is_loading(session) && !in_charge)) return false;
     while (!news->held.entity && bt_world_take_notice(session->world, &news->held)) {
         if (!passes_unseen(session, &news->held)) break;
         bt_world_end_notice(session->world);

@@ -139,8 +139,6 @@ void bt_search_step(baton_session *session) {
 
 void bt_search_on_opened(baton_session *session, bt_contact *contact) {
     contact->open = true;
-    bt_link_set_limits(session->endpoint, contact->link, BT_MAX_HOST_MESSAGE_BYTES,
-                       2 * (size_t)BT_MAX_MEMBER_MESSAGE_BYTES);
     bt_hello hello = {session->proof.line.session_id, session->self.process};
     bt_write_hello(bt_compose(session, BT_MESSAGE_HELLO), &hello);
     if (!bt_post(session, contact->link, BT_CHANNEL_CONTROL)) {

@@ -65,7 +65,9 @@ static void gather_members(baton_session *session) {
     for (size_t i = 0; i < session->host->members.count; i++) {
         bt_member *member = bt_member_at(session->host, i);
         bt_caller *caller = bt_callers_of_key(&session->callers, &member->elector.voter.key);
-        if (!member->present) member->admitted_tick = bt_ticker_open_tick(&session->ticker);
+        /* A voter's admission was confirmed before, and nothing more can be without its help. */
+        bool admitted = member->present || member->elector.voter.ticket;
+        if (!admitted) member->admitted_tick = bt_ticker_open_tick(&session->ticker);
         if (caller && caller->process == member->process) bt_member_link(session, member, caller);
     }
     for (size_t i = 0; i < session->callers.all.count; i++) {

@@ -18,6 +18,12 @@ static spell *spell_for(swarm *self, const peer *leader) {
     return added;
 }
 
+/* A member is an heir once it knows that it is. */
+static bool is_holder(const peer *each, const bt_line *line, size_t rank) {
+    if (!is_live(each) || each->session->self.ticket != line->voters[rank].ticket) return false;
+    return bt_line_holds_world(&each->session->proof.line, bt_own_rank(each->session));
+}
+
 static void note_holders(swarm *self, const peer *leader) {
     const bt_line *line = &leader->session->proof.line;
     spell *current = spell_for(self, leader);
@@ -25,7 +31,7 @@ static void note_holders(swarm *self, const peer *leader) {
         current->holders[rank] = NULL;
         for (size_t i = 0; rank <= line->heir_count && i < self->all->count; i++) {
             const peer *each = &self->all->peers[i];
-            if (!is_live(each) || each->session->self.ticket != line->voters[rank].ticket) continue;
+            if (!is_holder(each, line, rank)) continue;
             current->holders[rank] = each;
             current->processes[rank] = each->process;
         }
