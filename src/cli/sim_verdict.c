@@ -14,8 +14,7 @@ enum {
     /* Long enough for the dead to be out of the line, and for everyone to know the new one. */
     CALM_US = 2 * BT_SIM_SECOND_US,
     WEATHER_PATIENCE_US = 10 * BT_SIM_SECOND_US,
-    /* Two sides must meet well before they would settle apart, which would hide that they had not.
-     */
+    /* Well short of the time in which two sides that never met would settle apart. */
     RIVAL_PATIENCE_US = 20 * BT_SIM_SECOND_US,
     SPARE_PATIENCE_US = 20 * BT_SIM_SECOND_US,
     AGREEMENT_PATIENCE_US = 300 * BT_SIM_SECOND_US
