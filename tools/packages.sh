@@ -18,6 +18,8 @@ needs_of() {
         ;;
     test)
         echo 'libcmocka-dev pkg-config --exists cmocka'
+        echo 'iproute2 has_linux_tool ip'
+        echo 'nftables has_linux_tool nft'
         echo 'spin command -v spin'
         ;;
     format)
@@ -34,6 +36,11 @@ needs_of() {
 
 has_c_library() {
     cc -E - <<<'#include <stdio.h>'
+}
+
+# Only Linux has these, and only root has them on its path.
+has_linux_tool() {
+    [[ $OSTYPE != linux* ]] || PATH=$PATH:/usr/sbin:/sbin command -v "$1"
 }
 
 # missing_packages JOB...
