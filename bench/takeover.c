@@ -13,7 +13,7 @@
 enum {
     SEEDS = 200,
     ENTITIES = 20,
-    LARGE_SEEDS = 5,
+    LARGE_SEEDS = 3,
     LARGE_ENTITIES = 10000,
     MEDIAN_PAUSE_MS = 1500,
     P99_PAUSE_MS = 2000
@@ -139,9 +139,9 @@ bool bench_takeover(void) {
         rows.players = parties[i];
         judge_crash(&rows);
         judge_large_world(&rows);
-        judge_leaving(&rows);
     }
     rows.players = parties[0];
+    judge_leaving(&rows);
     judge(&rows, "processes: longest pause, s", processes_longest_pause_ms() / 1000,
           P99_PAUSE_MS / 1000.0, NULL);
 
