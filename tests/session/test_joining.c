@@ -418,7 +418,10 @@ TEST(a_newcomer_during_or_after_a_takeover_joins_the_new_host) {
 TEST(a_host_that_dies_during_a_join_leaves_the_joiner_in_or_cleanly_out) {
     size_t refusals = 0;
     for (uint64_t delay_ms = 200; delay_ms <= 900; delay_ms += 70) {
-        party *all = fair_of(3, rough(delay_ms));
+        party *all = fair_empty(rough(delay_ms));
+        host(fair_add(all, BATON_MEMBER_PLAYER));
+        for (size_t i = 0; i < 2; i++) knock(all, host_of(all));
+        fair_fill(all, 3);
         peer *joiner = knock(all, host_of(all));
         run_for_ms(all, delay_ms);
         bool answered = status_of(joiner).session_id != 0;
