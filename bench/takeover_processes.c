@@ -14,14 +14,14 @@ enum {
     TICK_RATE_HZ = 60 /* The default. */
 };
 
+/* The narration is not wanted, so it goes to a temporary file if there can be one. */
 static void perform(director *show) {
     const baton_impairment network = {.size = sizeof network,
                                       .delay_us = TRIAL_ROUND_TRIP_MS * 500,
                                       .loss = TRIAL_LOSS_PERCENT / 100.0};
     FILE *narration = tmpfile();
-    if (!narration) give_up("a temporary file could not be made");
-    supervise(show, &network, narration);
-    fclose(narration);
+    supervise(show, &network, narration ? narration : stderr);
+    if (narration) fclose(narration);
 }
 
 double processes_longest_pause_ms(void) {
