@@ -12,9 +12,10 @@ extern "C" {
  * the seat. Errors: ARGUMENT, DENIED, STALE. */
 BATON_API baton_result baton_allow_heir(baton_session *session, baton_player player, bool allowed);
 
-/* Host only: makes `player` the host, or with 0 the first heir, and stays as a member. Nothing is
- * lost. A BATON_EVENT_REPLY says whether it worked; `request` may be NULL. Errors: ARGUMENT,
- * DENIED, STALE (not present), STATE (they may not inherit, or a hand-over is under way), LIMIT. */
+/* Host only: makes `player` the host, and stays as a member. With 0 it picks a standby, or else the
+ * first heir. Nothing is lost. A BATON_EVENT_REPLY says whether it worked; `request` may be NULL.
+ * Errors: ARGUMENT, DENIED, STALE (not present), STATE (they may not inherit, or a hand-over is
+ * under way), LIMIT. */
 BATON_API baton_result baton_hand_over(baton_session *session, baton_player player,
                                        uint64_t *request);
 /* Asks for the role back, on the member that last handed it over or on a standby. A

@@ -104,9 +104,9 @@ void bt_link_end(bt_port *port, bt_link *link, bt_link_state state, uint8_t code
     bt_link_enter(port, link, state);
 
     char address[BATON_ADDRESS_TEXT_BYTES];
-    bt_log(port->config.logger, BATON_LOG_DEBUG, "link", "the link to %s ended with code %u: %s",
+    bt_log(port->config.logger, BATON_LOG_DEBUG, "link", "the link to %s ended with code %u%s%s",
            baton_address_format(&link->path.route.peer, address, sizeof address), code,
-           link->close_reason);
+           *link->close_reason ? ": " : "", link->close_reason);
 }
 
 static uint64_t later_by(uint64_t from_us, uint64_t span_us) {

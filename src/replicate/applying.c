@@ -184,8 +184,6 @@ static baton_result apply_entry(const bt_applier *applier, const bt_frame *frame
                                 const bt_entry *entry, bt_reader *values, uint64_t missed,
                                 bt_frame_report *report) {
     baton_world *world = applier->world;
-    if (bt_entry_leaves(entry)) return remove_if_present(world, entry->id);
-
     bt_row *row = row_for(applier, entry);
     uint64_t kept = fields_kept(applier, entry, row, missed);
     report->updates += is_the_games(entry->type);
@@ -201,8 +199,15 @@ static baton_result apply_entry(const bt_applier *applier, const bt_frame *frame
 
 baton_result bt_frame_apply(const bt_applier *applier, const bt_frame *frame, bt_reader values,
                             uint64_t missed, bt_frame_report *report) {
+    /* What goes, goes first: an old scene is gone before the new one's entities are noticed. */
     for (size_t i = 0; i < frame->entries.count; i++) {
-        BT_TRY(apply_entry(applier, frame, &frame->entries.items[i], &values, missed, report));
+        const bt_entry *entry = &frame->entries.items[i];
+        if (bt_entry_leaves(entry)) BT_TRY(remove_if_present(applier->world, entry->id));
+    }
+    for (size_t i = 0; i < frame->entries.count; i++) {
+        const bt_entry *entry = &frame->entries.items[i];
+        if (bt_entry_leaves(entry)) continue;
+        BT_TRY(apply_entry(applier, frame, entry, &values, missed, report));
     }
     if (applier->audience.mirror) bt_world_raise_serial(applier->world, frame->header.next_serial);
     return BATON_OK;

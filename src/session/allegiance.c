@@ -53,6 +53,22 @@ void bt_begin_round(baton_session *session, const bt_deed *deed, uint64_t term) 
     session->candidacy = (bt_candidacy){0};
 }
 
+/* Whoever may come to host a side adrift must know where to look for the side that it left. */
+static void note_side_left(baton_session *session, const baton_address *informant) {
+    const bt_deed *departure =
+        bt_proof_departure_from(&session->proof, session->proof.line.lineage);
+    for (size_t rank = 0; departure && rank < departure->base.voter_count; rank++) {
+        const bt_voter *voter = &departure->base.voters[rank];
+        if (bt_is_own_key(session, &voter->key)) continue;
+        bt_contact *contact = bt_contacts_find(&session->contacts, &voter->key);
+        const baton_address *address = rank ? &voter->address : &departure->former_address;
+        if (!contact)
+            contact = bt_contacts_note(&session->contacts, &voter->key, address, informant,
+                                       session->now_us);
+        contact->trusted = true;
+    }
+}
+
 static void change_sides(baton_session *session, const bt_line *left, uint64_t ticks_adrift) {
     bool descends = bt_proof_departure_from(&session->proof, left->side) != NULL;
     session->ballot = (bt_ballot){.promised_round = session->proof.line.revision.round};
@@ -94,6 +110,7 @@ void bt_adopt_offered(baton_session *session, const bt_link_info *informant) {
     }
     if (bt_line_is_heir(line, bt_own_rank(session))) session->mirror.line = *line;
     locate_host(session, informant);
+    if (line->side != left.line.side) note_side_left(session, &informant->peer_address);
     bt_note_voters(session, &informant->peer_address);
 
     session->follower.ack_due_us = 0;

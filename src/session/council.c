@@ -93,19 +93,24 @@ void bt_council_settle(baton_session *session) {
     bt_news_post_side(session);
 }
 
+unsigned bt_council_gathered(const baton_session *session, const bt_line *line) {
+    unsigned ranks = 0;
+    for (size_t rank = 0; rank < line->voter_count; rank++) {
+        const bt_key *key = &line->voters[rank].key;
+        const bt_member *member = bt_members_of_key(session->host, key);
+        bool here = member && member->elector.line_count > 0 && member->present &&
+                    session->now_us - member->elector.heard_us < session->rules.hold_us;
+        if (here || bt_is_own_key(session, key)) ranks |= 1U << rank;
+    }
+    return ranks;
+}
+
 /* With every voter of the line that it left now on this side, no other side can be waiting. */
 static bool has_gathered_everyone(const baton_session *session) {
     const bt_deed *departure =
         bt_proof_departure_from(&session->proof, session->proof.line.lineage);
-    if (!departure) return false;
-    for (size_t rank = 0; rank < departure->base.voter_count; rank++) {
-        const bt_key *key = &departure->base.voters[rank].key;
-        const bt_member *member = bt_members_of_key(session->host, key);
-        bool here = member && member->elector.line_count > 0 && member->present &&
-                    session->now_us - member->elector.heard_us < session->rules.hold_us;
-        if (!here && !bt_is_own_key(session, key)) return false;
-    }
-    return true;
+    return departure && bt_council_gathered(session, &departure->base) ==
+                            (1U << departure->base.voter_count) - 1;
 }
 
 static bool is_time_to_settle(const baton_session *session) {
@@ -125,7 +130,9 @@ void bt_council_step(baton_session *session) {
         line->revision.count++;
         publish(session);
     }
-    if (bt_lineup_is_current(&host->lineup, line)) host->kicked_needed_voter = false;
+    if (host->kicked_needed_voter && bt_lineup_is_current(&host->lineup, line)) {
+        host->kicked_needed_voter = !bt_line_is_majority(line, bt_council_in_touch(session));
+    }
     if (session->now_us - host->lineup.majority_heard_us >= session->rules.adrift_us) {
         bt_council_go_adrift(session);
     }

@@ -1,6 +1,7 @@
 /* Signing and checking one deed. */
 #include "session/deed.h"
 
+#include "base/address.h"
 #include "base/error.h"
 
 enum {
@@ -84,6 +85,7 @@ void bt_write_deed(bt_writer *writer, const bt_deed *deed) {
     bt_write_varint(writer, deed->claimant);
     bt_write_u64(writer, deed->side);
     bt_write_varint(writer, deed->round);
+    bt_write_address(writer, &deed->former_address);
     bt_write_varint(writer, deed->signers);
     for (size_t rank = 0; rank < deed->base.voter_count; rank++) {
         if (deed->signers >> rank & 1) {
@@ -98,6 +100,7 @@ void bt_read_deed(bt_reader *reader, bt_deed *deed) {
     deed->claimant = (size_t)bt_read_at_most(reader, deed->base.heir_count);
     deed->side = bt_read_u64(reader);
     deed->round = bt_read_at_most(reader, INT64_MAX);
+    deed->former_address = bt_read_address(reader);
     deed->signers = (unsigned)bt_read_at_most(reader, (1U << deed->base.voter_count) - 1);
     for (size_t rank = 0; rank < deed->base.voter_count; rank++) {
         if (deed->signers >> rank & 1) {

@@ -18,6 +18,9 @@ typedef struct bt_deed {
     bt_line base;
     size_t claimant; /* Its rank in the base: the host or an heir. */
     uint64_t side, round;
+    /* Where the claimant had found the base's host, which a line does not say. Only a hint for
+     * those who join later, so it is not signed. */
+    baton_address former_address;
     unsigned signers; /* A bit for each rank. */
     bt_signature signatures[BT_MAX_VOTERS];
 } bt_deed;

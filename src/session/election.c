@@ -20,8 +20,11 @@ static bool is_invited(const baton_session *session) {
            session->mirror.tick >= beat->last_tick;
 }
 
+/* One that has asked for votes sees it through before it leaves: those votes cannot be taken back.
+ */
 static bool could_host(const baton_session *session) {
-    return session->mirror.tick && !bt_is_leaving(session) && !bt_search_is_directed(session);
+    bool willing = !bt_is_leaving(session) || session->candidacy.stage == BT_CANDIDACY_STANDING;
+    return session->mirror.tick && willing && !bt_search_is_directed(session);
 }
 
 static bool should_stand(const baton_session *session) {
@@ -144,6 +147,8 @@ static void go_adrift(baton_session *session) {
                                 .claimant = bt_line_rank_of_key(base, &session->self.identity.key),
                                 .side = bt_draw_id(session),
                                 .round = base->revision.round}};
+    const bt_contact *former = bt_contacts_find(&session->contacts, bt_line_host(base));
+    if (former) candidacy->deed.former_address = former->address;
     bt_deed_sign(&candidacy->deed, &session->self.identity);
     bt_takeover_begin(session);
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "session/courier.h"
 #include "session/handover.h"
 #include "session/state.h"
 
@@ -54,6 +55,7 @@ void bt_end(baton_session *session, baton_event_kind kind, const char *reason_fo
 
     if (session->endpoint) close_links(session);
     bt_follower_detach(session);
+    if (session->host) bt_host_end(session);
     for (bt_receipt_kind each = BT_RECEIPT_COMMIT; each <= BT_RECEIPT_RECLAIM; each++) {
         bt_receipts_close(session, each, UINT64_MAX, BATON_OUTCOME_UNKNOWN, "the session is over.");
     }
@@ -65,27 +67,46 @@ baton_result baton_leave(baton_session *session) {
     if (bt_is_over(session)) return BT_FAIL(BATON_ERROR_STATE, "the session is over already.");
     session->ending.leaving_since_us = session->now_us;
     session->loading_until_us = 0;
-    if (session->host && session->host->handover.stage <= BT_HANDOVER_PREPARING) {
-        bt_handover_begin(session, 0, FIND_SUCCESSOR_US);
-    }
     return BATON_OK;
+}
+
+/* Closing a link drops what it has not delivered, such as the game's last message. */
+static bool has_mail_on_its_way(const baton_session *session) {
+    const bt_host *host = session->host;
+    for (size_t i = 0; i < host->members.count; i++) {
+        const bt_member *member = bt_member_at(host, i);
+        bt_link_info link;
+        if (session->now_us - member->seen_us < session->rules.hold_us &&
+            bt_describe_link(session, member->link, &link) &&
+            (host->post.count || member->replies.count || link.queued_bytes[BT_CHANNEL_VIEW])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool has_loose_ends(const baton_session *session) {
     const bt_host *host = session->host;
     bool unanswered = session->requester.open.count > 0 || session->receipts.count > 0;
     if (host && host->handover.stage > BT_HANDOVER_PREPARING) return true;
-    if (host) return (host->handover.stage && bt_handover_is_possible(session)) || unanswered;
+    if (host)
+        return (host->handover.stage && bt_handover_is_possible(session)) || unanswered ||
+               has_mail_on_its_way(session);
 
     /* One that has handed over was seen off by its successor. */
     if (!session->news.started || session->ending.handed_over) return false;
     const bt_follower *follower = &session->follower;
-    return unanswered || !follower->streaming ||
+    return unanswered || !follower->streaming || session->candidacy.stage != BT_CANDIDACY_NONE ||
            (session->self.player && follower->owner_acknowledged < follower->owner_sent);
 }
 
 void bt_ending_step(baton_session *session) {
     if (!bt_is_leaving(session)) return;
+    bt_host *host = session->host;
+    if (host && !host->seeks_successor && host->handover.stage <= BT_HANDOVER_PREPARING) {
+        bt_handover_begin(session, 0, FIND_SUCCESSOR_US);
+    }
+    if (host) host->seeks_successor = true;
     if (has_loose_ends(session) && session->now_us - session->ending.leaving_since_us < TIDY_UP_US)
         return;
     bt_end(session, BATON_EVENT_LEFT, "this machine has left.");

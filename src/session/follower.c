@@ -88,19 +88,22 @@ static void begin_streaming(baton_session *session) {
 
 typedef struct scene_mark {
     uint64_t run, travels, revision;
+    size_t notices;
 } scene_mark;
 
 static scene_mark mark_scene(const baton_session *session) {
     baton_entity record = bt_books_record(&session->books);
     return (scene_mark){bt_books_number(&session->books, record, BT_RECORD_RUN),
                         bt_books_number(&session->books, record, BT_RECORD_TRAVELS),
-                        baton_world_revision(session->world)};
+                        baton_world_revision(session->world),
+                        bt_world_notice_count(session->world)};
 }
 
-/* What this machine writes is not sent back to it, so it must end those lifetimes itself. */
-static void clear_own_writes(baton_session *session, const scene_mark *before) {
+static void note_boundary(baton_session *session, const scene_mark *before) {
     scene_mark after = mark_scene(session);
     if (after.run == before->run && after.travels == before->travels) return;
+    session->news.notices_before_boundary = before->notices;
+    /* What this machine writes is not sent back to it, so it must end those lifetimes itself. */
     baton_lifetime ended = after.run != before->run ? BATON_LIFETIME_RUN : BATON_LIFETIME_SCENE;
     bt_world_clear_own_writes(session->world, ended, before->revision);
 }
@@ -122,7 +125,7 @@ static bool on_view(baton_session *session, bt_span frame, bool reliable) {
     session->counters.state_bytes_received += 1 + frame.length;
     if (!report.applied) return true;
 
-    clear_own_writes(session, &before);
+    note_boundary(session, &before);
     if (!follower->streaming) begin_streaming(session);
     if (report.complete) follower->complete_tick = report.tick;
     if (!session->news.started) session->ticker.tick = report.tick;
@@ -208,6 +211,7 @@ static void send_ack(baton_session *session) {
                   .promised_round = session->ballot.promised_round,
                   .last_reply = session->requester.last_answered,
                   .ready = follower->complete_tick && bt_gates_are_passed(session),
+                  .leaving = bt_is_leaving(session),
                   .reclaiming = session->now_us < session->reclaiming_until_us,
                   .view = acknowledgement_of(follower->view, view),
                   .mirror = acknowledgement_of(unpromised ? session->mirror.stream : NULL, mirror)};
@@ -261,9 +265,10 @@ uint64_t bt_follower_silence_us(const baton_session *session) {
     return session->now_us - heard_us;
 }
 
+/* What a beat says stands until the host has been heard for a while without saying it. */
 static const bt_beat *fresh_beat(const baton_session *session) {
     const bt_follower *follower = &session->follower;
-    return session->now_us - follower->beat_us < session->rules.hold_us ? &follower->beat : NULL;
+    return follower->heard_us < follower->beat_us + session->rules.hold_us ? &follower->beat : NULL;
 }
 
 const bt_beat *bt_follower_abdication(const baton_session *session) {

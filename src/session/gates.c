@@ -54,6 +54,11 @@ void bt_gates_step(baton_session *session) {
     bt_gates *gates = &session->gates;
     bool arriving = !gates->arrived_us && session->follower.complete_tick;
     if (arriving) gates->arrived_us = session->now_us;
+    if (!gates->arrived_us && session->follower.streaming && !gates->waited_for_world) {
+        gates->waited_for_world = true;
+        bt_log(&session->logger, BATON_LOG_INFO, "session",
+               "the join waits for the rest of the world");
+    }
     if (!gates->arrived_us) return;
 
     /* A declared load has a limit of its own. */

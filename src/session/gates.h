@@ -14,6 +14,7 @@ typedef struct bt_gate {
 typedef struct bt_gates {
     bt_gate items[BATON_MAX_GATES];
     size_t count;
+    bool waited_for_world;
     uint64_t arrived_us; /* When the host's state was first complete; 0 until then. */
 } bt_gates;
 

@@ -9,17 +9,9 @@
 
 #include <baton/succession.h>
 
-static void prefer(bt_host *host, baton_entity seat) {
-    for (size_t i = 0; i < host->members.count; i++) {
-        bt_member *member = bt_member_at(host, i);
-        member->elector.preferred = member->seat == seat;
-    }
-}
-
 void bt_handover_begin(baton_session *session, baton_entity seat, uint64_t patience_us) {
     session->host->handover = (bt_handover){
         .stage = BT_HANDOVER_PREPARING, .seat = seat, .until_us = session->now_us + patience_us};
-    prefer(session->host, seat);
 }
 
 bool bt_handover_is_possible(const baton_session *session) {
@@ -38,7 +30,8 @@ static const bt_member *find_successor(const baton_session *session) {
         const bt_member *heir = bt_members_of_key(host, &line->voters[rank].key);
         if (!heir || (host->handover.seat && heir->seat != host->handover.seat)) continue;
         const bt_elector *elector = &heir->elector;
-        if (heir->mirror && elector->voter.ticket == line->voters[rank].ticket &&
+        if (heir->mirror && elector->may_inherit &&
+            elector->voter.ticket == line->voters[rank].ticket &&
             elector->line_count == line->revision.count && elector->mirror_tick &&
             session->now_us - elector->caught_up_us < session->rules.hold_us) {
             return heir;
@@ -50,8 +43,17 @@ static const bt_member *find_successor(const baton_session *session) {
 static void give_up(baton_session *session, const char *reason) {
     bt_log(&session->logger, BATON_LOG_WARNING, "session", "the hand-over failed: %s", reason);
     session->host->handover = (bt_handover){.voted = session->host->handover.voted};
-    prefer(session->host, 0);
     bt_receipts_close(session, BT_RECEIPT_HANDOVER, UINT64_MAX, BATON_OUTCOME_FAILED, reason);
+}
+
+/* Once the host has voted, it is too late to choose again. */
+static bool has_lost_successor(const baton_session *session) {
+    const bt_host *host = session->host;
+    for (size_t i = 0; i < host->members.count; i++) {
+        const bt_elector *elector = host->members.items[i];
+        if (elector->voter.ticket == host->handover.successor && elector->may_inherit) return false;
+    }
+    return bt_ballot_may_acknowledge(&session->ballot, &session->proof.line);
 }
 
 void bt_handover_step(baton_session *session) {
@@ -62,6 +64,9 @@ void bt_handover_step(baton_session *session) {
                              ? "the successor's mirror did not catch up in time."
                              : "the successor was not elected in time.");
         return;
+    }
+    if (handover->stage != BT_HANDOVER_PREPARING && has_lost_successor(session)) {
+        handover->stage = BT_HANDOVER_PREPARING;
     }
     if (handover->stage != BT_HANDOVER_PREPARING) return;
     if (handover->seat && !bt_members_of_seat(session->host, handover->seat)) {
@@ -86,6 +91,15 @@ void bt_handover_abdicate(baton_session *session) {
     bt_news_post_hold(session);
 }
 
+static bt_member *find_standby(const bt_host *host) {
+    for (size_t i = 0; i < host->members.count; i++) {
+        bt_member *member = bt_member_at(host, i);
+        if (member->kind == BATON_MEMBER_SERVER && member->following && member->elector.may_inherit)
+            return member;
+    }
+    return NULL;
+}
+
 baton_result baton_hand_over(baton_session *session, baton_player player, uint64_t *request) {
     BT_TRY(bt_require_host(session, "hand over"));
     if (session->host->handover.stage != BT_HANDOVER_NONE || bt_is_leaving(session)) {
@@ -104,6 +118,7 @@ baton_result baton_hand_over(baton_session *session, baton_player player, uint64
                        member ? "that player may not" : "no member may");
     }
     BT_TRY(bt_receipts_open(session, BT_RECEIPT_HANDOVER, request));
+    if (!member) member = find_standby(session->host);
     bt_handover_begin(session, member ? member->seat : 0, session->rules.timeout_us);
     return BATON_OK;
 }

@@ -82,6 +82,7 @@ static baton_result hear(baton_session *session, bt_member *member, const bt_ack
     member->seen_us = session->now_us;
     member->following = true;
     member->awaited = false;
+    member->leaving = member->leaving || ack->leaving;
     note_ticket(session, member, ack->ticket);
     note_vote(session, member, ack);
     note_readiness(session, member, ack);

@@ -63,6 +63,14 @@ void bt_host_destroy(baton_session *session, bt_host *host) {
     bt_free(&session->allocator, host);
 }
 
+void bt_host_end(baton_session *session) {
+    bt_host_destroy(session, session->host);
+    session->host = NULL;
+    session->ticker.running = false;
+    bt_world_forget_despawns(session->world);
+    bt_world_become_viewer(session->world, session->self.player);
+}
+
 uint64_t bt_host_last_tick(const baton_session *session) {
     return bt_ticker_open_tick(&session->ticker) - 1;
 }

@@ -22,7 +22,7 @@ typedef struct bt_member {
     uint64_t admitted_us, admitted_tick; /* It is welcomed once that tick is confirmed. */
     uint64_t welcome;                    /* 0 until it has been. */
     bool following;                      /* It has acknowledged that welcome. */
-    bool present;
+    bool present, leaving;
     bool awaited; /* It was here before the takeover, and has not been heard from since. */
 
     bt_sender *view, *mirror;
@@ -94,6 +94,7 @@ typedef struct bt_host {
     uint64_t timers_revision, next_timer_us;
 
     bt_handover handover;
+    bool seeks_successor;       /* It is leaving, and has begun its one hand-over. */
     uint64_t yielding_until_us; /* It has lost a meeting, and is joining the winner. */
     uint64_t curious_until_us;  /* It has settled, and still looks for other lineages. */
 } bt_host;
@@ -107,6 +108,8 @@ static inline bt_member *bt_member_at(const bt_host *host, size_t index) {
 baton_result bt_host_create(baton_session *session, bt_host **host);
 void bt_host_begin(baton_session *session, bt_host *host, uint64_t start_tick);
 void bt_host_destroy(baton_session *session, bt_host *host);
+/* Gives up the role, and leaves the world a viewer's. */
+void bt_host_end(baton_session *session);
 
 /* Ends the running tick: the boundary, the messages, and the count towards the next frames. */
 void bt_host_end_tick(baton_session *session);

@@ -10,7 +10,7 @@
 typedef struct bt_elector {
     bt_voter voter;
     bool may_vote, may_inherit;
-    bool preferred;  /* It is to be the first heir. */
+    bool preferred;  /* It displaces an heir that is not: a standby, or a chosen successor. */
     uint64_t lapses; /* How often it has fallen silent: steady members inherit first. */
 
     uint64_t heard_us;     /* Its last acknowledgement. */

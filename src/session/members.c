@@ -19,7 +19,11 @@ void bt_member_review(baton_session *session, bt_member *member) {
         choice == BT_HEIR_BY_POLICY && session->rules.heir_policy != BATON_HEIRS_CHOSEN;
     bool trusted = member->kind == BATON_MEMBER_SERVER || choice == BT_HEIR_ALLOWED || by_policy;
     bool eligible = member->present && member->kind != BATON_MEMBER_GUEST;
-    member->elector.may_inherit = eligible && trusted && session->rules.heirs > 0;
+    member->elector.may_inherit =
+        eligible && trusted && !member->leaving && session->rules.heirs > 0;
+    baton_entity successor = session->host ? session->host->handover.seat : 0;
+    member->elector.preferred =
+        successor ? member->seat == successor : member->kind == BATON_MEMBER_SERVER;
     member->elector.may_vote = eligible && (trusted || session->rules.players_vote);
 }
 
@@ -175,7 +179,9 @@ void bt_members_step(baton_session *session) {
         bt_reason reason;
         heed_pulse(session, member);
         bt_member_review(session, member);
-        if (is_overdue(session, member, reason)) {
+        if (!member->link && bt_callers_said_goodbye(&session->callers, member->process)) {
+            bt_member_on_link_closed(session, member, BT_CLOSE_LEFT);
+        } else if (is_overdue(session, member, reason)) {
             bt_member_depart(session, member,
                              member->present ? BT_CLOSE_UNWANTED : BT_CLOSE_REFUSED, reason);
         } else {

@@ -13,7 +13,7 @@ void bt_member_free(baton_session *session, bt_member *member);
 bt_member *bt_members_of_seat(const bt_host *host, baton_entity seat);
 bt_member *bt_members_of_key(const bt_host *host, const bt_key *key);
 
-/* Works out again whether it may vote and inherit. */
+/* Works out again whether it may vote and inherit, and whether it comes first. */
 void bt_member_review(baton_session *session, bt_member *member);
 /* It is welcomed on this link at the next send, or once its admission is confirmed. */
 void bt_member_link(baton_session *session, bt_member *member, bt_caller *caller);

@@ -76,7 +76,8 @@ void bt_write_ack(bt_writer *writer, const bt_ack *ack) {
     bt_write_revision(writer, ack->revision);
     bt_write_varint(writer, ack->promised_round);
     bt_write_varint(writer, ack->last_reply);
-    bt_write_u8(writer, (ack->ready ? 1U : 0) | (ack->reclaiming ? 2U : 0));
+    bt_write_u8(writer,
+                (ack->ready ? 1U : 0) | (ack->reclaiming ? 2U : 0) | (ack->leaving ? 4U : 0));
     bt_write_blob(writer, ack->view.data, ack->view.length);
     bt_write_blob(writer, ack->mirror.data, ack->mirror.length);
 }
@@ -90,9 +91,10 @@ bt_ack bt_read_ack(bt_reader *reader) {
     ack.revision = bt_read_revision(reader);
     ack.promised_round = bt_read_at_most(reader, UINT32_MAX);
     ack.last_reply = read_counter(reader);
-    uint64_t flags = bt_read_at_most(reader, 3);
+    uint64_t flags = bt_read_at_most(reader, 7);
     ack.ready = flags & 1;
     ack.reclaiming = flags & 2;
+    ack.leaving = flags & 4;
     ack.view = bt_read_blob(reader, MAX_STREAM_ACK_BYTES);
     ack.mirror = bt_read_blob(reader, MAX_STREAM_ACK_BYTES);
     if (!ack.welcome || !ack.ticket) bt_reader_fail(reader);
@@ -216,6 +218,7 @@ void bt_write_meeting(bt_writer *writer, const bt_meeting *meeting) {
     bt_write_u64(writer, meeting->other_side);
     bt_write_varint(writer, meeting->ticks_played);
     bt_write_varint(writer, meeting->members);
+    bt_write_u8(writer, meeting->regathered);
 }
 
 bt_meeting bt_read_meeting(bt_reader *reader) {
@@ -224,5 +227,6 @@ bt_meeting bt_read_meeting(bt_reader *reader) {
     meeting.other_side = bt_read_u64(reader);
     meeting.ticks_played = read_counter(reader);
     meeting.members = read_counter(reader);
+    meeting.regathered = bt_read_bool(reader);
     return meeting;
 }

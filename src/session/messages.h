@@ -98,7 +98,7 @@ typedef struct bt_ack {
     bt_revision revision;
     uint64_t promised_round;
     uint64_t last_reply;
-    bool ready;
+    bool ready, leaving;
     bool reclaiming;      /* It asks to be made host. */
     bt_span view, mirror; /* The streams' own acknowledgements; either may be empty. */
 } bt_ack;
@@ -151,6 +151,7 @@ typedef struct bt_meeting {
     bt_meeting_stage stage;
     uint64_t other_side;
     uint64_t ticks_played, members;
+    bool regathered;
 } bt_meeting;
 
 void bt_write_meeting(bt_writer *writer, const bt_meeting *meeting);

@@ -156,12 +156,16 @@ bool bt_news_take_world(baton_session *session, baton_event *event) {
     bt_news *news = &session->news;
     bool in_charge = session->host || session->candidacy.stage == BT_CANDIDACY_WON;
     if (!news->started || (bt_is_loading(session) && !in_charge)) return false;
+    bool overdue = false;
     while (!news->held.entity && bt_world_take_notice(session->world, &news->held)) {
+        overdue = news->notices_before_boundary > 0;
+        news->notices_before_boundary -= overdue;
         if (!passes_unseen(session, &news->held)) break;
         bt_world_end_notice(session->world);
         news->held = (bt_notice){0};
     }
-    if ((!news->held.entity || news->held.spawned) && take_boundary(session, event)) return true;
+    bool boundary_first = !news->held.entity || (news->held.spawned && !overdue);
+    if (boundary_first && take_boundary(session, event)) return true;
     if (!news->held.entity) {
         news->after_load = false;
         return false;

@@ -32,7 +32,8 @@ typedef struct bt_news {
 
     uint64_t record_revision, run, travels;
     char scene[BATON_MAX_SCENE_BYTES + 1];
-    bt_notice held; /* A spawn that waits behind a boundary's event. */
+    size_t notices_before_boundary; /* From frames before the one that brought it. */
+    bt_notice held;                 /* A spawn that waits behind a boundary's event. */
     bool after_load;
     bt_id_map unseen; /* Entities that came and went during a load. */
 

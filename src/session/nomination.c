@@ -4,6 +4,11 @@
 
 #include "base/address.h"
 
+enum {
+    /* Enough to put a member whose mirror lags behind any that has only stumbled. */
+    MAX_LAPSES_FOR_LAGGING = 8
+};
+
 static bool is_silent(const bt_elector *elector, const bt_electorate *electorate) {
     return electorate->now_us - elector->heard_us >= bt_lapse_us(electorate->rules);
 }
@@ -36,30 +41,43 @@ static bt_elector *best_unmirrored(const bt_electorate *electorate) {
     return best;
 }
 
+/* Whether the line has a place for another heir, or a last heir that this member should replace. */
+static bool is_needed(const bt_line *line, const bt_elector *elector,
+                      const bt_electorate *electorate) {
+    if (line->heir_count < electorate->rules->heirs) return true;
+    const bt_elector *last = bt_electorate_find(electorate, &line->voters[line->heir_count]);
+    return !last || !keeps_up(last, electorate) || (elector->preferred && !last->preferred);
+}
+
+/* A nominee is sent a mirror, and becomes an heir when that has caught up. */
+static bool stays_nominee(const bt_line *line, const bt_elector *elector,
+                          const bt_electorate *electorate) {
+    return elector->mirrored && elector->may_inherit && !is_silent(elector, electorate) &&
+           (!elector->mirror_tick || keeps_up(elector, electorate)) &&
+           is_needed(line, elector, electorate);
+}
+
 static void choose_mirrors(const bt_lineup *lineup, const bt_line *line,
                            const bt_electorate *electorate) {
-    size_t promising = 0;
+    size_t nominees = 0;
+    bool nominee_preferred = false;
     for (size_t i = 0; i < electorate->count; i++) {
         bt_elector *elector = electorate->electors[i];
         bool heir = bt_line_is_heir(line, rank_of(line, elector)) ||
                     bt_line_is_heir(&lineup->agreed, rank_of(&lineup->agreed, elector));
-        bool fit = elector->may_inherit && !is_silent(elector, electorate);
-        bool close = keeps_up(elector, electorate);
-        bool still_loading = elector->mirror_tick == 0;
-        elector->mirrored = heir || (elector->mirrored && fit && (close || still_loading));
-        elector->on_trial = !heir && elector->mirrored && close && !still_loading &&
-                            (line->heir_count < electorate->rules->heirs || elector->preferred);
-        if (elector->mirrored && fit && (close || !heir)) promising++;
+        bool nominee = !heir && stays_nominee(line, elector, electorate);
+        bool fell_behind =
+            !heir && elector->mirrored && elector->mirror_tick && !keeps_up(elector, electorate);
+        elector->lapses += fell_behind && elector->lapses < MAX_LAPSES_FOR_LAGGING;
+        elector->mirrored = heir || nominee;
+        elector->on_trial = nominee && elector->mirror_tick;
+        nominees += nominee;
+        nominee_preferred = nominee_preferred || (nominee && elector->preferred);
     }
     bt_elector *best = best_unmirrored(electorate);
-    if (best && (promising < electorate->rules->heirs || best->preferred)) best->mirrored = true;
-
-    bool full = line->heir_count >= electorate->rules->heirs && promising > line->heir_count;
-    for (size_t i = 0; full && i < electorate->count; i++) {
-        bt_elector *elector = electorate->electors[i];
-        bool spare = !elector->preferred && !bt_line_is_heir(line, rank_of(line, elector));
-        if (spare && bt_lineup_is_current(lineup, line)) elector->mirrored = false;
-    }
+    if (!best || !is_needed(line, best, electorate)) return;
+    bool vacancy = nominees == 0 || line->heir_count + nominees < electorate->rules->heirs;
+    best->mirrored = vacancy || (best->preferred && !nominee_preferred);
 }
 
 /* The one that has been silent longest goes first: the others may yet come back. */
@@ -162,8 +180,19 @@ static bool update_addresses(bt_line *line, const bt_electorate *electorate) {
 bool bt_lineup_revise(const bt_lineup *lineup, bt_line *line, const bt_electorate *electorate) {
     choose_mirrors(lineup, line, electorate);
     if (!bt_lineup_is_current(lineup, line) || electorate->host_has_voted) return false;
+    bt_line next = *line;
     /* After the first of these, every voter in the line has an elector. */
-    return remove_silent_voter(line, electorate) || demote_unfit_heir(line, electorate) ||
-           promote_caught_up(lineup, line, electorate) || reorder_heirs(line, electorate) ||
-           add_voter(line, electorate) || update_addresses(line, electorate);
+    bool changed = remove_silent_voter(&next, electorate) || demote_unfit_heir(&next, electorate) ||
+                   promote_caught_up(lineup, &next, electorate) ||
+                   reorder_heirs(&next, electorate) || add_voter(&next, electorate) ||
+                   update_addresses(&next, electorate);
+    if (!changed) return false;
+
+    /* A host that has gone deaf would shrink the line for members who can still hear it, and so
+     * leave them too few to replace it. */
+    unsigned in_touch = bt_lineup_heard(lineup, &next, electorate, electorate->rules->hold_us);
+    if (bt_lineup_needs_majority(lineup, &next) && !bt_line_is_majority(&next, in_touch))
+        return false;
+    *line = next;
+    return true;
 }

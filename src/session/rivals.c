@@ -17,7 +17,12 @@ bool bt_rivals_are_sought(const baton_session *session) {
 }
 
 static bt_standing own_standing(const baton_session *session) {
-    bt_standing standing = {&session->proof, bt_clock_ticks_played(session), 1};
+    const bt_deed *departure =
+        bt_proof_departure_from(&session->proof, session->proof.line.lineage);
+    bt_standing standing = {
+        &session->proof, bt_clock_ticks_played(session), 1,
+        departure &&
+            bt_line_is_majority(&departure->base, bt_council_gathered(session, &departure->base))};
     for (size_t i = 0; i < session->host->members.count; i++) {
         const bt_member *member = bt_member_at(session->host, i);
         standing.members += session->now_us - member->seen_us < session->rules.hold_us;
@@ -30,8 +35,8 @@ static void send_meeting(baton_session *session, bt_link_id link, bt_meeting_sta
     if (!bt_is_link_idle(session, link)) return;
     bt_standing standing = own_standing(session);
     bt_writer *writer = bt_compose(session, BT_MESSAGE_MEET);
-    bt_write_meeting(writer,
-                     &(bt_meeting){stage, other_side, standing.ticks_played, standing.members});
+    bt_write_meeting(writer, &(bt_meeting){stage, other_side, standing.ticks_played,
+                                           standing.members, standing.regathered});
     bt_write_proof(writer, &session->proof, BT_MAX_DEEDS);
     bt_post(session, link, BT_CHANNEL_CONTROL);
 }
@@ -75,7 +80,8 @@ static void compare(baton_session *session, bt_link_id link, const bt_link_info 
                     const bt_meeting *meeting) {
     const bt_line *their_line = &session->offered.line;
     bt_standing ours = own_standing(session);
-    bt_standing theirs = {&session->offered, meeting->ticks_played, meeting->members};
+    bt_standing theirs = {&session->offered, meeting->ticks_played, meeting->members,
+                          meeting->regathered};
     bool judge = session->proof.line.side < their_line->side;
     bool we_lose = bt_standing_yields(&ours, &theirs);
     bool they_lose = bt_standing_yields(&theirs, &ours);

@@ -99,13 +99,16 @@ static void ask_around(baton_session *session) {
     }
 }
 
-/* A member that can reach no one may be the one who is cut off, and so waits longer. */
+/* A member that can reach no one may be the one who is cut off, and so waits longer; as does one
+ * that has heard of another host. */
 static void give_up_if_hopeless(baton_session *session) {
     const bt_line *line = &session->proof.line;
     bool joined = session->news.started;
     bool in_company = session->now_us - session->search.fellow_seen_us < session->rules.takeover_us;
     uint64_t patience_us = session->rules.timeout_us;
-    if (joined && line->heir_count > 0 && !in_company) patience_us *= 2;
+    if (is_pursuing(session) ? !bt_proof_is_empty(&session->proof)
+                             : joined && line->heir_count > 0 && !in_company)
+        patience_us *= 2;
     if (bt_follower_silence_us(session) < patience_us) return;
 
     double seconds = (double)patience_us / 1e6;

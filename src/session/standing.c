@@ -1,5 +1,5 @@
-/* The order of comparison: a majority, the epoch descended from, whether the founder was still an
- * heir, ticks played, members, and the lower id. */
+/* The order of comparison: not being adrift, the epoch descended from, whether the founder was
+ * still an heir, having most of the old voters now, ticks played, members, and the lower id. */
 #include "session/standing.h"
 
 /* Whether the side that `departure` began may lack ticks that were confirmed under `line`. */
@@ -16,6 +16,7 @@ static bool yields_within_lineage(const bt_standing *ours, const bt_deed *our_de
     if (our_base->epoch != their_base->epoch) return our_base->epoch < their_base->epoch;
     if (was_dropped(our_departure, their_base)) return true;
     if (was_dropped(their_departure, our_base)) return false;
+    if (ours->regathered != theirs->regathered) return theirs->regathered;
     if (ours->ticks_played != theirs->ticks_played) {
         return ours->ticks_played < theirs->ticks_played;
     }

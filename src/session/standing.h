@@ -9,6 +9,7 @@ typedef struct bt_standing {
     uint64_t
         ticks_played; /* Since the world began, so both count the same ticks before the split. */
     uint64_t members;
+    bool regathered; /* It now has most of the voters of the line that it left. */
 } bt_standing;
 
 /* True for at most one of two different sides; for neither if they have settled apart. */

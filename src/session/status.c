@@ -13,7 +13,7 @@ baton_world *baton_session_world(baton_session *session) {
 }
 
 bool baton_is_host(const baton_session *session) {
-    return session && session->host && !bt_is_over(session);
+    return session && session->host;
 }
 
 uint64_t baton_tick(const baton_session *session) {

@@ -139,13 +139,11 @@ void bt_step_down(baton_session *session, const bt_line *successor) {
     bt_receipts_close(session, BT_RECEIPT_COMMIT, UINT64_MAX, BATON_OUTCOME_UNKNOWN,
                       "another member took over before the tick was confirmed.");
 
-    bt_mirror_keep_own_world(session, bt_host_last_tick(session));
+    /* A world in which the game has yet to act on a join or a leaving is no tick's end. */
+    if (bt_news_is_current(session) && !host->leaver)
+        bt_mirror_keep_own_world(session, bt_host_last_tick(session));
     session->mirror.line = host->lineup.agreed;
-    bt_host_destroy(session, host);
-    session->host = NULL;
-    session->ticker.running = false;
+    bt_host_end(session);
     session->candidacy = (bt_candidacy){0};
-    bt_world_forget_despawns(session->world);
-    bt_world_become_viewer(session->world, session->self.player);
     bt_news_post_hold(session);
 }

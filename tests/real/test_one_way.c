@@ -36,7 +36,7 @@ TROUPE_TEST(a_host_that_no_one_can_hear_is_replaced) {
 }
 
 TROUPE_TEST(a_host_that_can_hear_no_one_is_replaced) {
-    gather_on_network(all, 4);
+    gather_on_network(all, 3);
     peer *host = host_of(all);
     host->away = true;
     for (const peer *each = all->peers; each < all->peers + all->count; each++) {

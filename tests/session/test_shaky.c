@@ -234,6 +234,13 @@ TEST(on_a_recorded_link_nothing_confirmed_is_lost_and_the_role_settles) {
     spend_evenings(recorded_link(), 1);
 }
 
+/* Two fall silent together, so no one is elected, and the others go adrift. */
+TEST(a_side_that_regathers_most_voters_does_not_yield_to_a_lone_shaky_host) {
+    shaky_link *link = recorded_link();
+    spend_evening(link, 4, HOST | SECOND_HEIR, 11);
+    free(link);
+}
+
 TEST(on_a_generated_link_nothing_confirmed_is_lost_and_the_role_settles) {
     spend_evenings(generated_link(), 101);
 }
@@ -241,6 +248,7 @@ TEST(on_a_generated_link_nothing_confirmed_is_lost_and_the_role_settles) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_a_recorded_link_nothing_confirmed_is_lost_and_the_role_settles),
+        cmocka_unit_test(a_side_that_regathers_most_voters_does_not_yield_to_a_lone_shaky_host),
         cmocka_unit_test(on_a_generated_link_nothing_confirmed_is_lost_and_the_role_settles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

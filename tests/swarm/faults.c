@@ -52,8 +52,10 @@ static void do_pause(swarm *self, peer *victim) {
     self->resume_ms[victim - self->all->peers] = now_ms(self->all) + duration_ms(self);
 }
 
+/* A hitch, or a declared load during which the game may or may not keep calling Baton. */
 static void do_stall(swarm *self, peer *victim) {
-    assert_ok(baton_sim_stall(self->all->sim, victim->machine));
+    bool declared = one_in(self, 2) && baton_begin_load(victim->session) == BATON_OK;
+    if (!declared || one_in(self, 2)) assert_ok(baton_sim_stall(self->all->sim, victim->machine));
     self->resume_ms[victim - self->all->peers] = now_ms(self->all) + duration_ms(self);
 }
 
@@ -141,7 +143,9 @@ static void end_due_faults(swarm *self, uint64_t due_ms) {
         if (!self->resume_ms[i] || self->resume_ms[i] > due_ms) continue;
         self->resume_ms[i] = 0;
         note(self, &all->peers[i], "is over");
+        if (!all->peers[i].session) continue;
         assert_ok(baton_sim_resume(all->sim, all->peers[i].machine));
+        (void)baton_end_load(all->peers[i].session);
     }
     if (self->heal_ms && self->heal_ms <= due_ms) {
         self->heal_ms = 0;

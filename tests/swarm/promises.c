@@ -47,6 +47,7 @@ void promises_after_frame(peer *self) {
     swarm *run = self->party->context;
     const baton_session *session = self->session;
     if (self->config.kind == BATON_MEMBER_GUEST) assert_null(session->mirror.world);
+    if (!is_playing(self)) run->idle_ms[self - run->all->peers] = now_ms(run->all);
     if (!baton_is_host(session)) return;
     note_holders(run, self);
     run->drifted = run->drifted || bt_line_is_adrift(&session->proof.line);
@@ -71,7 +72,8 @@ void promises_note_deaths(swarm *self) {
 
 static bool can_find_a_host(const swarm *self, const peer *seeker) {
     for (const peer *each = self->all->peers; each < self->all->peers + self->all->count; each++) {
-        if (each == seeker || !is_playing(each) || each->session->news.visits == 0) continue;
+        if (!is_playing(each) || now_ms(self->all) < self->idle_ms[each - self->all->peers] + 2000)
+            continue;
         if (bt_contacts_find(&seeker->session->contacts, &each->session->self.identity.key))
             return true;
     }

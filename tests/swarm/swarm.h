@@ -27,10 +27,11 @@ typedef struct swarm {
 
     spell spells[SWARM_MAX_SPELLS];
     size_t spell_count;
-    uint64_t runs[PARTY_MAX]; /* The newest run that each member has been shown. */
-    bool drifted;             /* Some side has gone adrift. */
-    bool apart;               /* Two lineages have had hosts at once. */
-    bool wiped;               /* Some side has lost its host and every heir. */
+    uint64_t runs[PARTY_MAX];    /* The newest run that each member has been shown. */
+    uint64_t idle_ms[PARTY_MAX]; /* When each was last seen not to be playing. */
+    bool drifted;                /* Some side has gone adrift. */
+    bool apart;                  /* Two lineages have had hosts at once. */
+    bool wiped;                  /* Some side has lost its host and every heir. */
     bool readdressed;
     uint64_t healed_ms; /* 0 while there are faults. */
 } swarm;
