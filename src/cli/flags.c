@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "cli/nearest.h"
+#include "lua/nearest.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -3,8 +3,8 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/nearest.h"
 #include "cli/signals.h"
+#include "lua/nearest.h"
 
 #include <fcntl.h>
 #include <string.h>

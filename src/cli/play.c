@@ -43,12 +43,15 @@ static const char *open_join(void *context, const char *address, baton_transport
 }
 
 static void observe(void *context, baton_session *session, const baton_event *event) {
-    if (event->kind == BATON_EVENT_HOLD) bt_note(BATON_LOG_INFO, "holding for the host");
+    play *self = context;
+    if (event->kind == BATON_EVENT_HOLD && !bt_script_is_leaving(self->script)) {
+        bt_note(BATON_LOG_INFO, "holding for the host");
+    }
     if (event->kind == BATON_EVENT_RESUME) bt_note(BATON_LOG_INFO, "play resumes");
     if (event->kind == BATON_EVENT_HOST_CHANGED && !baton_is_host(session)) {
         bt_note(BATON_LOG_INFO, "the session has a new host");
     }
-    bt_standby_observe(&((play *)context)->standby, event);
+    bt_standby_observe(&self->standby, event);
 }
 
 static bool is_server(const bt_play_options *options) {
@@ -83,7 +86,7 @@ static bool load_script(play *self) {
         .session = options->session,
     };
     config.session.logger = &logger;
-    baton_transport_random(self->clock, &config.random_seed, sizeof config.random_seed);
+    baton_transport_random(self->clock, &config.entropy, sizeof config.entropy);
     if (!load_keys(self, &config.session)) return false;
     self->script = bt_script_load(&config);
     if (!self->script) bt_fail("there is not enough memory to load the script.");

@@ -82,6 +82,7 @@ void bt_lua_open_events(lua_State *lua) {
  * hands over must have had its handlers, though no more ticks. */
 bool bt_lua_hears(const bt_script *script, baton_event_kind kind) {
     const bt_stage *stage = &script->stage;
+    if (kind == BATON_EVENT_HOLD && stage->leaving) return false; /* No `resume` would follow. */
     if (!script->plan.ending) return true;
     return script->plan.ending != BT_SCRIPT_FAILED && kind != BATON_EVENT_TICK && !stage->over &&
            baton_is_host(stage->session);

@@ -1,4 +1,4 @@
-/* The instruction budget, tracebacks, and the policy for errors. */
+/* The instruction budget, and tracebacks. */
 #include "lua/guard.h"
 
 #include <stdio.h>
@@ -6,12 +6,12 @@
 #include <string.h>
 
 #include "lua/machine.h"
+#include "lua/order.h"
 #include "lua/raise.h"
 
 enum {
     COUNT_INTERVAL = 1000, /* Instructions between two calls of the hook. */
-    MAX_MESSAGE_BYTES = 2000,
-    MAX_LOG_LINE_BYTES = MAX_MESSAGE_BYTES + 100
+    MAX_SHOWN_ENTRIES = 8  /* Of a table that is raised as an error. */
 };
 
 static void count_instructions(lua_State *lua, lua_Debug *frame);
@@ -102,6 +102,25 @@ void bt_lua_open_guard(lua_State *lua) {
     count_every(lua, COUNT_INTERVAL);
 }
 
+/* Pushes the table at index 1 as `{ code = 4, "why" }`, one level deep. */
+static void push_entries(lua_State *lua) {
+    lua_Integer count = bt_lua_push_keys(lua, 1);
+    int keys = lua_gettop(lua);
+    lua_pushliteral(lua, "{");
+    for (lua_Integer i = 1; i <= count && i <= MAX_SHOWN_ENTRIES; i++) {
+        bt_lua_push_entry(lua, 1, keys, i);
+        const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : NULL;
+        const char *value = bt_lua_push_description(lua, -1);
+        lua_pushfstring(lua, "%s%s %s%s%s", lua_tostring(lua, keys + 1), i > 1 ? "," : "",
+                        name ? name : "", name ? " = " : "", value);
+        lua_replace(lua, keys + 1);
+        lua_settop(lua, keys + 1);
+    }
+    lua_pushstring(lua, count > MAX_SHOWN_ENTRIES ? ", ... }" : " }");
+    lua_remove(lua, keys);
+    lua_concat(lua, 2);
+}
+
 /* Pushes the error at index 1 as text of a bounded length. */
 static const char *push_message(lua_State *lua) {
     const bt_guard *guard = &bt_script_of(lua)->guard;
@@ -113,13 +132,17 @@ static const char *push_message(lua_State *lua) {
         if (!luaL_callmeta(lua, 1, "__tostring") || !lua_isstring(lua, -1)) {
             lua_settop(lua, 2);
             lua_pushliteral(lua, "the error is ");
-            bt_lua_push_description(lua, 1);
+            if (lua_istable(lua, 1)) {
+                push_entries(lua);
+            } else {
+                bt_lua_push_description(lua, 1);
+            }
         }
         lua_concat(lua, lua_gettop(lua) - 1);
     }
     size_t length = 0;
     const char *message = lua_tolstring(lua, -1, &length);
-    return lua_pushlstring(lua, message, length < MAX_MESSAGE_BYTES ? length : MAX_MESSAGE_BYTES);
+    return lua_pushlstring(lua, message, length < BT_MAX_ERROR_BYTES ? length : BT_MAX_ERROR_BYTES);
 }
 
 /* The outermost frames are Baton's own, and say nothing to the script's author. */
@@ -190,30 +213,4 @@ void bt_lua_call_handler(lua_State *lua, int arguments) {
     if (!error) return;
     bt_lua_report_error(script, error, false);
     lua_pop(lua, 1);
-}
-
-void bt_lua_report_error(bt_script *script, const char *error, bool in_request) {
-    bool fatal = script->policy == BT_SCRIPT_ERRORS_STRICT ||
-                 (script->policy == BT_SCRIPT_ERRORS_END && !in_request);
-    if (fatal) {
-        bt_lua_plan_ending(script, BT_SCRIPT_FAILED, error);
-    } else {
-        bt_script_log(script, BATON_LOG_ERROR, error);
-    }
-}
-
-void bt_script_log(const bt_script *script, baton_log_level level, const char *text) {
-    if (!script->logger.write) return;
-    while (*text) {
-        char line[MAX_LOG_LINE_BYTES + 1];
-        size_t length = 0;
-        for (; *text && *text != '\n' && length < MAX_LOG_LINE_BYTES; text++) {
-            line[length] = *text;
-            if ((unsigned char)*text < ' ' || *text == '\x7f') line[length] = ' ';
-            length++;
-        }
-        line[length] = '\0';
-        script->logger.write(script->logger.context, level, "script", line);
-        if (*text == '\n') text++;
-    }
 }

@@ -14,6 +14,7 @@ enum {
     BT_DEFAULT_MAX_INSTRUCTIONS = 100000000,
     /* A request's handler gets this share, because any member can make it run. */
     BT_REQUEST_BUDGET_DIVISOR = 4,
+    BT_MAX_ERROR_BYTES = 2000, /* Without its traceback. Any more are cut. */
 
     /* What C's work costs, in instructions that take about as long. */
     BT_COST_ELEMENT = 4, /* One key, element or comparison. */
@@ -42,10 +43,5 @@ _Noreturn void bt_lua_unwind(lua_State *lua);
 const char *bt_lua_guarded_call(lua_State *lua, int arguments, int64_t budget);
 /* The same for a handler, whose error is dealt with by the script's policy. */
 void bt_lua_call_handler(lua_State *lua, int arguments);
-
-/* Fails the script or logs the error, as the policy says. */
-void bt_lua_report_error(bt_script *script, const char *error, bool in_request);
-/* Logs each line of `text`. */
-void bt_script_log(const bt_script *script, baton_log_level level, const char *text);
 
 #endif

@@ -5,6 +5,7 @@
 #include <baton/flow.h>
 #include <baton/maths.h>
 
+#include "lua/error_log.h"
 #include "lua/guard.h"
 #include "lua/heap.h"
 #include "lua/script.h"
@@ -16,7 +17,9 @@ struct bt_script {
     bt_guard guard;
     bt_script_hooks hooks;
     bt_script_policy policy;
+    bt_error_source error_sources[BT_ERROR_SOURCES];
     baton_random random;
+    uint64_t entropy;
     bt_bytes line;    /* What has been written since the last line end. */
     bt_bytes encoded; /* The plain data that was encoded last. */
 
@@ -29,6 +32,7 @@ struct bt_script {
     uint8_t secret[BATON_KEY_BYTES];
     uint8_t standby_secret[BATON_KEY_BYTES];
 
+    const char *configured_at; /* "FILE:LINE: " of the last net.configure, or NULL. */
     const char *folder;
     const char *gates[BATON_MAX_GATES]; /* That each join of a player must pass. */
     size_t gate_count;

@@ -119,8 +119,10 @@ static uint64_t to_seed(lua_State *lua, int index) {
 
 /* With no seed it draws one from the generator, so that a replay stays a replay. */
 static int math_randomseed(lua_State *lua) {
-    baton_random *random = &bt_script_of(lua)->random;
-    uint64_t first = lua_isnoneornil(lua, 1) ? baton_random_next(random) : to_seed(lua, 1);
+    bt_script *script = bt_script_of(lua);
+    baton_random *random = &script->random;
+    uint64_t first =
+        lua_isnoneornil(lua, 1) ? baton_random_next(random) ^ script->entropy : to_seed(lua, 1);
     uint64_t second = to_seed(lua, 2);
     baton_random_seed(random, first ^ (second * 0x9E3779B97F4A7C15U));
     lua_pushinteger(lua, (lua_Integer)first);

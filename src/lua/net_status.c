@@ -128,6 +128,7 @@ static void set_line(lua_State *lua, const baton_status *status) {
     }
     lua_setfield(lua, -2, "heirs");
     set_integer(lua, "heirCount", status->heir_count);
+    set_boolean(lua, "isHeir", status->is_heir);
     set_integer(lua, "awaited", status->awaited);
     set_integer(lua, "voters", status->voters);
 }
@@ -142,7 +143,7 @@ static void set_port(lua_State *lua, const bt_stage *stage) {
 static int net_status(lua_State *lua) {
     const bt_stage *stage = &bt_script_of(lua)->stage;
     baton_status status = bt_lua_stage_status(stage);
-    lua_createtable(lua, 0, 18);
+    lua_createtable(lua, 0, 19);
     set_text(lua, "phase", phase_name(status.phase));
     set_boolean(lua, "adrift", status.adrift);
     set_integer(lua, "sessionId", status.session_id);

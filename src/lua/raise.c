@@ -1,15 +1,16 @@
-/* The wording of errors, and the search for the nearest known name. */
+/* The wording of errors, and the checks that raise them. */
 #include "lua/raise.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "lua/handle.h"
+#include "lua/nearest.h"
 #include "lua/order.h"
+#include "lua/wording.h"
 
 enum {
     MAX_QUOTED_BYTES = 80,
-    MAX_COMPARED_BYTES = 64,
     ERROR_STACK_SLOTS = 8
 };
 
@@ -37,7 +38,13 @@ void bt_lua_raise(lua_State *lua, const char *format, ...) {
 }
 
 void bt_lua_check(lua_State *lua, baton_result result, const char *subject) {
-    if (result != BATON_OK) bt_lua_raise(lua, "%s: %s", subject, baton_error_text());
+    if (result == BATON_OK) return;
+    const char *sentence = bt_lua_push_library_error(lua);
+    const char *field = subject + (strncmp(subject, "net.", 4) == 0 ? 4 : 0); /* net.shared.x */
+    if (strstr(sentence, lua_pushfstring(lua, "field \"%s\"", field))) {
+        bt_lua_raise(lua, "%s", sentence);
+    }
+    bt_lua_raise(lua, "%s: %s", subject, sentence);
 }
 
 const char *bt_lua_push_description(lua_State *lua, int index) {
@@ -70,55 +77,16 @@ void bt_lua_raise_missing(lua_State *lua, const char *feature) {
     bt_lua_raise(lua, "%s is not in this version of Baton (%s)", feature, baton_version());
 }
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-static bool same_letter(char a, char b) {
-    return (a | ('a' - 'A')) == (b | ('a' - 'A'));
-}
-
-/* Edits between two names, ignoring case, where swapping two neighbours is one edit. */
-static size_t distance(const char *a, const char *b) {
-    size_t a_length = smaller(strlen(a), MAX_COMPARED_BYTES);
-    size_t b_length = smaller(strlen(b), MAX_COMPARED_BYTES);
-    uint8_t edits[MAX_COMPARED_BYTES + 1][MAX_COMPARED_BYTES + 1] = {{0}};
-    for (size_t i = 0; i <= a_length; i++) {
-        for (size_t j = 0; j <= b_length; j++) {
-            size_t best = i + j;
-            if (i > 0 && j > 0) {
-                best = smaller(edits[i - 1][j], edits[i][j - 1]) + 1;
-                best = smaller(best, edits[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
-            }
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                best = smaller(best, edits[i - 2][j - 2] + 1U);
-            }
-            edits[i][j] = (uint8_t)best;
-        }
-    }
-    return edits[a_length][b_length];
-}
-
-/* Lower is nearer. A name that starts the other, as "int" does "integer", counts as one edit. */
-static size_t remoteness(const char *name, const char *known) {
-    size_t edits = distance(name, known);
-    size_t shared = smaller(strlen(name), strlen(known));
-    return shared >= 3 && strncmp(name, known, shared) == 0 ? smaller(edits, 1) : edits;
-}
-
 static const char *nearest_key(lua_State *lua, const char *name, int known) {
-    const char *nearest = NULL;
-    size_t least = SIZE_MAX;
-    for (lua_pushnil(lua); lua_next(lua, known); lua_pop(lua, 1)) {
-        if (lua_type(lua, -2) != LUA_TSTRING) continue;
-        const char *key = lua_tostring(lua, -2);
-        size_t score = remoteness(name, key);
-        if (!nearest || score < least || (score == least && strcmp(key, nearest) < 0)) {
-            nearest = key;
-            least = score;
-        }
+    bt_nearest nearest = {.word = name};
+    lua_Integer count = bt_lua_push_keys(lua, known);
+    for (lua_Integer i = 1; i <= count; i++) {
+        if (lua_rawgeti(lua, -1, i) == LUA_TSTRING)
+            bt_nearest_offer(&nearest, lua_tostring(lua, -1));
+        lua_pop(lua, 1);
     }
-    return nearest;
+    lua_pop(lua, 1);
+    return nearest.name;
 }
 
 void bt_lua_raise_unknown(lua_State *lua, int index, const char *subject, const char *noun,

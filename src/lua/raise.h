@@ -11,7 +11,8 @@ const char *bt_lua_push_place(lua_State *lua);
 /* `format` is lua_pushfstring's. */
 _Noreturn void bt_lua_raise(lua_State *lua, const char *format, ...);
 /* Raises the library's sentence unless `result` is BATON_OK. Here and below, `subject` starts the
- * message, and is a function or a field, such as "net.spawn" or "Crate.pos". */
+ * message, and is a function or a field, such as "net.spawn" or "Crate.pos". A sentence that
+ * names that field itself stands alone. */
 void bt_lua_check(lua_State *lua, baton_result result, const char *subject);
 /* "SUBJECT must be WANTED, not VALUE". */
 _Noreturn void bt_lua_raise_wanted(lua_State *lua, int index, const char *subject,

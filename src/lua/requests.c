@@ -11,6 +11,7 @@
 #include "lua/machine.h"
 #include "lua/plain.h"
 #include "lua/raise.h"
+#include "lua/wording.h"
 
 /* The stack of net.rpc. */
 enum {
@@ -31,8 +32,8 @@ void bt_lua_await_reply(lua_State *lua, int callback, uint64_t request) {
     if (!lua_isnil(lua, callback)) keep_callback(lua, callback, (lua_Integer)request);
 }
 
-static void fail_later(lua_State *lua, const char *reason) {
-    lua_pushstring(lua, reason);
+static void fail_later(lua_State *lua) {
+    bt_lua_push_library_error(lua);
     bt_lua_push_kept(lua, &bt_script_of(lua)->unsent, NULL);
     lua_createtable(lua, 2, 0);
     lua_pushvalue(lua, REPLY);
@@ -51,7 +52,7 @@ static void ask_host(lua_State *lua, baton_session *session, const char *name,
     bool fits = args->length <= bt_script_of(lua)->settings.max_request_bytes;
     bool passing = result == BATON_ERROR_STATE || (result == BATON_ERROR_LIMIT && fits);
     if (passing && !lua_isnil(lua, REPLY)) {
-        fail_later(lua, baton_error_text());
+        fail_later(lua);
         return;
     }
     bt_lua_check(lua, result, "net.rpc");

@@ -4,10 +4,13 @@
 #include <math.h>
 #include <string.h>
 
+#include <baton/udp.h>
+
 #include "lua/machine.h"
 #include "lua/net.h"
 #include "lua/order.h"
 #include "lua/raise.h"
+#include "lua/wording.h"
 
 /* A rule that is a uint32_t of baton_session_config. */
 typedef struct whole_rule {
@@ -20,6 +23,9 @@ typedef struct whole_rule {
 
 enum {
     MEBIBYTE = 1 << 20,
+    MAX_SEATS = 1 << 20,
+    MAX_REQUESTS_PER_S = 1000000,
+    MIN_WAIT_MS = 50,
     HOUR_MS = 3600000
 };
 
@@ -27,20 +33,20 @@ static const whole_rule whole_rules[] = {
     {"tickRate", AT(tick_rate_hz), 1, 1000},
     {"sendRate", AT(send_rate_hz), 1, 1000},
     {"maxPlayers", AT(max_players), 1, BATON_MAX_PLAYERS},
-    {"maxSeats", AT(max_seats), 1, UINT32_MAX},
-    {"maxEntities", AT(max_entities), 1, UINT32_MAX},
+    {"maxSeats", AT(max_seats), 1, MAX_SEATS},
+    {"maxEntities", AT(max_entities), 1, INT32_MAX},
     {"heirs", AT(heirs), 0, BATON_MAX_HEIRS},
     {"maxRequestBytes", AT(max_request_bytes), 1, MEBIBYTE},
     {"maxMessageBytes", AT(max_message_bytes), 1, MEBIBYTE},
-    {"maxRequestsPerSecond", AT(max_requests_per_s), 1, UINT32_MAX},
-    {"holdMs", AT(hold_ms), 1, HOUR_MS},
-    {"takeoverMs", AT(takeover_ms), 1, HOUR_MS},
-    {"adriftMs", AT(adrift_ms), 1, HOUR_MS},
-    {"settleMs", AT(settle_ms), 1, HOUR_MS},
-    {"timeoutMs", AT(timeout_ms), 1, HOUR_MS},
-    {"regroupMs", AT(regroup_ms), 1, HOUR_MS},
-    {"gatesMs", AT(gates_ms), 1, HOUR_MS},
-    {"loadMs", AT(load_ms), 1, HOUR_MS},
+    {"maxRequestsPerSecond", AT(max_requests_per_s), 1, MAX_REQUESTS_PER_S},
+    {"holdMs", AT(hold_ms), MIN_WAIT_MS, HOUR_MS},
+    {"takeoverMs", AT(takeover_ms), MIN_WAIT_MS, HOUR_MS},
+    {"adriftMs", AT(adrift_ms), MIN_WAIT_MS, HOUR_MS},
+    {"settleMs", AT(settle_ms), MIN_WAIT_MS, HOUR_MS},
+    {"timeoutMs", AT(timeout_ms), MIN_WAIT_MS, HOUR_MS},
+    {"regroupMs", AT(regroup_ms), MIN_WAIT_MS, HOUR_MS},
+    {"gatesMs", AT(gates_ms), MIN_WAIT_MS, HOUR_MS},
+    {"loadMs", AT(load_ms), MIN_WAIT_MS, HOUR_MS},
     {"interestBudget", AT(budget_bytes_per_s), 1, UINT32_MAX},
 };
 
@@ -141,6 +147,7 @@ static int net_configure(lua_State *lua) {
             i < WHOLE_RULE_COUNT ? whole_rules[i].name : other_rules[i - WHOLE_RULE_COUNT].name;
     }
     bt_lua_check_options(lua, 1, "net.configure", BT_NAMES(names));
+    bt_script_of(lua)->configured_at = bt_lua_keep_text(lua, bt_lua_push_place(lua));
     for (size_t i = 0; i < RULE_COUNT; i++) {
         lua_settop(lua, 1);
         if (lua_getfield(lua, 1, names[i]) == LUA_TNIL) continue;
@@ -176,4 +183,24 @@ void bt_lua_settle_rules(lua_State *lua, const baton_session_config *overrides) 
     if (rules->send_rate_hz > rules->tick_rate_hz) rules->send_rate_hz = rules->tick_rate_hz;
     if (!rules->max_players) rules->max_players = 64;
     if (!rules->max_request_bytes) rules->max_request_bytes = 64 * 1024;
+}
+
+/* Only the library knows every rule's default, so it is the judge, in a session that is never
+ * played. */
+void bt_lua_try_rules(lua_State *lua) {
+    const bt_script *script = bt_script_of(lua);
+    if (!script->configured_at || script->plan.ending) return;
+    baton_session_config trial = script->settings;
+    trial.kind = BATON_MEMBER_PLAYER;
+    trial.name = NULL;
+    trial.logger = NULL;
+    bt_lua_check(lua, baton_clock_open(trial.allocator, &trial.transport), "the clock");
+    baton_session *session = NULL;
+    baton_result result = baton_play_offline(&trial, &session);
+    baton_session_destroy(session);
+    baton_transport_close(trial.transport);
+    if (result != BATON_OK) {
+        bt_lua_raise(lua, "%snet.configure: %s", script->configured_at,
+                     bt_lua_push_library_error(lua));
+    }
 }

@@ -26,6 +26,7 @@ enum {
 static void open_standard_library(lua_State *lua) {
     luaL_openlibs(lua);
     bt_lua_open_guard(lua);
+    bt_lua_open_charges(lua);
     bt_lua_open_order(lua);
     bt_lua_open_maths(lua);
     bt_lua_open_sort(lua);
@@ -76,6 +77,7 @@ static int load_game(lua_State *lua) {
     bt_lua_build_shapes(lua);
     bt_lua_settle_rules(lua, &config->session);
     script->settings.schema = script->schema;
+    bt_lua_try_rules(lua);
     script->loaded = true;
     return 0;
 }
@@ -86,6 +88,7 @@ static void copy_config(bt_script *script, const bt_script_config *config) {
         .heap.limit_bytes =
             config->max_memory_bytes ? config->max_memory_bytes : DEFAULT_MAX_MEMORY_BYTES,
         .guard.max_instructions = BT_DEFAULT_MAX_INSTRUCTIONS,
+        .entropy = config->entropy,
         .hooks = config->hooks,
         .policy = config->policy,
         .settings = {.size = sizeof script->settings, .kind = session->kind},
@@ -226,6 +229,10 @@ void bt_script_wait(bt_script *script, uint64_t limit_us) {
 
 baton_session *bt_script_session(const bt_script *script) {
     return script->stage.session;
+}
+
+bool bt_script_is_leaving(const bt_script *script) {
+    return script->stage.leaving;
 }
 
 bt_script_state bt_script_state_of(const bt_script *script) {

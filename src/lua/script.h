@@ -55,6 +55,7 @@ typedef struct bt_script_config {
     const char *const *args; /* net.args */
     size_t arg_count;
     uint64_t random_seed; /* Of math.random. */
+    uint64_t entropy;     /* Mixed into the seed that math.randomseed() draws. */
     bt_script_policy policy;
     size_t max_memory_bytes; /* Of Lua's heap; 1 GiB. */
     bt_script_hooks hooks;
@@ -104,6 +105,8 @@ bt_script_state bt_script_start(bt_script *script, bt_script_opening opening, co
 bt_script_state bt_script_frame(bt_script *script);
 /* Starts to leave for good. Keep the frames going until the state is final. */
 void bt_script_leave(bt_script *script);
+/* Whether it has begun to leave its present session, for good or not. */
+bool bt_script_is_leaving(const bt_script *script);
 
 /* Use these two in place of baton_next_deadline_us and baton_wait: a script that is connecting has
  * ticks of its own. The deadline is UINT64_MAX without a session. */

@@ -7,6 +7,7 @@
 
 #include "lua/script.h"
 
+void bt_lua_open_charges(lua_State *lua);
 void bt_lua_open_maths(lua_State *lua);
 void bt_lua_open_sort(lua_State *lua);
 void bt_lua_open_system(lua_State *lua);

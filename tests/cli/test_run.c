@@ -25,6 +25,14 @@ TEST(an_error_ends_it_with_the_file_the_line_and_a_traceback) {
     assert_string_equal(said(child, OUT), "");
 }
 
+TEST(processes_draw_the_same_numbers_until_they_ask_for_a_seed) {
+    write_game("game",
+               "if net.args[1] then math.randomseed() end print(math.random(0)) net.quit()");
+    assert_string_equal(said(run(0, "baton run game"), OUT), said(run(0, "baton run game"), OUT));
+    assert_string_not_equal(said(run(0, "baton run game -- afresh"), OUT),
+                            said(run(0, "baton run game -- afresh"), OUT));
+}
+
 TEST(a_handler_that_never_returns_is_stopped) {
     write_game("game", "net.configure { maxInstructions = 1000000 }\n"
                        "net.on('tick', function() while true do end end)");
@@ -72,7 +80,8 @@ TEST(text_cannot_move_the_cursor_or_forge_a_line_of_the_log) {
 }
 
 TEST(an_impairment_is_announced_and_applied) {
-    write_game("game", "net.configure { timeoutMs = 500 }");
+    write_game("game",
+               "net.configure { holdMs = 100, takeoverMs = 200, adriftMs = 300, timeoutMs = 500 }");
     process *host = start("export BATON_IMPAIR=100%%; baton run game --host" LOCAL);
     await_line(host, LOG, "impairing...100% loss");
     process *guest = run(1, "export BATON_IMPAIR=50%%; baton run game --join %s --impair 5ms" LOCAL,
@@ -104,6 +113,7 @@ int main(void) {
         scratch_test(print_goes_to_standard_output_and_words_to_the_script),
         scratch_test(the_script_chooses_its_status),
         scratch_test(an_error_ends_it_with_the_file_the_line_and_a_traceback),
+        scratch_test(processes_draw_the_same_numbers_until_they_ask_for_a_seed),
         scratch_test(a_handler_that_never_returns_is_stopped),
         scratch_test(seconds_and_either_signal_end_it_cleanly),
         scratch_test(a_second_signal_ends_a_process_that_is_stuck),

@@ -29,6 +29,11 @@ static void keep_log(void *context, baton_log_level level, const char *tag, cons
     if (strcmp(tag, "script") == 0) append_line(((member *)context)->logged, line, strlen(line));
 }
 
+static void count_outcome(void *context, baton_session *session, const baton_event *event) {
+    (void)session;
+    if (event->kind == BATON_EVENT_REPLY) ((member *)context)->outcomes[event->outcome]++;
+}
+
 static const char *open_port(const member *self, uint32_t port, baton_transport **transport) {
     return baton_sim_open(self->party->sim, self->machine, port, transport) ? baton_error_text()
                                                                             : NULL;
@@ -65,6 +70,7 @@ script_party *party_create(uint64_t seed) {
                                                  .open_host = open_host,
                                                  .open_join = open_join,
                                                  .print = keep_print,
+                                                 .observe = count_outcome,
                                                  .simulated_us = simulated_us}};
     return party;
 }

@@ -22,7 +22,8 @@ typedef struct member {
     bt_script *script; /* NULL once it has crashed. */
     /* Lines, each with its line end. */
     char printed[TRANSCRIPT_BYTES];
-    char logged[TRANSCRIPT_BYTES]; /* By the script, not by the library. */
+    char logged[TRANSCRIPT_BYTES];              /* By the script, not by the library. */
+    size_t outcomes[BATON_OUTCOME_UNKNOWN + 1]; /* How many replies have had each. */
 } member;
 
 struct script_party {

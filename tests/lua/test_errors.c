@@ -42,6 +42,50 @@ TEST(a_handlers_error_ends_a_game_but_not_a_server) {
     party_destroy(server->party);
 }
 
+TEST(an_error_that_keeps_coming_is_counted_and_hides_no_other) {
+    member *server = play_alone("net.on('tick', function() error('tick ' .. net.tick()) end)\n"
+                                "net.on('tick', function() assert(net.tick() ~= 100, 'rare') end)",
+                                BT_SCRIPT_ERRORS_LOGGED);
+    run_for_ms(server->party, 59000);
+    assert_int_equal(occurrences(server->logged, "main.lua:1: tick"), 10);
+    assert_int_equal(occurrences(server->logged, "will only be counted"), 1);
+    assert_int_equal(occurrences(server->logged, "main.lua:2: rare"), 1);
+    run_for_ms(server->party, 2000);
+    assert_int_equal(occurrences(server->logged, "main.lua:1: tick"), 20);
+    assert_contains(server->logged, "\n359");
+    assert_contains(server->logged, " errors like the next were not logged\nmain.lua:1: tick 360");
+    party_destroy(server->party);
+}
+
+TEST(a_table_that_is_raised_shows_what_it_holds) {
+    assert_play_fails("error { 'no', code = 4, more = {} }", BT_SCRIPT_ERRORS_END,
+                      "main.lua:1: the error is { \"no\", code = 4, more = a table }\n");
+    assert_play_fails("error { ('x'):rep(9):byte(1, -1) }", BT_SCRIPT_ERRORS_END, " 120, ... }\n");
+}
+
+TEST(the_librarys_errors_use_the_names_of_net) {
+    assert_play_fails("net.type('A', { n = 'int' }) net.on('created', function()\n"
+                      "local e = net.spawn('A') net.despawn(e) e.n = 1 end)",
+                      BT_SCRIPT_ERRORS_END, "is gone. Ask net.exists first.");
+    assert_play_fails("net.configure { maxEntities = 9 } net.type('A', {})\n"
+                      "net.on('created', function() while true do net.spawn('A') end end)",
+                      BT_SCRIPT_ERRORS_END, "Raise maxEntities");
+    assert_play_fails("net.shared { max_bytes = { 'int', maxBytes = 4 } }", BT_SCRIPT_ERRORS_END,
+                      "main.lua:1: field \"shared.max_bytes\" sets maxBytes");
+}
+
+TEST(rules_that_do_not_fit_together_fail_the_load_at_their_line) {
+    script_party *party = party_playing("\nnet.configure { timeoutMs = 500, holdMs = 600 }");
+    const member *failed = load(party);
+    assert_state(failed, BT_SCRIPT_FAILED);
+    assert_contains(bt_script_reason(failed->script), "main.lua:2: net.configure: holdMs (600), ");
+    party_destroy(party);
+
+    party = party_playing("net.configure { adriftMs = 20000 } net.configure { timeoutMs = 30000 }");
+    assert_running(load(party));
+    party_destroy(party);
+}
+
 TEST(a_requests_error_ends_only_a_strict_script) {
     static const char report[] = "request \"buy\" failed: main.lua:1: boom\nstack traceback:";
     assert_play_fails(request_raises, BT_SCRIPT_ERRORS_STRICT, report);
@@ -69,6 +113,12 @@ TEST(a_runaway_is_stopped_however_it_hides) {
         "local _ <close> = setmetatable({}, { __close = spin }) spin()",
         "local function fork() pcall(coroutine.wrap(fork)) pcall(coroutine.wrap(fork)) end fork()",
         "table.sort({ 1, 2 }, spin)",
+        "table.move({}, 1, math.maxinteger - 1, 1)",
+        "string.rep('', math.maxinteger)",
+        "string.find(('a'):rep(40), ('a?'):rep(40) .. ('a'):rep(40))",
+        "string.match(('a'):rep(200), '^(.-)(%a*)([a-c]+)(.-)%1.*b')",
+        "string.gsub(('('):rep(9000), '%b()', '')",
+        "for _ in ('x ' .. (' '):rep(9000)):gmatch('%s*x') do end",
         "error(setmetatable({}, { __tostring = spin }))",
         "local function again() return again() end again()",
     };
@@ -172,6 +222,7 @@ TEST(malformed_arguments_fail_their_request) {
 
 TEST(random_bytes_are_either_served_or_refused) {
     member *alone = play_alone(echo, BT_SCRIPT_ERRORS_END);
+    const size_t *outcomes = alone->outcomes;
     baton_random random = {1};
     size_t served = 0;
     for (int i = 0; i < 3000; i++) {
@@ -180,9 +231,9 @@ TEST(random_bytes_are_either_served_or_refused) {
             bytes[j] = (uint8_t)baton_random_below(&random, 9);
         send_bytes(alone, bytes, 3 + (size_t)baton_random_below(&random, sizeof bytes - 2));
         served += occurrences(alone->printed, "table");
-        assert_int_equal(
-            occurrences(alone->printed, "table") + occurrences(alone->logged, "failed"), 1);
     }
+    assert_int_equal(outcomes[BATON_OUTCOME_CONFIRMED], served);
+    assert_int_equal(outcomes[BATON_OUTCOME_FAILED], 3000 - served);
     assert_in_range(served, 30, 2970);
     party_destroy(alone->party);
 }
@@ -190,6 +241,10 @@ TEST(random_bytes_are_either_served_or_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_handlers_error_ends_a_game_but_not_a_server),
+        cmocka_unit_test(an_error_that_keeps_coming_is_counted_and_hides_no_other),
+        cmocka_unit_test(a_table_that_is_raised_shows_what_it_holds),
+        cmocka_unit_test(the_librarys_errors_use_the_names_of_net),
+        cmocka_unit_test(rules_that_do_not_fit_together_fail_the_load_at_their_line),
         cmocka_unit_test(a_requests_error_ends_only_a_strict_script),
         cmocka_unit_test(a_callbacks_error_is_a_handlers),
         cmocka_unit_test(a_runaway_is_stopped_however_it_hides),

@@ -264,6 +264,63 @@ TEST(a_side_adrift_is_provisional_and_may_yield) {
     party_destroy(party);
 }
 
+TEST(sides_that_settled_apart_hear_of_each_other) {
+    script_party *party =
+        party_telling("at(8, 'A', net.settle)\n"
+                      "net.on('otherLineage', function(other)\n"
+                      "  print('other', math.type(other), other ~= net.status().lineage)\n"
+                      "end)");
+    member *host = cut_off_host(party);
+    baton_sim_heal(party->sim);
+    run_for_ms(party, 10000);
+    assert_int_equal(occurrences(host->printed, "other\tinteger\ttrue\n"), 1);
+    party_destroy(party);
+}
+
+TEST(a_request_that_is_open_when_the_session_ends_is_unknown) {
+    script_party *party = party_telling(
+        "net.configure { heirs = 0 } net.onRpc('buy', function() print('bought') end)\n"
+        "at(3, 'B', function()\n"
+        "  net.rpc('buy', 1, { reply = function(ok, why, outcome) print(ok, type(why), outcome) "
+        "end })\n"
+        "end)");
+    member *host = start(party, BT_SCRIPT_START_HOST);
+    member *guest = start(party, BT_SCRIPT_START_JOIN);
+    run_for_ms(party, 2950);
+    assert_ok(baton_sim_cut(party->sim, host->machine, guest->machine));
+    run_for_ms(party, 30000);
+    assert_contains(host->printed, "bought\n");
+    assert_contains(guest->printed, "false\tstring\tunknown\nended: ");
+    party_destroy(party);
+}
+
+TEST(a_player_who_is_kicked_on_arrival_is_told_so) {
+    script_party *party = party_telling(
+        "net.on('playerJoined', function(player)\n"
+        "  if net.isServer() and player.name == 'B' then net.kick(player, 'not you') end\n"
+        "end)");
+    member *host = start(party, BT_SCRIPT_START_HOST);
+    member *guest = start(party, BT_SCRIPT_START_JOIN);
+    run_for_ms(party, 4000);
+    assert_state(guest, BT_SCRIPT_KICKED);
+    assert_string_equal(guest->printed, "kicked: not you\n");
+    assert_contains(host->printed, "+B\n-B\n");
+    party_destroy(party);
+}
+
+TEST(an_heir_knows_it_and_holds_for_a_leaving_host_which_does_not) {
+    script_party *party =
+        party_telling("local function heir() print('heir', net.status().isHeir) end\n"
+                      "at(3, 'A', heir) at(3, 'B', heir) at(4, 'A', net.leave)\n"
+                      "net.on('hold', function() print('hold') end)");
+    member *host = start(party, BT_SCRIPT_START_HOST);
+    member *heir = start(party, BT_SCRIPT_START_JOIN);
+    run_for_ms(party, 8000);
+    assert_contains(host->printed, "heir\tfalse\nleft\n");
+    assert_contains(heir->printed, "heir\ttrue\nhold\n-A\n");
+    party_destroy(party);
+}
+
 TEST(a_side_adrift_may_settle) {
     script_party *party = party_telling("at(8, 'A', net.settle)");
     assert_contains(cut_off_host(party)->printed, "settled\n");
@@ -286,6 +343,10 @@ int main(void) {
         cmocka_unit_test(a_joiner_waits_at_its_gates),
         cmocka_unit_test(a_host_chooses_an_heir_hands_over_and_reclaims),
         cmocka_unit_test(a_side_adrift_is_provisional_and_may_yield),
+        cmocka_unit_test(sides_that_settled_apart_hear_of_each_other),
+        cmocka_unit_test(a_request_that_is_open_when_the_session_ends_is_unknown),
+        cmocka_unit_test(a_player_who_is_kicked_on_arrival_is_told_so),
+        cmocka_unit_test(an_heir_knows_it_and_holds_for_a_leaving_host_which_does_not),
         cmocka_unit_test(a_side_adrift_may_settle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,6 +8,7 @@ local SPEED = 6 -- cells a second
 local MAX_COINS = 4
 
 net.configure { maxPlayers = 16 }
+math.randomseed() -- without this, every run draws the same numbers
 
 local place = { "float", min = 1, max = TRACK, precision = 0.05 }
 net.type("Coin", { x = place, worth = { "int", default = 1 } })

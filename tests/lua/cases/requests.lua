@@ -93,7 +93,7 @@ return {
     end)
     play(function()
       fails("^requests.lua:%d+: no sale$", "buy", "raise")
-      fails("^requests.lua:%d+: the error is a table$", "buy", "object")
+      fails("^requests.lua:%d+: the error is {.*}$", "buy", "object")
       fails("éé$", "buy", "long")
       fails(".", "buy", "binary")
       fails("stopped after 100000 instructions", "buy", "spin")

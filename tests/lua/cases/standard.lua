@@ -149,6 +149,18 @@ return {
     same({ load("return 1")(), load("return x", "env", "t", { x = 2 })() }, { 1, 2 })
   end),
 
+  "patterns that end early cost little", loading(function()
+    local slow = ("a"):rep(60000)
+    same({ ("b" .. slow):find("a*b") }, { 1, 1 })
+    same({ (slow .. " b"):find("a*b", -2) }, { 60002, 60002 })
+    same(slow:match("^a*b"), nil)
+    same(slow:find("a*b", 1, true), nil)
+    same(select(2, ("b" .. slow):gsub("a*b", "", 1)), 1)
+    same(keys(("one (two) 33"):gmatch("%f[%w]%w+")), { "one", "two", "33" })
+    raises("malformed pattern", function() slow:find("a[") end)
+    raises("too complex", function() slow:find(("a?"):rep(300)) end)
+  end),
+
   "xpcall still handles errors, and yields", loading(function()
     same({ xpcall(error, string.upper, "oh") }, { false, "OH" })
     local resume = coroutine.wrap(function() return xpcall(coroutine.yield, print, 1) end)

@@ -78,8 +78,8 @@ return {
       same(net.shared.log, log)
       same(named("B").stock, { round1 = 1, round2 = round == 2 and 2 or nil })
       if net.isServer() then return end
-      raises("net.shared.log", function() table.remove(net.shared.log) end)
-      raises("net.shared.log", function() net.shared.log[1].at.y = 1 end)
+      raises("shared.log", function() table.remove(net.shared.log) end)
+      raises("shared.log", function() net.shared.log[1].at.y = 1 end)
       same(net.shared.log, log)
     end
   end),

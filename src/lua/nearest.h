@@ -1,10 +1,10 @@
 /* The known name that a mistyped word is most like. */
-#ifndef BT_CLI_NEAREST_H
-#define BT_CLI_NEAREST_H
+#ifndef BT_LUA_NEAREST_H
+#define BT_LUA_NEAREST_H
 
 #include <stddef.h>
 
-/* Set `word`, offer each known name, then read `name`. */
+/* Set `word`, offer each known name, then read `name`. Of two as near, the first stays. */
 typedef struct bt_nearest {
     const char *word;
     const char *name;
