@@ -48,6 +48,7 @@ static bool next_notice(bt_port *port, const bt_link_table *table, bt_link_event
         bool stream = notice->kind == BT_NOTICE_STREAM;
         if (link && stream && read_stream(port, link, notice, event)) return true;
         bt_queue_pop(&port->notices);
+        if (link && notice->kind != BT_NOTICE_OPENED) link->waiting_notices--;
         if (!link || stream) continue;
         *event = (bt_link_event){
             .kind = notice->kind == BT_NOTICE_OPENED ? BT_LINK_OPENED : BT_LINK_MESSAGE,

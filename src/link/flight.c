@@ -196,8 +196,8 @@ static bool ack_bit(const bt_header *header, bt_span long_ack, size_t back) {
 
 bool bt_flight_take_ack(bt_flight *flight, const bt_header *header, bt_span long_ack,
                         uint64_t now_us) {
-    uint64_t newest =
-        bt_expand_counter(header->ack_newest, bt_number_bits(header->wide_ack), flight->acked_end);
+    uint64_t newest = bt_expand_counter(header->ack_newest, bt_packet_number_bits(header->wide_ack),
+                                        flight->acked_end);
     if (newest >= flight->packets.end) return false;
     if (newest >= flight->acked_end) {
         flight->acked_end = newest + 1;

@@ -8,6 +8,11 @@
 
 #include <string.h>
 
+enum {
+    /* A quarter of what ends a receive, so that one peer's tiny messages cannot end it. */
+    MOST_WAITING_NOTICES = 8 * 1024
+};
+
 /* A packet's payload, and the frames in it that are not messages. Of each, the last one counts. */
 typedef struct contents {
     bt_span payload;
@@ -59,6 +64,7 @@ static baton_result store_segment(bt_port *port, bt_link *link, const bt_frame *
 static baton_result store_frame(bt_port *port, bt_link *link, uint64_t number,
                                 const bt_frame *frame) {
     if (frame->kind > BT_FRAME_SEGMENT) return BATON_OK;
+    if (link->waiting_notices >= MOST_WAITING_NOTICES) return BATON_ERROR_LIMIT;
     link->used = true;
     if (frame->kind == BT_FRAME_SEGMENT) return store_segment(port, link, frame);
 
@@ -85,6 +91,7 @@ static baton_result store_messages(bt_port *port, bt_link *link, uint64_t number
     }
     /* A duplicate of the packet would otherwise deliver its first messages twice. */
     if (result != BATON_OK) bt_queue_rewind(&port->notices, mark);
+    link->waiting_notices += port->notices.count - mark.count;
     return result;
 }
 
@@ -127,7 +134,7 @@ static bt_verdict apply(bt_port *port, bt_link *link, const baton_datagram *data
                         const bt_header *header, const contents *found) {
     if (link->state == BT_STATE_OPEN) {
         baton_result stored = store_messages(port, link, header->number, found->payload);
-        if (stored == BATON_ERROR_MEMORY) return BT_TAKEN;
+        if (stored == BATON_ERROR_MEMORY || stored == BATON_ERROR_LIMIT) return BT_TAKEN;
         if (stored != BATON_OK) return violation(port, link, "a segment beyond the window");
 
         /* An overtaken packet's ack is out of date, and might be too old to expand. */
@@ -149,8 +156,8 @@ static bt_verdict apply(bt_port *port, bt_link *link, const baton_datagram *data
 bt_verdict bt_link_take_packet(bt_port *port, bt_link *link, const baton_datagram *datagram,
                                bt_header header, bt_span sealed) {
     if (link->state < BT_STATE_OPEN || link->state == BT_STATE_ENDED) return BT_UNKNOWN;
-    header.number =
-        bt_expand_counter(header.number, bt_number_bits(header.wide_number), link->arrivals.end);
+    header.number = bt_expand_counter(header.number, bt_packet_number_bits(header.wide_number),
+                                      link->arrivals.end);
     if (!bt_arrivals_is_new(&link->arrivals, header.number)) return BT_REPLAYED;
 
     uint8_t payload[BATON_MAX_DATAGRAM_BYTES];

@@ -48,6 +48,7 @@ typedef struct bt_link {
     bt_inbox inboxes[BT_LINK_STREAMS];
     bt_reassembly reassembly;
 
+    size_t waiting_notices; /* Of its messages, in the port's queue. */
     size_t max_incoming_bytes, max_queued_bytes;
     bool used; /* A message has come or gone since the last trim. */
 

@@ -17,9 +17,9 @@ void bt_write_header(bt_writer *writer, const bt_header *header) {
     if (header->prompt) flags |= PROMPT;
     bt_write_u8(writer, flags);
     bt_write_uint(writer, header->connection_id, sizeof header->connection_id);
-    bt_write_uint(writer, header->number, bt_number_bits(header->wide_number) / 8);
+    bt_write_uint(writer, header->number, bt_packet_number_bits(header->wide_number) / 8);
     if (!header->has_ack) return;
-    bt_write_uint(writer, header->ack_newest, bt_number_bits(header->wide_ack) / 8);
+    bt_write_uint(writer, header->ack_newest, bt_packet_number_bits(header->wide_ack) / 8);
     bt_write_u8(writer, header->ack_delay_ms);
     bt_write_bytes(writer, header->ack_earlier, sizeof header->ack_earlier);
 }
@@ -32,9 +32,9 @@ bt_header bt_read_header(bt_reader *reader) {
                         .wide_ack = (flags & WIDE_ACK) != 0,
                         .prompt = (flags & PROMPT) != 0};
     header.connection_id = (uint32_t)bt_read_uint(reader, sizeof header.connection_id);
-    header.number = bt_read_uint(reader, bt_number_bits(header.wide_number) / 8);
+    header.number = bt_read_uint(reader, bt_packet_number_bits(header.wide_number) / 8);
     if (!header.has_ack) return header;
-    header.ack_newest = bt_read_uint(reader, bt_number_bits(header.wide_ack) / 8);
+    header.ack_newest = bt_read_uint(reader, bt_packet_number_bits(header.wide_ack) / 8);
     header.ack_delay_ms = bt_read_u8(reader);
     bt_read_bytes(reader, header.ack_earlier, sizeof header.ack_earlier);
     return header;

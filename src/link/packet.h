@@ -31,7 +31,7 @@ typedef struct bt_header {
 } bt_header;
 
 /* How many of a packet number's bits travel. */
-static inline unsigned bt_number_bits(bool wide) {
+static inline unsigned bt_packet_number_bits(bool wide) {
     return wide ? 32 : 16;
 }
 

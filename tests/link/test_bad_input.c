@@ -281,6 +281,35 @@ TEST(random_frames_from_a_peer_with_the_keys_do_no_harm) {
     rig_destroy(net);
 }
 
+/* A byte of zero is a whole message, so a few packets could fill a receive by themselves. */
+TEST(a_peer_that_sends_a_flood_of_tiny_messages_holds_up_no_one_else) {
+    rig *net = linked_rig_of((rig_config){0});
+    net->a->unnumbered = true;
+    puppet peer = puppet_of(net->a);
+    puppet_shake_hands(&peer, true);
+    static const uint8_t empty_messages[1136];
+    for (size_t i = 0; i < 200; i++) {
+        puppet_send_frames(&peer, SPAN(""), (bt_span){empty_messages, sizeof empty_messages});
+    }
+    baton_sim_advance(net->sim, 1000);
+    assert_ok(bt_link_send_unreliable(net->b->endpoint, net->b->link, "hi", 2));
+    bt_endpoint_flush(net->b->endpoint, baton_transport_now_us(net->b->transport));
+    baton_sim_advance(net->sim, 1000);
+
+    bt_endpoint_receive(net->a->endpoint, baton_transport_now_us(net->a->transport));
+    size_t bytes = 0;
+    for (bt_link_event event; bt_endpoint_poll(net->a->endpoint, &event);) {
+        bytes += event.data.length;
+    }
+    assert_int_equal(bytes, 2);
+
+    puppet_send_frames(&peer, SPAN(""), SPAN("\x02hi"));
+    puppet_await(&peer);
+    assert_int_equal(net->a->messages, 1);
+    baton_transport_close(peer.transport);
+    rig_destroy(net);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -292,6 +321,7 @@ int main(void) {
         cmocka_unit_test(a_packet_is_taken_until_it_is_1024_packets_late),
         cmocka_unit_test(a_peer_that_breaks_the_protocol_is_closed_with_the_cause),
         cmocka_unit_test(random_frames_from_a_peer_with_the_keys_do_no_harm),
+        cmocka_unit_test(a_peer_that_sends_a_flood_of_tiny_messages_holds_up_no_one_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
