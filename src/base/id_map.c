@@ -4,8 +4,6 @@
 
 #include "base/memory.h"
 
-#include <string.h>
-
 static size_t home_of(const bt_id_map *map, uint64_t id) {
     uint64_t mixed = id * UINT64_C(0x9E3779B97F4A7C15);
     return (size_t)(mixed >> (65 - bt_bit_width(map->capacity)));
@@ -21,11 +19,6 @@ static bt_id_slot *probe(const bt_id_map *map, uint64_t id) {
 void bt_id_map_free(const baton_allocator *allocator, bt_id_map *map) {
     bt_free(allocator, map->slots);
     *map = (bt_id_map){0};
-}
-
-void bt_id_map_clear(bt_id_map *map) {
-    if (map->slots) memset(map->slots, 0, map->capacity * sizeof *map->slots);
-    map->count = 0;
 }
 
 bool bt_id_map_reserve(const baton_allocator *allocator, bt_id_map *map, size_t count) {

@@ -17,7 +17,6 @@ typedef struct bt_id_map {
 } bt_id_map;
 
 void bt_id_map_free(const baton_allocator *allocator, bt_id_map *map);
-void bt_id_map_clear(bt_id_map *map);
 /* After this, no put fails while the map holds at most `count` ids. */
 bool bt_id_map_reserve(const baton_allocator *allocator, bt_id_map *map, size_t count) BT_MUST_USE;
 /* Adds or replaces. Replacing never fails. */

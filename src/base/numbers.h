@@ -17,6 +17,13 @@ static inline int64_t bt_unzigzag(uint64_t value) {
     return (int64_t)((value >> 1) ^ (0 - (value & 1)));
 }
 
+/* The finaliser of SplitMix64: a one-to-one map in which each bit in stirs every bit out. */
+static inline uint64_t bt_mix(uint64_t value) {
+    value = (value ^ (value >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
+    value = (value ^ (value >> 27)) * UINT64_C(0x94D049BB133111EB);
+    return value ^ (value >> 31);
+}
+
 /* The counter nearest to `expected` whose lowest `bits` bits (below 64) are `truncated`. */
 static inline uint64_t bt_expand_counter(uint64_t truncated, unsigned bits, uint64_t expected) {
     uint64_t span = (uint64_t)1 << bits;

@@ -1,20 +1,16 @@
 /* SplitMix64 (Steele, Lea and Flood, 2014): a counter passed through a mixing function. */
+#include "base/numbers.h"
+
 #include <baton/maths.h>
 
-static uint64_t mix(uint64_t value) {
-    value = (value ^ (value >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
-    value = (value ^ (value >> 27)) * UINT64_C(0x94D049BB133111EB);
-    return value ^ (value >> 31);
-}
-
 void baton_random_seed(baton_random *random, uint64_t seed) {
-    if (random) random->state = mix(seed);
+    if (random) random->state = bt_mix(seed);
 }
 
 uint64_t baton_random_next(baton_random *random) {
     if (!random) return 0;
     random->state += UINT64_C(0x9E3779B97F4A7C15);
-    return mix(random->state);
+    return bt_mix(random->state);
 }
 
 uint64_t baton_random_below(baton_random *random, uint64_t bound) {

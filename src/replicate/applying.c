@@ -9,14 +9,6 @@
 
 #include <inttypes.h>
 
-enum {
-    MAX_RECORDS = 1 << 20 /* Of one type of record, or one own type. */
-};
-
-static bool is_the_games(const bt_type *type) {
-    return !type->record && !type->own;
-}
-
 static baton_result refuse(const bt_entry *entry, const char *fault) {
     return BT_FAIL(BATON_ERROR_DATA, "a frame is damaged: entity %" PRIu64 " (%s) %s.", entry->id,
                    entry->type->name, fault);
@@ -113,14 +105,11 @@ static baton_result check_room(const bt_applier *applier, const bt_frame *frame)
     for (size_t i = 0; i < frame->entries.count; i++) {
         const bt_entry *entry = &frame->entries.items[i];
         if (entry->kind != BT_ENTRY_ARRIVAL || row_for(applier, entry)) continue;
-        if (is_the_games(entry->type)) {
+        if (bt_type_is_ordinary(entry->type)) {
             if (entities++ / 2 < most) continue;
-            return BT_FAIL(BATON_ERROR_DATA,
-                           "a frame brings far more entities than this world's limit of %zu. "
-                           "Raise max_entities to the host's.",
-                           most);
+            return bt_refuse_crowd(most);
         }
-        if (bt_world_row_count(applier->world, entry->type) + ++records > MAX_RECORDS) {
+        if (bt_world_row_count(applier->world, entry->type) + ++records > BT_MAX_RECORDS) {
             return refuse(entry, "is one too many");
         }
     }
@@ -186,11 +175,11 @@ static baton_result apply_entry(const bt_applier *applier, const bt_frame *frame
     baton_world *world = applier->world;
     bt_row *row = row_for(applier, entry);
     uint64_t kept = fields_kept(applier, entry, row, missed);
-    report->updates += is_the_games(entry->type);
+    report->updates += bt_type_is_ordinary(entry->type);
     if (row) {
         BT_TRY(prepare_row(world, entry, row, kept));
     } else {
-        report->arrivals += is_the_games(entry->type);
+        report->arrivals += bt_type_is_ordinary(entry->type);
         BT_TRY(remove_if_present(world, entry->id));
         BT_TRY(bt_world_insert(world, entry->type, entry->id, entry->owner, &row));
     }
@@ -216,7 +205,7 @@ baton_result bt_frame_apply(const bt_applier *applier, const bt_frame *frame, bt
 baton_result bt_remove_stale(baton_world *world, const bt_baseline *baseline, bool everything) {
     for (uint32_t rank = 0; rank < baseline->layout->type_count; rank++) {
         const bt_type *type = &baseline->layout->types[rank];
-        if (type->id == BATON_TYPE_SHARED || (is_the_games(type) && !everything)) continue;
+        if (type->id == BATON_TYPE_SHARED || (bt_type_is_ordinary(type) && !everything)) continue;
         for (bt_row *row = bt_world_first_row(world, type); row;) {
             bt_row *next = row->next;
             uint32_t place = 0;

@@ -89,11 +89,4 @@ static inline bool bt_entry_leaves(const bt_entry *entry) {
     return entry->kind == BT_ENTRY_DEPARTURE || entry->kind == BT_ENTRY_RECALL;
 }
 
-/* Takes the field of the lowest rank out of a mask that is not empty. */
-static inline const bt_field *bt_take_field(const bt_type *type, uint64_t *mask) {
-    const bt_field *field = &type->fields[bt_trailing_zeros(*mask)];
-    *mask &= *mask - 1;
-    return field;
-}
-
 #endif

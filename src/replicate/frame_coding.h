@@ -8,7 +8,8 @@
 enum {
     /* Enough to tell a frame BT_MAX_UNACKNOWLEDGED ahead from one that is 1,024 late. */
     BT_FRAME_NUMBER_BITS = 11,
-    BT_PREDICTOR_BITS = 2
+    BT_PREDICTOR_BITS = 2,
+    BT_MAX_RECORDS = 1 << 20 /* Of one type of record, or one own type. */
 };
 
 /* Whom a stream is for. */
@@ -40,8 +41,11 @@ typedef struct bt_frame_address {
 
 bt_frame_address bt_frame_read_address(bt_bit_reader *reader);
 /* Reads on from the address, up to the values, which are left in `reader->bytes`. Malformed bits
- * fail the reader. Errors: MEMORY. */
+ * fail the reader. Errors: MEMORY; DATA, for far more entities than `max_entities`. */
 baton_result bt_frame_read(bt_frame *frame, const bt_baseline *baseline, bt_audience audience,
-                           bt_frame_address address, bt_bit_reader *reader);
+                           size_t max_entities, bt_frame_address address, bt_bit_reader *reader);
+
+/* Sets the error text for a frame that brings too many, and gives DATA. */
+baton_result bt_refuse_crowd(size_t max_entities);
 
 #endif

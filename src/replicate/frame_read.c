@@ -1,7 +1,8 @@
 /* Reads what frame_write.c wrote.
  *
- * No count is trusted. An entry either has a place in the baseline or takes at least one bit, so
- * memory and time are bounded by the baseline's size and the frame's. */
+ * No count is trusted. An entry either has a place in the baseline or is named by id, and the two
+ * together are held to what a world may have; so that bounds both a frame's memory and the
+ * baseline's, which frames that are never committed could otherwise fill past the world's. */
 #include "replicate/frame_coding.h"
 
 #include "base/error.h"
@@ -16,6 +17,8 @@ typedef struct decoder {
     const bt_baseline *baseline;
     bt_audience audience;
     uint64_t *column, *cursors; /* With room for two numbers an entry, and for one. */
+    size_t max_entities;
+    size_t entities; /* The game's, in the baseline or named by id so far. */
 } decoder;
 
 /* Neighbouring entries of one type and kind. They move when the next group is added. */
@@ -77,9 +80,29 @@ static uint64_t read_id(decoder *coder, uint64_t previous) {
     return bt_id_of(serial, term);
 }
 
+baton_result bt_refuse_crowd(size_t max_entities) {
+    return BT_FAIL(BATON_ERROR_DATA,
+                   "a frame brings far more entities than this world's limit of %zu. "
+                   "Raise max_entities to the host's.",
+                   max_entities);
+}
+
+/* A sound frame may replace a whole world, and also recall every arrival that is in doubt. */
+static baton_result count_ids(decoder *coder, const bt_type *type, size_t count) {
+    if (!bt_type_is_ordinary(type)) {
+        if (coder->baseline->tables[type->rank].count + count <= BT_MAX_RECORDS) return BATON_OK;
+        return BT_FAIL(BATON_ERROR_DATA, "a frame is damaged: it has too many of \"%s\".",
+                       type->name);
+    }
+    coder->entities += count;
+    uint64_t most = (2 * (uint64_t)coder->max_entities) + BT_MAX_ENTRIES_IN_DOUBT;
+    return coder->entities <= most ? BATON_OK : bt_refuse_crowd(coder->max_entities);
+}
+
 static baton_result read_ids(decoder *coder, const bt_type *type, bt_entry_kind kind,
                              group *named) {
     size_t count = (size_t)bt_read_number(coder->bits, bt_bits_left(coder->bits));
+    BT_TRY(count_ids(coder, type, count));
     BT_TRY(add_group(coder, type, kind, count, named));
     uint64_t previous = coder->baseline->mark.newest_id;
     for (size_t i = 0; i < count; i++) {
@@ -215,9 +238,17 @@ static baton_result read_section(decoder *coder, const bt_type *type) {
 }
 
 baton_result bt_frame_read(bt_frame *frame, const bt_baseline *baseline, bt_audience audience,
-                           bt_frame_address address, bt_bit_reader *reader) {
-    decoder coder = {.bits = reader, .frame = frame, .baseline = baseline, .audience = audience};
+                           size_t max_entities, bt_frame_address address, bt_bit_reader *reader) {
+    decoder coder = {.bits = reader,
+                     .frame = frame,
+                     .baseline = baseline,
+                     .audience = audience,
+                     .max_entities = max_entities};
     const bt_layout *layout = baseline->layout;
+    for (uint32_t rank = 0; rank < layout->type_count; rank++) {
+        if (bt_type_is_ordinary(&layout->types[rank]))
+            coder.entities += baseline->tables[rank].count;
+    }
     bt_frame_clear(frame);
     read_header(&coder, address.skipped);
     for (uint64_t next_rank = 0;;) {

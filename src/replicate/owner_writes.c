@@ -16,6 +16,7 @@ bool bt_owner_writes_encode(baton_world *world, baton_player owner, uint64_t rev
          row = row->older) {
         if (!owner || row->owner != owner) continue;
         uint64_t fields = bt_row_changes(row, revision) & row->type->owner_written;
+        fields &= ~bt_row_unknown_fields(row);
         if (!fields) continue;
         any = true;
         bt_write_id(writer, row->id);

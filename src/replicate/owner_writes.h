@@ -8,7 +8,7 @@
 #include <baton/world.h>
 
 /* Appends the owner-written fields of what `owner` owns that changed after `revision`, and
- * returns whether there were any. */
+ * returns whether there were any. One that `owner` has neither seen nor written is left out. */
 bool bt_owner_writes_encode(baton_world *world, baton_player owner, uint64_t revision,
                             bt_writer *writer);
 

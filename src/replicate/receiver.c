@@ -8,6 +8,7 @@
 #include "replicate/ack.h"
 #include "replicate/applying.h"
 #include "world/checksum.h"
+#include "world/receiving.h"
 
 #include <inttypes.h>
 
@@ -86,7 +87,8 @@ static baton_result decode(bt_receiver *receiver, uint64_t number, bt_frame_addr
         return refuse(number, "it builds on a frame that is not here");
     }
     bt_frame *frame = &receiver->frame;
-    BT_TRY(bt_frame_read(frame, &receiver->baseline, receiver->applier.audience, address, reader));
+    BT_TRY(bt_frame_read(frame, &receiver->baseline, receiver->applier.audience,
+                         bt_world_max_entities(receiver->applier.world), address, reader));
     if (bt_bits_failed(reader)) return refuse(number, "it is malformed or cut short");
     if (receiver->started && frame->header.tick <= receiver->tick) {
         return refuse(number, "its tick is not after the last");

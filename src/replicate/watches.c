@@ -52,7 +52,7 @@ void bt_watches_rotate(bt_watches *watches, uint32_t index) {
 }
 
 static bt_watch_queue queue_for(const bt_watches *watches, const bt_watch *watch) {
-    if (watches->audience.mirror || watch->type->record || watch->type->own || watch->handed_over ||
+    if (watches->audience.mirror || !bt_type_is_ordinary(watch->type) || watch->handed_over ||
         watch->state == BT_WATCH_LEAVING) {
         return BT_QUEUE_URGENT;
     }

@@ -11,9 +11,6 @@ typedef struct bt_place {
     const bt_field *field;
 } bt_place;
 
-/* The kinds that a call handles, as a set of bits. */
-#define BT_KIND(name) (1U << BATON_KIND_##name)
-
 /* Also finds the despawned entity of the current notice. NULL for neither. */
 bt_row *bt_readable_row(const baton_world *world, baton_entity entity);
 /* Errors: STALE. */

@@ -35,15 +35,6 @@ static baton_result copy_field(baton_world *world, bt_row *row, const bt_field *
                              copy_elements(world, row, field, bt_container_of(model, field)));
 }
 
-/* The viewer's own writes are newer than any mirror's. But a field that it cannot read, and has
- * not written, it knows nothing of. */
-static bool viewer_knows_best(const baton_world *world, const bt_row *row, const bt_field *field) {
-    uint64_t bit = bt_field_bit(field);
-    if (!(row->type->owner_written & bit)) return false;
-    return (bt_audience_mask(row->type, row->owner, world->me) & bit) ||
-           !bt_field_is_default(row, field);
-}
-
 /* The owner comes last, and a new row has none till then, so that a second try after an error does
  * not mistake a half-copied row for one that the viewer has long owned. */
 static baton_result copy_row(baton_world *world, const bt_type *type, const bt_row *model) {
@@ -51,10 +42,10 @@ static baton_result copy_row(baton_world *world, const bt_type *type, const bt_r
     bool mine = row && world->me && row->owner == world->me && model->owner == world->me;
     if (!row) BT_TRY(bt_world_insert(world, type, model->id, 0, &row));
     if (row->owner == world->me && !mine) BT_TRY(bt_row_set_owner(world, row, 0));
-    for (uint32_t rank = 0; rank < type->field_count; rank++) {
-        const bt_field *field = &type->fields[rank];
-        if (mine && viewer_knows_best(world, row, field)) continue;
-        BT_TRY(copy_field(world, row, field, model));
+    /* The viewer's own writes are newer than any mirror's. */
+    uint64_t kept = mine ? type->owner_written & ~bt_row_unknown_fields(row) : 0;
+    for (uint64_t left = type->all_fields & ~kept; left;) {
+        BT_TRY(copy_field(world, row, bt_take_field(type, &left), model));
     }
     return bt_row_set_owner(world, row, model->owner);
 }

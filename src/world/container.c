@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "world/cell.h"
+#include "world/cell_coding.h"
 
 #include <string.h>
 
@@ -95,6 +96,7 @@ static void forget_all_but(bt_pool *pool, bt_container *map, const bt_field *fie
             continue;
         }
         map->forgotten = BT_MAX(map->forgotten, removal[0].bits);
+        map->removed_bytes -= bt_cell_bytes(&field->key, removal + BT_KEY_OFFSET);
         bt_cell_release(pool, &field->key, removal + BT_KEY_OFFSET);
         bt_ring_remove(&map->removed, i);
     }
@@ -105,6 +107,9 @@ bool bt_container_note_removal(bt_pool *pool, bt_container *map, const bt_field 
     /* Letting them reach double keeps the cost of forgetting constant for each removal. */
     size_t remembered = BT_MAX(FEWEST_REMEMBERED, map->elements.count);
     if (map->removed.count >= 2 * remembered) forget_all_but(pool, map, field, remembered);
+    /* Keys may be long, so their bytes have a bound too. */
+    size_t most_bytes = 2 * (size_t)BT_MAX(field->shape.max_bytes, BATON_DEFAULT_CEILING_BYTES);
+    if (map->removed_bytes > most_bytes) forget_all_but(pool, map, field, 0);
 
     size_t index;
     if (!find_key(&map->removed, &field->key, key, &index)) {
@@ -115,6 +120,7 @@ bool bt_container_note_removal(bt_pool *pool, bt_container *map, const bt_field 
             return false;
         }
         bt_ring_insert(&map->removed, index, fresh);
+        map->removed_bytes += bt_cell_bytes(&field->key, key);
     }
     bt_word *removal = bt_ring_at(&map->removed, index);
     removal[0].bits = revision;

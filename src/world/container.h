@@ -13,6 +13,7 @@ typedef struct bt_container {
     /* Keys that a map has lost, in order: each a revision, the key, and which removal it was. A key
      * stays here if it comes back. */
     bt_ring removed;
+    size_t removed_bytes; /* The sum of those keys' bt_cell_bytes. */
     uint64_t removals;
     uint64_t forgotten; /* A patch since an earlier revision than this must be whole. */
 } bt_container;

@@ -11,15 +11,14 @@
 #include <math.h>
 #include <string.h>
 
-#define KIND(name) (1U << BATON_KIND_##name)
 #define REFUSE(...) BT_FAIL(BATON_ERROR_SCHEMA, __VA_ARGS__)
 
 enum {
-    VECTORS = KIND(VEC2) | KIND(VEC3),
-    CONTAINERS = KIND(LIST) | KIND(MAP),
-    KEYS = KIND(INT) | KIND(STRING) | KIND(ENTITY) | KIND(PLAYER),
-    SIZED = KIND(STRING) | KIND(BYTES) | CONTAINERS,
-    TURNING = KIND(ANGLE) | KIND(QUAT),
+    VECTORS = BT_KIND(VEC2) | BT_KIND(VEC3),
+    CONTAINERS = BT_KIND(LIST) | BT_KIND(MAP),
+    KEYS = BT_KIND(INT) | BT_KIND(STRING) | BT_KIND(ENTITY) | BT_KIND(PLAYER),
+    SIZED = BT_KIND(STRING) | BT_KIND(BYTES) | CONTAINERS,
+    TURNING = BT_KIND(ANGLE) | BT_KIND(QUAT),
     DEFAULT_BITS = 16
 };
 
@@ -47,16 +46,16 @@ static baton_result check_options_fit(const baton_field_config *config) {
         bool given;
         unsigned kinds;
     } options[] = {
-        {"int_min or int_max", config->int_min || config->int_max, KIND(INT)},
-        {"min or max", config->min != 0 || config->max != 0, KIND(FLOAT) | VECTORS},
-        {"precision", config->precision != 0, KIND(FLOAT) | VECTORS},
+        {"int_min or int_max", config->int_min || config->int_max, BT_KIND(INT)},
+        {"min or max", config->min != 0 || config->max != 0, BT_KIND(FLOAT) | VECTORS},
+        {"precision", config->precision != 0, BT_KIND(FLOAT) | VECTORS},
         {"bits", config->bits != 0, TURNING},
         {"position", config->position != 0, VECTORS},
         {"max_bytes", config->max_bytes != 0, SIZED},
         {"capacity", config->capacity != 0, CONTAINERS},
         {"of", config->of != BATON_KIND_NONE, CONTAINERS},
-        {"key", config->key != BATON_KIND_NONE, KIND(MAP)},
-        {"enum_names", config->enum_names || config->enum_count, KIND(ENUM)},
+        {"key", config->key != BATON_KIND_NONE, BT_KIND(MAP)},
+        {"enum_names", config->enum_names || config->enum_count, BT_KIND(ENUM)},
         {"default_value", config->default_value != NULL, ~(unsigned)CONTAINERS},
     };
     for (size_t i = 0; i < BT_COUNT_OF(options); i++) {
@@ -81,7 +80,7 @@ static baton_result check_choices(const baton_field_config *config) {
     if (config->kind == BATON_KIND_MAP && !is_among(config->key, KEYS)) {
         return REFUSE("needs a kind of key: int, string, entity or player.");
     }
-    if (config->of && !is_among(config->of, ~(unsigned)(CONTAINERS | KIND(ENUM)))) {
+    if (config->of && !is_among(config->of, ~(unsigned)(CONTAINERS | BT_KIND(ENUM)))) {
         return REFUSE("cannot have elements of kind %d. Lists and maps do not nest, and an enum "
                       "needs baton_schema_add_member.",
                       (int)config->of);

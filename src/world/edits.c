@@ -65,6 +65,13 @@ baton_result bt_edit_reset(baton_world *world, bt_row *row, const bt_field *fiel
     return BATON_OK;
 }
 
+/* No group is open on a viewer, so there is nothing to journal. */
+void bt_edit_count_blind_write(baton_world *world, bt_row *row, const bt_field *field) {
+    if (world->role == BT_ROLE_VIEWER && (bt_row_unknown_fields(row) & bt_field_bit(field))) {
+        stamp_field(world, row, field);
+    }
+}
+
 static void round_elements(const bt_container *container, const bt_field *field) {
     for (size_t i = 0; i < bt_container_count(container); i++) {
         bt_word *element = bt_container_at(container, i);

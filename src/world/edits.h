@@ -15,6 +15,9 @@ baton_result bt_edit_cell(baton_world *world, bt_row *row, const bt_field *field
                           const bt_word *cell);
 /* Any kind. With no group open, it cannot fail. */
 baton_result bt_edit_reset(baton_world *world, bt_row *row, const bt_field *field);
+/* Follows a game's write of a whole field. A viewer cannot tell that its first write to a field
+ * that it cannot read changes nothing, so that write counts as a change whatever its value. */
+void bt_edit_count_blind_write(baton_world *world, bt_row *row, const bt_field *field);
 /* Makes the fields in `mask` what other machines have. This is not journalled. */
 void bt_edit_round(bt_row *row, uint64_t mask);
 

@@ -99,5 +99,7 @@ baton_result baton_length(const baton_world *world, baton_entity entity, baton_f
 baton_result baton_clear(baton_world *world, baton_entity entity, baton_field field) {
     bt_place place;
     BT_TRY(bt_access_to_write(world, entity, field, BT_KIND(LIST) | BT_KIND(MAP), &place));
-    return bt_edit_reset(world, place.row, place.field);
+    BT_TRY(bt_edit_reset(world, place.row, place.field));
+    bt_edit_count_blind_write(world, place.row, place.field);
+    return BATON_OK;
 }

@@ -77,7 +77,13 @@ static baton_result find_to_change(const baton_world *world, baton_entity entity
                                    bt_row **row) {
     BT_TRY(bt_access_as_host(world, act));
     BT_TRY(bt_access_row(world, entity, row));
-    if (!(*row)->type->record) return BATON_OK;
+    if (bt_type_is_ordinary((*row)->type)) return BATON_OK;
+    if ((*row)->type->own) {
+        return BT_FAIL(BATON_ERROR_ARGUMENT,
+                       "entity %" PRIu64 " is Baton's own, not the game's. Check where the id "
+                       "came from.",
+                       entity);
+    }
     return BT_FAIL(BATON_ERROR_ARGUMENT,
                    "entity %" PRIu64 " is a %s record, which is never despawned and never changes "
                    "its owner. Write its fields instead.",

@@ -121,7 +121,19 @@ static bool element_names_a_stranger(const baton_world *world, const bt_patch *p
     return names_a_stranger(world, &field->key, patch->element + BT_KEY_OFFSET);
 }
 
-/* The patch has passed its check. Errors: MEMORY, or STALE for a stranger. */
+/* This and the next take a patch that has passed its check. */
+static bool patch_names_a_stranger(const baton_world *world, const bt_field *field,
+                                   bt_reader reader) {
+    if (world->role != BT_ROLE_HOST) return false;
+    bt_patch patch;
+    bt_patch_begin(&patch, field, &reader);
+    for (bool more = true; more;) more = bt_patch_next_removal(&patch);
+    while (bt_patch_next_element(&patch)) {
+        if (element_names_a_stranger(world, &patch)) return true;
+    }
+    return false;
+}
+
 static baton_result apply_patch(baton_world *world, bt_row *row, const bt_field *field,
                                 bt_reader *reader) {
     bt_patch patch;
@@ -135,7 +147,6 @@ static baton_result apply_patch(baton_world *world, bt_row *row, const bt_field 
     }
     bool by_index = patch.whole || field->shape.kind == BATON_KIND_LIST;
     while (bt_patch_next_element(&patch)) {
-        if (element_names_a_stranger(world, &patch)) return BATON_ERROR_STALE;
         BT_TRY(by_index ? bt_edit_put_next(world, row, field, patch.index, patch.element)
                         : bt_edit_put_entry(world, row, field, patch.element));
     }
@@ -159,7 +170,7 @@ baton_result bt_field_apply(baton_world *world, bt_row *row, const bt_field *fie
     bt_reader checked = *reader;
     bt_field_check(row, field, reader);
     if (reader->failed) return refuse(field);
+    if (patch_names_a_stranger(world, field, checked)) return BATON_OK;
     bt_journal_mark mark = bt_journal_open(world);
-    baton_result result = bt_journal_finish(world, mark, apply_patch(world, row, field, &checked));
-    return result == BATON_ERROR_STALE ? BATON_OK : result;
+    return bt_journal_finish(world, mark, apply_patch(world, row, field, &checked));
 }

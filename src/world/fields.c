@@ -39,6 +39,7 @@ static baton_result store(baton_world *world, bt_place place, const baton_value 
         return result;
     }
     BT_TRY(bt_edit_cell(world, place.row, place.field, cell));
+    bt_edit_count_blind_write(world, place.row, place.field);
     if (bt_kind_is_text(shape->kind)) bt_watch_ceiling(world, place.field, value->length);
     return BATON_OK;
 }

@@ -5,6 +5,7 @@
 #ifndef BT_WORLD_LAYOUT_H
 #define BT_WORLD_LAYOUT_H
 
+#include "base/compiler.h"
 #include "world/shape.h"
 
 #include <baton/world.h>
@@ -63,6 +64,18 @@ baton_result bt_layout_compile(const baton_allocator *allocator, const baton_sch
 void bt_layout_free(const baton_allocator *allocator, bt_layout *layout);
 
 const bt_layout *bt_world_layout(const baton_world *world);
+
+/* Whether its entities are the game's: neither records nor Baton's own. */
+static inline bool bt_type_is_ordinary(const bt_type *type) {
+    return !type->record && !type->own;
+}
+
+/* Takes the field of the lowest rank out of a mask that is not empty. */
+static inline const bt_field *bt_take_field(const bt_type *type, uint64_t *mask) {
+    const bt_field *field = &type->fields[bt_trailing_zeros(*mask)];
+    *mask &= *mask - 1;
+    return field;
+}
 
 static inline uint64_t bt_field_bit(const bt_field *field) {
     return UINT64_C(1) << field->rank;

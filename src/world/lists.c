@@ -82,6 +82,7 @@ baton_result baton_list_assign(baton_world *world, baton_entity entity, baton_fi
 
     bt_journal_mark mark = bt_journal_open(world);
     BT_TRY(bt_journal_finish(world, mark, put_all(world, place, length, elements, count)));
+    bt_edit_count_blind_write(world, place.row, place.field);
     bt_watch_ceiling(world, place.field, (size_t)bytes);
     return BATON_OK;
 }

@@ -189,6 +189,7 @@ baton_result baton_map_assign(baton_world *world, baton_entity entity, baton_fie
     }
     bt_pool_give(&world->pool, block, bytes);
     BT_TRY(result);
+    bt_edit_count_blind_write(world, place.row, place.field);
     bt_watch_ceiling(world, place.field,
                      bt_container_bytes(bt_container_of(place.row, place.field)));
     return BATON_OK;

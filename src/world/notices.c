@@ -36,8 +36,7 @@ void bt_notices_add(baton_world *world, bt_row *row, bool spawned, uint64_t revi
         row->holds++;
     }
     if (!spawned && remembers_despawns(world)) {
-        notices->despawns.items[notices->despawns.count++] =
-            (bt_despawn){row->id, row->type, row->spawned, revision};
+        notices->despawns.items[notices->despawns.count++] = (bt_despawn){row->id, revision};
     }
 }
 

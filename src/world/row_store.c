@@ -12,11 +12,9 @@ enum {
     MOST_ROWS_IN_PAGE = 256
 };
 
-/* The finaliser of SplitMix64, so that rising ids give a balanced tree. */
+/* Mixed, so that rising ids give a balanced tree. */
 static uint64_t priority_of(const bt_row *row) {
-    uint64_t mixed = (row->id ^ row->id >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    mixed = (mixed ^ mixed >> 27) * UINT64_C(0x94D049BB133111EB);
-    return mixed ^ mixed >> 31;
+    return bt_mix(row->id);
 }
 
 static bt_row **toward(bt_row *node, baton_entity id) {

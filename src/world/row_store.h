@@ -25,10 +25,6 @@ typedef struct bt_row_store {
     size_t entity_count; /* Without records and own types. */
 } bt_row_store;
 
-static inline bool bt_type_is_ordinary(const bt_type *type) {
-    return !type->record && !type->own;
-}
-
 /* Nothing but the store may still hold a row. */
 void bt_store_free(bt_row_store *store);
 

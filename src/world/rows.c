@@ -34,6 +34,17 @@ bool bt_field_is_default(const bt_row *row, const bt_field *field) {
                          row->type->defaults + field->offset);
 }
 
+uint64_t bt_row_unknown_fields(const bt_row *row) {
+    const bt_type *type = row->type;
+    uint64_t unknown = 0;
+    for (uint64_t left = type->owner_written & ~(type->for_everyone | type->for_owner); left;) {
+        const bt_field *field = bt_take_field(type, &left);
+        bool written = bt_field_revision(row, field) > row->owner_changed;
+        if (!written && bt_field_is_default(row, field)) unknown |= bt_field_bit(field);
+    }
+    return unknown;
+}
+
 uint64_t bt_world_type_revision(const baton_world *world, baton_type type) {
     return world->store.tables[world->layout.type_by_id[type]->rank].revision;
 }

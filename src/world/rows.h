@@ -55,18 +55,15 @@ static inline double bt_row_part(const bt_row *row, const bt_field *field, uint3
     return row->words[field->offset + field->shape.lane_count + part].number;
 }
 
-/* The lane that a new row has. */
-static inline int64_t bt_default_lane(const bt_field *field, uint32_t lane) {
-    return field->type->defaults[field->offset + lane].integer;
-}
-
 /* Once rounded. The default of a list or map is empty. */
 bool bt_field_is_default(const bt_row *row, const bt_field *field);
+/* In the world of the row's owner: the fields that it may write but not read, and has not written
+ * since it became the owner. Its copy of those is a default that says nothing of the host's. */
+uint64_t bt_row_unknown_fields(const bt_row *row);
 
 typedef struct bt_despawn {
     baton_entity id;
-    const bt_type *type;
-    uint64_t spawned, revision; /* Of its spawn, and of its despawn. */
+    uint64_t revision;
 } bt_despawn;
 
 /* Despawns are remembered only once this has been called, so each sender calls it as it is made.

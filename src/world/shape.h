@@ -42,6 +42,9 @@ typedef struct bt_shape {
     const uint16_t *rank_of_enum, *enum_at_rank; /* Ranks are in the order of names. */
 } bt_shape;
 
+/* A kind as a bit, for sets of kinds. */
+#define BT_KIND(name) (1U << BATON_KIND_##name)
+
 static inline bool bt_kind_is_text(baton_kind kind) {
     return kind == BATON_KIND_STRING || kind == BATON_KIND_BYTES;
 }

@@ -86,6 +86,8 @@ static void narrow_to_view(baton_world *world, bt_row *row, bool same_player) {
     uint64_t kept = bt_audience_mask(type, row->owner, world->me) | (same_player ? written : 0);
     baton_result result = bt_row_reset(world, row, ~kept);
     BT_ASSERT(result == BATON_OK);
+    /* To a new player the row is newly owned, and that reset was no write of theirs. */
+    if (!same_player && written) row->owner_changed = row->changed;
     bt_edit_round(row, ~written);
 }
 

@@ -76,8 +76,6 @@ TEST(an_id_map_agrees_with_a_plain_table) {
         assert_int_equal(map.count, count);
     }
     assert_null(bt_id_map_find(&map, 0));
-    bt_id_map_clear(&map);
-    for (size_t i = 0; i < IDS; i++) assert_null(bt_id_map_find(&map, ids[i]));
     bt_id_map_free(allocator, &map);
     assert_int_equal(counter.live, 0);
 }

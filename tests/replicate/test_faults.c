@@ -251,6 +251,60 @@ TEST(steady_play_allocates_nothing) {
     game_end(&played);
 }
 
+/* Offers frame `number`, made by hand, which names `count` rules at one bit each. An even one is
+ * reliable and brings new rules. An odd one recalls them, and the next does not build on it. */
+static baton_result offer_rules(stream *link, unsigned number, unsigned count) {
+    bool brings = number % 2 == 0;
+    unsigned skipped = brings && number > 0;
+    bt_writer_reset(&link->frame);
+    bt_bit_writer bits = {.bytes = &link->frame};
+    bt_write_bits(&bits, number, 11);
+    bt_write_number(&bits, skipped);
+    bt_write_bits(&bits, 6, 3); /* Not usual; complete and current. */
+    bt_write_number(&bits, skipped + 1);
+    bt_write_number(&bits, type_named(link->view, "rule")->rank + 1);
+    bt_write_bit(&bits, false);
+    if (number > 0) bt_write_bits(&bits, 2, 2); /* No departures. */
+    if (brings) bt_write_number(&bits, 0);
+    bt_write_number(&bits, count);
+    bt_write_bit(&bits, false);
+    bt_write_number(&bits, bt_zigzag(brings ? 1 : 1 - (int64_t)count));
+    bt_write_number(&bits, 0);
+    for (unsigned i = 1; i < count; i++) bt_write_bit(&bits, true);
+    bt_write_bits(&bits, brings ? 2 : 1, brings ? 2 : 1); /* No owners, or no arrivals. */
+    if (number > 0) bt_write_bits(&bits, 2, 2);           /* No updates. */
+    bt_write_number(&bits, 0);
+    bt_finish_writing_bits(&bits);
+    bt_frame_report report;
+    return bt_receiver_read(link->receiver, (bt_span){link->frame.data, link->frame.length}, brings,
+                            &report);
+}
+
+TEST(a_frame_that_names_far_too_many_entities_is_refused_before_memory_is_taken_for_them) {
+    game played = game_start(1);
+    counting_allocator counter;
+    counting_allocator_start(&counter);
+    stream link = {.config = {.world = played.world, .allocator = &counter.allocator}};
+    stream_open(&link);
+    bt_world_set_max_entities(link.view, 5);
+    size_t calls = counter.calls;
+    assert_fails(offer_rules(&link, 0, 70000), BATON_ERROR_DATA, "limit of 5");
+    assert_in_range(counter.calls - calls, 0, 2); /* For the empty groups before them. */
+    stream_close(&link);
+    game_end(&played);
+}
+
+TEST(entities_that_leave_the_world_but_not_the_baseline_cannot_pile_up) {
+    game played = game_start(1);
+    stream link = {.config.world = played.world};
+    stream_open(&link);
+    bt_world_set_max_entities(link.view, 4000);
+    for (unsigned number = 0; number < 17; number++) assert_ok(offer_rules(&link, number, 8000));
+    assert_fails(offer_rules(&link, 17, 8000), BATON_ERROR_DATA, "limit of 4000");
+    stream_close(&link);
+    game_end(&played);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_refused_frame_changes_nothing_and_the_sound_one_still_applies),
@@ -262,6 +316,9 @@ int main(void) {
         cmocka_unit_test(a_viewer_that_lies_in_its_acknowledgements_harms_only_its_own_view),
         cmocka_unit_test(each_allocation_can_be_refused_and_a_new_stream_recovers),
         cmocka_unit_test(steady_play_allocates_nothing),
+        cmocka_unit_test(
+            a_frame_that_names_far_too_many_entities_is_refused_before_memory_is_taken_for_them),
+        cmocka_unit_test(entities_that_leave_the_world_but_not_the_baseline_cannot_pile_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

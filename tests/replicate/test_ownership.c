@@ -218,6 +218,80 @@ TEST(an_owners_map_must_come_whole) {
     get_up(&at);
 }
 
+/* Players whose vote, reasons and ranks are written by them and read only by the host. */
+static baton_world *ballot_world(void) {
+    baton_schema *schema;
+    assert_ok(baton_schema_create(NULL, &schema));
+    baton_field_config fields[] = {
+        {.name = "vote", .kind = BATON_KIND_INT},
+        {.name = "reasons", .kind = BATON_KIND_LIST, .of = BATON_KIND_INT},
+        {.name = "ranks", .kind = BATON_KIND_MAP, .key = BATON_KIND_INT, .of = BATON_KIND_INT}};
+    for (size_t i = 0; i < 3; i++) {
+        fields[i].size = sizeof fields[i];
+        fields[i].audience = BATON_AUDIENCE_HOST;
+        fields[i].writer = BATON_WRITER_OWNER;
+        assert_ok(baton_schema_add_field(schema, BATON_TYPE_PLAYER, &fields[i], NULL));
+    }
+    baton_world *world;
+    assert_ok(baton_world_create(
+        &(baton_world_config){.size = sizeof(baton_world_config), .schema = schema}, &world));
+    baton_schema_destroy(schema);
+    return world;
+}
+
+/* The player voted on an earlier visit, and has come back with an empty world. */
+static void return_to_ballot(table *at) {
+    *at = (table){.played.world = ballot_world(), .link.view = ballot_world()};
+    baton_world *host = at->played.world;
+    bt_world_become_host(host, 0, 1);
+    at->me = at->played.players[0] = spawn(&at->played, "player", 0);
+    baton_value one = {BATON_KIND_INT, .as.integer = 1};
+    set_int(host, at->me, "vote", 3);
+    assert_ok(baton_list_insert(host, at->me, field_of(host, at->me, "reasons"), 0, &one, 1));
+    assert_ok(baton_map_set(host, at->me, field_of(host, at->me, "ranks"), &one, &one, 1));
+    bt_world_become_viewer(at->link.view, at->me);
+    stream_join(&at->link, &at->played);
+}
+
+static size_t hosts_length(const table *at, const char *name) {
+    size_t length;
+    baton_world *host = at->played.world;
+    assert_ok(baton_length(host, at->me, field_of(host, at->me, name), &length));
+    return length;
+}
+
+TEST(an_owner_does_not_send_a_field_that_it_has_neither_seen_nor_written) {
+    table at;
+    return_to_ballot(&at);
+    baton_field vote = field_of(at.link.view, at.me, "vote");
+    assert_fails(baton_set_float(at.link.view, at.me, vote, 0), BATON_ERROR_ARGUMENT, "kind");
+    assert_false(send_writes(&at, 0));
+    assert_int_equal(int_of(at.played.world, at.me, "vote"), 3);
+    get_up(&at);
+}
+
+TEST(an_owners_first_write_to_a_field_that_it_cannot_read_is_sent_though_it_is_the_default) {
+    for (int by_clearing = 0; by_clearing < 2; by_clearing++) {
+        table at;
+        return_to_ballot(&at);
+        baton_world *view = at.link.view;
+        baton_field reasons = field_of(view, at.me, "reasons");
+        uint64_t revision = baton_world_revision(view);
+        set_int(view, at.me, "vote", 0);
+        assert_ok(by_clearing ? baton_clear(view, at.me, reasons)
+                              : baton_list_assign(view, at.me, reasons, 0, NULL, 1));
+        assert_ok(baton_map_assign(view, at.me, field_of(view, at.me, "ranks"), 0, NULL, NULL, 1));
+        assert_true(send_writes(&at, revision));
+        assert_int_equal(int_of(at.played.world, at.me, "vote"), 0);
+        assert_int_equal(hosts_length(&at, "reasons") + hosts_length(&at, "ranks"), 0);
+
+        revision = baton_world_revision(view);
+        set_int(view, at.me, "vote", 0);
+        assert_false(send_writes(&at, revision));
+        get_up(&at);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_viewers_bytes_do_not_depend_on_what_is_outside_its_audience),
@@ -229,6 +303,9 @@ int main(void) {
         cmocka_unit_test(writes_to_an_entity_that_is_gone_are_passed_over),
         cmocka_unit_test(writes_that_are_cut_short_or_name_a_hosts_field_change_nothing),
         cmocka_unit_test(an_owners_map_must_come_whole),
+        cmocka_unit_test(an_owner_does_not_send_a_field_that_it_has_neither_seen_nor_written),
+        cmocka_unit_test(
+            an_owners_first_write_to_a_field_that_it_cannot_read_is_sent_though_it_is_the_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -204,6 +204,49 @@ TEST(a_host_passes_over_a_player_who_has_no_record) {
     game_end(&play);
 }
 
+/* To apply it and then undo it would let a few bytes cost as much as the whole container. */
+TEST(a_patch_that_names_a_stranger_is_passed_over_before_any_of_it_is_applied) {
+    game play;
+    game_start(&play, 0);
+    baton_entity crate = furnish(&play);
+    bt_world_become_host(play.world, 0, 0);
+    size_t calls = play.memory.calls;
+    assert_ok(apply(&play, crate, FRIENDS, "\2\2\2\0\11\0", 6));
+    assert_int_equal(play.memory.calls, calls);
+    game_end(&play);
+}
+
+TEST(a_map_forgets_long_removed_keys_sooner) {
+    static char text[30000];
+    baton_schema *schema;
+    baton_field field;
+    assert_ok(baton_schema_create(NULL, &schema));
+    assert_ok(baton_schema_add_field(schema, BATON_TYPE_SHARED,
+                                     FIELD(.name = "tags", .kind = BATON_KIND_MAP,
+                                           .key = BATON_KIND_STRING, .of = BATON_KIND_INT),
+                                     &field));
+    game play = {.field[STOCK] = field};
+    counting_allocator_start(&play.memory);
+    baton_world_config config = {
+        .size = sizeof config, .schema = schema, .allocator = &play.memory.allocator};
+    assert_ok(baton_world_create(&config, &play.world));
+    baton_schema_destroy(schema);
+    size_t live = play.memory.live;
+    uint64_t revision = baton_world_revision(play.world);
+    baton_value key = {BATON_KIND_STRING, sizeof text, .as.data = text};
+    for (int i = 0; i < 100; i++) {
+        text[0] = (char)i;
+        assert_ok(baton_map_assign(play.world, BATON_SHARED, field, 1, &key, INT(1), 1));
+    }
+    assert_in_range(play.memory.live - live, 0, 20);
+
+    static patch made;
+    assert_ok(baton_map_assign(play.world, BATON_SHARED, field, 1, TEXT("a"), INT(1), 1));
+    write_patch(&play, BATON_SHARED, STOCK, revision, &made);
+    assert_int_equal(made.bytes[0], 0);
+    game_end(&play);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_patch_is_right_on_top_of_any_state_since_its_revision),
@@ -212,6 +255,8 @@ int main(void) {
         cmocka_unit_test(a_patch_that_does_not_fit_is_refused),
         cmocka_unit_test(mutated_patches_leave_a_value_that_can_be_sent_on),
         cmocka_unit_test(a_host_passes_over_a_player_who_has_no_record),
+        cmocka_unit_test(a_patch_that_names_a_stranger_is_passed_over_before_any_of_it_is_applied),
+        cmocka_unit_test(a_map_forgets_long_removed_keys_sooner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

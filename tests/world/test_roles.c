@@ -248,6 +248,37 @@ TEST(a_mirror_becomes_the_world_by_ordinary_changes) {
     game_end(&heir);
 }
 
+/* A game may pass on an id that came in a request, and ids are easy to guess. */
+TEST(the_game_cannot_despawn_or_give_away_an_entity_of_an_own_type) {
+    game play;
+    game_start(&play, WITH_ROSTER);
+    baton_entity roster;
+    assert_ok(bt_world_spawn(play.world, play.roster, 0, &roster));
+    assert_fails(baton_set_owner(play.world, roster, add_player(&play)), BATON_ERROR_ARGUMENT,
+                 "Baton's own");
+    assert_fails(baton_despawn(play.world, roster), BATON_ERROR_ARGUMENT, "Baton's own");
+    assert_int_equal(bt_world_next(play.world, play.roster, 0), roster);
+    game_end(&play);
+}
+
+TEST(an_heirs_write_of_the_default_to_a_field_that_it_cannot_read_outlasts_its_mirror) {
+    game mirror;
+    game heir;
+    game_start(&mirror, 0);
+    game_start(&heir, 0);
+    baton_entity crate = furnish(&mirror);
+    baton_player me = baton_owner_of(mirror.world, crate);
+    bt_world_become_viewer(heir.world, me);
+    const bt_type *type = field_of(&heir, VOTE)->type;
+    assert_ok(bt_world_insert(heir.world, type, crate, me, NULL));
+    assert_ok(baton_set_int(heir.world, crate, heir.field[VOTE], 0));
+    assert_ok(bt_world_assign(heir.world, mirror.world));
+    bt_world_become_host(heir.world, me, 2);
+    assert_int_equal(int_of(&heir, crate, VOTE), 0);
+    game_end(&mirror);
+    game_end(&heir);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_viewer_reads_only_its_audience_and_keeps_no_more),
@@ -259,6 +290,9 @@ int main(void) {
         cmocka_unit_test(a_lifetime_ends_with_every_shorter_one),
         cmocka_unit_test(a_leavers_entities_are_kept_freed_or_despawned),
         cmocka_unit_test(a_mirror_becomes_the_world_by_ordinary_changes),
+        cmocka_unit_test(the_game_cannot_despawn_or_give_away_an_entity_of_an_own_type),
+        cmocka_unit_test(
+            an_heirs_write_of_the_default_to_a_field_that_it_cannot_read_outlasts_its_mirror),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
