@@ -30,7 +30,7 @@ static void reclaim(peer *self) {
 }
 
 TEST(the_role_goes_to_any_named_player_and_no_one_leaves) {
-    party *all = fair_of(4, rough(1));
+    party *all = fair_of(4, rough(4001));
     hand_over(all, heir_of(all, 0));
     hand_over(all, heir_of(all, 1));
     hand_over(all, commoner_of(all));
@@ -42,9 +42,27 @@ TEST(the_role_goes_to_any_named_player_and_no_one_leaves) {
 }
 
 TEST(a_player_who_is_no_voter_can_be_handed_the_role) {
-    party *all = fair_of(9, rough(2));
+    party *all = fair_of(9, rough(3002));
     hand_over(all, &all->peers[8]);
     fair_close(all);
+}
+
+/* Under loss, some members have yet to open their idle links to it when it is elected. */
+TEST(a_successor_that_has_only_just_become_an_heir_is_found_by_everyone) {
+    for (uint64_t seed = 2000; seed < 2012; seed++) {
+        party *all = fair_of(5, rough(seed));
+        peer *leader = host_of(all);
+        peer *successor = commoner_of(all);
+        uint64_t request;
+        assert_ok(baton_hand_over(leader->session, player_of(successor), &request));
+        run_until(all, heir_of(all, 0) == successor || heir_of(all, 1) == successor, 3000);
+        /* This loses the start of the old host's handshake. */
+        assert_ok(baton_sim_cut(all->sim, leader->machine, successor->machine));
+        run_for_ms(all, 5 + 20 * (seed % 4));
+        baton_sim_heal(all->sim);
+        assert_role_moved(leader, request, successor);
+        fair_close(all);
+    }
 }
 
 TEST(two_players_pass_the_role_to_and_fro_and_lose_no_request) {
@@ -297,7 +315,7 @@ TEST(everyone_may_leave_at_once) {
 
 TEST(the_host_and_its_first_heir_may_leave_together) {
     for (uint64_t delay_ms = 0; delay_ms <= 300; delay_ms += 60) {
-        party *all = fair_of(4, rough(delay_ms));
+        party *all = fair_of(4, rough(14000 + delay_ms));
         peer *heir = heir_of(all, 0);
         peer *member = commoner_of(all);
         size_t order = assert_purchase(member, BATON_OUTCOME_CONFIRMED);
@@ -317,6 +335,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_role_goes_to_any_named_player_and_no_one_leaves),
         cmocka_unit_test(a_player_who_is_no_voter_can_be_handed_the_role),
+        cmocka_unit_test(a_successor_that_has_only_just_become_an_heir_is_found_by_everyone),
         cmocka_unit_test(two_players_pass_the_role_to_and_fro_and_lose_no_request),
         cmocka_unit_test(only_the_member_that_handed_over_can_reclaim),
         cmocka_unit_test(a_player_lends_the_role_to_a_standby_and_takes_it_back),
