@@ -25,7 +25,8 @@ typedef enum baton_event_kind {
 
     /* `player`. A joiner gets one for each player who is present, itself included. */
     BATON_EVENT_PLAYER_JOINED = 7,
-    /* `player`, and the reason in `text`. On the host, what the player owns is still there. */
+    /* `player`, and the reason in `text`. What the player owned can still be read; on the host, it
+     * is all still there. */
     BATON_EVENT_PLAYER_LEFT = 8,
 
     /* `entity`, `type`: it came into, or went out of, this machine's view. Until the next poll its

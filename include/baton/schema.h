@@ -153,6 +153,14 @@ BATON_API baton_result baton_schema_add_field(baton_schema *schema, baton_type t
 BATON_API baton_result baton_schema_add_member(baton_schema *schema, baton_field container,
                                                const baton_field_config *config, uint32_t *member);
 
+/* Gives a list or map, once it has all its members, `length` elements to start with. The arguments
+ * are those of baton_map_assign, and `keys` is NULL for a list. To read them back, spawn into a
+ * world that stands alone. Errors: those of that call, and SCHEMA. */
+BATON_API baton_result baton_schema_set_default_elements(baton_schema *schema,
+                                                         baton_field container, size_t length,
+                                                         const baton_value *keys,
+                                                         const baton_value *values, size_t count);
+
 /* Reflection. Types are numbered from 1 to baton_schema_type_count. Names, defaults and enum
  * names in a description belong to the schema, and live as long as it does. Descriptions come
  * with every default filled in, but for a number's range. Errors: ARGUMENT, NOT_FOUND. */

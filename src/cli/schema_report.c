@@ -1,50 +1,12 @@
 /* A schema as JSON, under the names that a script declares it with. */
 #include "cli/schema_report.h"
 
+#include "cli/schema_defaults.h"
+
 #include <math.h>
-#include <stdio.h>
 
 static void put(json_t *object, const char *key, json_t *value) {
     json_object_set_new(object, key, value);
-}
-
-static json_t *numbers_of(const baton_value *value, size_t count) {
-    json_t *numbers = json_array();
-    for (size_t i = 0; i < count; i++) {
-        json_array_append_new(numbers, json_real(value->as.numbers[i]));
-    }
-    return numbers;
-}
-
-static json_t *hexadecimal_of(const baton_value *value) {
-    json_malloc_t allocate = NULL;
-    json_free_t release = NULL;
-    json_get_alloc_funcs(&allocate, &release);
-    const uint8_t *bytes = value->as.data;
-    char *digits = allocate(2 * (size_t)value->length + 1);
-    for (size_t i = 0; i < value->length; i++) snprintf(digits + 2 * i, 3, "%02x", bytes[i]);
-    json_t *text = json_stringn(digits, 2 * (size_t)value->length);
-    release(digits);
-    return text;
-}
-
-static json_t *default_of(const baton_field_config *field) {
-    const baton_value *value = field->default_value;
-    switch (field->kind) {
-    case BATON_KIND_BOOL: return json_boolean(value->as.integer);
-    case BATON_KIND_INT: return json_integer(value->as.integer);
-    case BATON_KIND_FLOAT:
-    case BATON_KIND_ANGLE: return json_real(value->as.numbers[0]);
-    case BATON_KIND_VEC2: return numbers_of(value, 2);
-    case BATON_KIND_VEC3: return numbers_of(value, 3);
-    case BATON_KIND_QUAT: return numbers_of(value, 4);
-    case BATON_KIND_ENUM: return json_string(field->enum_names[value->as.integer]);
-    case BATON_KIND_STRING: return json_stringn(value->length ? value->as.data : "", value->length);
-    case BATON_KIND_BYTES: return hexadecimal_of(value);
-    case BATON_KIND_LIST: return json_array();
-    case BATON_KIND_MAP: return json_object();
-    default: return json_null();
-    }
 }
 
 static void put_range(json_t *object, const baton_field_config *field) {
@@ -64,7 +26,7 @@ static json_t *describe_value(const baton_field_config *field) {
     if (field->name && field->name[0]) put(object, "name", json_string(field->name));
     put(object, "kind", json_string(baton_kind_name(field->kind)));
     put(object, "precision", field->precision > 0 ? json_real(field->precision) : json_null());
-    put(object, "default", default_of(field));
+    put(object, "default", bt_json_of_value(field, field->default_value));
     put_range(object, field);
     if (field->bits) put(object, "bits", json_integer(field->bits));
     if (field->position) put(object, "position", json_true());
@@ -83,7 +45,8 @@ static json_t *describe_value(const baton_field_config *field) {
     return object;
 }
 
-static json_t *describe_field(const baton_schema *schema, baton_field id) {
+static json_t *describe_field(const baton_schema *schema, const baton_world *world,
+                              baton_entity fresh, baton_field id) {
     baton_field_config field = {.size = sizeof field};
     (void)baton_schema_describe_field(schema, id, &field);
     json_t *object = describe_value(&field);
@@ -100,10 +63,11 @@ static json_t *describe_field(const baton_schema *schema, baton_field id) {
         json_array_append_new(members, describe_value(&member));
     }
     put(object, "of", members);
+    put(object, "default", bt_json_of_elements(schema, world, fresh, id));
     return object;
 }
 
-static json_t *describe_type(const baton_schema *schema, baton_type id) {
+static json_t *describe_type(const baton_schema *schema, baton_world *world, baton_type id) {
     static const char *const on_leave[] = {"despawn", "keep", "free"};
     baton_type_config type = {.size = sizeof type};
     (void)baton_schema_describe_type(schema, id, &type);
@@ -113,11 +77,13 @@ static json_t *describe_type(const baton_schema *schema, baton_type id) {
         put(object, "onLeave", json_string(on_leave[type.on_leave]));
         put(object, "alwaysRelevant", json_boolean(type.always_relevant));
     }
+    baton_entity fresh = BATON_SHARED;
+    if (id != BATON_TYPE_SHARED) (void)baton_spawn(world, id, 0, &fresh);
     json_t *fields = json_array();
     uint64_t worst_bytes = 0;
     for (uint32_t i = 0; i < baton_schema_field_count(schema, id); i++) {
         baton_field field = baton_schema_field_at(schema, id, i);
-        json_array_append_new(fields, describe_field(schema, field));
+        json_array_append_new(fields, describe_field(schema, world, fresh, field));
         worst_bytes += baton_schema_worst_bytes(schema, field);
     }
     put(object, "worstBytes", json_integer((json_int_t)worst_bytes));
@@ -130,10 +96,15 @@ json_t *bt_schema_report(const baton_session_config *settings) {
     put(report, "tickRate", json_integer(settings->tick_rate_hz));
     put(report, "sendRate", json_integer(settings->send_rate_hz));
     put(report, "maxPlayers", json_integer(settings->max_players));
+    /* Loading the script has already made one such world, so this cannot be refused. */
+    baton_world_config config = {.size = sizeof config, .schema = settings->schema};
+    baton_world *world = NULL;
+    (void)baton_world_create(&config, &world);
     json_t *types = json_array();
     for (baton_type type = 1; type <= baton_schema_type_count(settings->schema); type++) {
-        json_array_append_new(types, describe_type(settings->schema, type));
+        json_array_append_new(types, describe_type(settings->schema, world, type));
     }
+    baton_world_destroy(world);
     put(report, "types", types);
     return report;
 }

@@ -18,6 +18,7 @@ typedef struct place {
     baton_field field;
     const bt_shape *shape;
     const bt_handle *handle;
+    baton_schema *schema; /* Set in place of the world, to assign the field's default. */
 } place;
 
 static place place_of(lua_State *lua, int index) {
@@ -26,7 +27,7 @@ static place place_of(lua_State *lua, int index) {
     bt_lua_push_view_slot(lua, index, BT_VIEW_PARENT);
     const bt_handle *handle = lua_touserdata(lua, -1);
     lua_pop(lua, 1);
-    return (place){bt_lua_world_of(lua, handle), handle->id, shape->field, shape, handle};
+    return (place){bt_lua_world_of(lua, handle), handle->id, shape->field, shape, handle, NULL};
 }
 
 static place writable_place_of(lua_State *lua, int index) {
@@ -266,6 +267,22 @@ static void keep_strings(lua_State *lua, int batch) {
     }
 }
 
+/* `keys` is NULL for a list. */
+static void store(lua_State *lua, const place *at, size_t length, const baton_value *keys,
+                  const baton_value *elements) {
+    size_t width = at->shape->member_count;
+    baton_result result;
+    if (at->schema) {
+        result =
+            baton_schema_set_default_elements(at->schema, at->field, length, keys, elements, width);
+    } else if (keys) {
+        result = baton_map_assign(at->world, at->entity, at->field, length, keys, elements, width);
+    } else {
+        result = baton_list_assign(at->world, at->entity, at->field, length, elements, width);
+    }
+    bt_lua_check(lua, result, at->shape->label);
+}
+
 static void assign_list(lua_State *lua, const place *at, int array, lua_Integer length) {
     lua_Integer width = at->shape->member_count;
     baton_value *elements = push_batch(lua, length * width);
@@ -275,10 +292,7 @@ static void assign_list(lua_State *lua, const place *at, int array, lua_Integer 
         bt_lua_to_element(lua, -1, at->shape, elements + i * width);
         keep_strings(lua, batch);
     }
-    bt_lua_check(lua,
-                 baton_list_assign(at->world, at->entity, at->field, (size_t)length, elements,
-                                   (size_t)width),
-                 at->shape->label);
+    store(lua, at, (size_t)length, NULL, elements);
 }
 
 static void assign_map(lua_State *lua, const place *at, int table) {
@@ -293,10 +307,7 @@ static void assign_map(lua_State *lua, const place *at, int table) {
         bt_lua_to_element(lua, -1, at->shape, elements + i * width);
         keep_strings(lua, batch);
     }
-    bt_lua_check(lua,
-                 baton_map_assign(at->world, at->entity, at->field, (size_t)length, keys, elements,
-                                  (size_t)width),
-                 at->shape->label);
+    store(lua, at, (size_t)length, keys, elements);
 }
 
 /* Keys are in order, so they are 1 to n exactly when the last is n. */
@@ -311,18 +322,28 @@ static lua_Integer array_length(lua_State *lua, int index, const char *label) {
     return count;
 }
 
-void bt_lua_assign_container(lua_State *lua, baton_world *world, baton_entity entity,
-                             const bt_shape *shape, int index) {
-    if (!lua_istable(lua, index)) bt_lua_raise_wanted(lua, index, shape->label, "a table");
-    place at = {.world = world, .entity = entity, .field = shape->field, .shape = shape};
+static void assign(lua_State *lua, const place *at, int index) {
+    if (!lua_istable(lua, index)) bt_lua_raise_wanted(lua, index, at->shape->label, "a table");
     int top = lua_gettop(lua);
     index = lua_absindex(lua, index);
-    if (shape->kind == BATON_KIND_LIST) {
-        assign_list(lua, &at, index, array_length(lua, index, shape->label));
+    if (at->shape->kind == BATON_KIND_LIST) {
+        assign_list(lua, at, index, array_length(lua, index, at->shape->label));
     } else {
-        assign_map(lua, &at, index);
+        assign_map(lua, at, index);
     }
     lua_settop(lua, top);
+}
+
+void bt_lua_assign_container(lua_State *lua, baton_world *world, baton_entity entity,
+                             const bt_shape *shape, int index) {
+    assign(lua, &(place){.world = world, .entity = entity, .field = shape->field, .shape = shape},
+           index);
+}
+
+void bt_lua_assign_default_elements(lua_State *lua, const bt_shape *shape, int index) {
+    assign(lua,
+           &(place){.schema = bt_script_of(lua)->schema, .field = shape->field, .shape = shape},
+           index);
 }
 
 bool bt_lua_replace_live_list(lua_State *lua, int list, int array, lua_Integer count) {

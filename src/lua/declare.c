@@ -2,6 +2,7 @@
  * own objections get the line that caused them. */
 #include <string.h>
 
+#include "lua/container.h"
 #include "lua/field_spec.h"
 #include "lua/machine.h"
 #include "lua/net.h"
@@ -87,7 +88,11 @@ static void add_field(lua_State *lua, baton_type type, const char *name, const c
     baton_field field = 0;
     bt_lua_check(lua, baton_schema_add_field(bt_script_of(lua)->schema, type, &spec.config, &field),
                  label);
-    if (has_of) add_members(lua, field, label);
+    if (!has_of) return;
+    add_members(lua, field, label);
+    const bt_shape *shape = bt_lua_build_shape(lua, type, field);
+    if (bt_lua_push_option(lua, declaration, label, "default"))
+        bt_lua_assign_default_elements(lua, shape, -1);
 }
 
 static void add_fields(lua_State *lua, baton_type type, int fields, const char *subject) {

@@ -145,12 +145,9 @@ static void read_enum_names(const reading *from) {
 
 static void read_default(const reading *from, baton_value *value) {
     baton_field_config *config = from->config;
+    if (config->kind == BATON_KIND_LIST || config->kind == BATON_KIND_MAP) return;
     const char *subject = option(from, "default");
     if (!subject) return;
-    if (config->kind == BATON_KIND_LIST || config->kind == BATON_KIND_MAP) {
-        if (lua_istable(from->lua, -1) && bt_lua_push_keys(from->lua, -1) == 0) return;
-        bt_lua_raise(from->lua, "%s: a list or map starts empty; fill it in a handler", subject);
-    }
     bt_shape shape = {.kind = config->kind,
                       .label = subject,
                       .enum_names = config->enum_names,

@@ -20,7 +20,7 @@ static bt_shape shape_of(lua_State *lua, const baton_field_config *config, const
 }
 
 /* One block holds the field's shape, then its key's, then its members'. */
-static bt_shape *build_field(lua_State *lua, baton_type type, baton_field field) {
+bt_shape *bt_lua_build_shape(lua_State *lua, baton_type type, baton_field field) {
     bt_script *script = bt_script_of(lua);
     uint32_t count = baton_schema_member_count(script->schema, field);
     bt_lua_push_kept(lua, &script->anchors, NULL);
@@ -57,7 +57,7 @@ void bt_lua_build_shapes(lua_State *lua) {
         lua_newtable(lua);
         baton_field field = 0;
         for (uint32_t i = 0; (field = baton_schema_field_at(script->schema, type, i)); i++) {
-            bt_shape *shape = build_field(lua, type, field);
+            bt_shape *shape = bt_lua_build_shape(lua, type, field);
             lua_pushlightuserdata(lua, shape);
             lua_setfield(lua, -2, shape->name);
         }

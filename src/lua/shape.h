@@ -22,6 +22,8 @@ typedef struct bt_shape {
     const struct bt_shape *key;
 } bt_shape;
 
+/* Reads one field that has all its members. */
+bt_shape *bt_lua_build_shape(lua_State *lua, baton_type type, baton_field field);
 /* Reads the finished schema. The shapes live as long as the script. */
 void bt_lua_build_shapes(lua_State *lua);
 

@@ -46,10 +46,14 @@ void bt_members_fill(baton_session *session, bt_member *member, baton_entity sea
 
 bt_member *bt_members_add(baton_session *session, bt_host *host, baton_entity seat) {
     bt_member *member = bt_allocate(&session->allocator, 1, sizeof *member);
-    if (!member || !BT_PUSH(&session->allocator, host->members, &member->elector)) {
+    size_t count = host->members.count;
+    if (!member || (count == host->members.capacity &&
+                    !bt_grow(&session->allocator, &host->members.items, &host->members.capacity,
+                             count + 1, sizeof(bt_elector *)))) {
         bt_free(&session->allocator, member);
         return NULL;
     }
+    host->members.items[host->members.count++] = &member->elector;
     bt_members_fill(session, member, seat);
     return member;
 }

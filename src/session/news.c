@@ -101,6 +101,7 @@ bool bt_news_take_roster(baton_session *session, baton_event *event) {
         event->player = leaver.player;
         event->text = keep_text(news, *reason ? reason : "they are not in the new host's world");
         if (session->host) session->host->leaver = leaver.player;
+        bt_world_show_waiting_notices(session->world);
         return true;
     }
     if (take_own_arrival(session, event)) return true;

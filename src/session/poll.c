@@ -71,7 +71,9 @@ bool baton_poll(baton_session *session, baton_event *event) {
     if (bt_is_over(session)) {
         taken = bt_ending_take_event(session, event);
     } else {
-        while (!(taken = take_event(session, event)) && advance(session)) continue;
+        do {
+            taken = take_event(session, event);
+        } while (!taken && advance(session));
     }
     if (!taken) *event = blank;
     return taken;

@@ -73,7 +73,7 @@ static bool graft(const baton_allocator *allocator, const bt_proof *known, size_
     if (!BT_RESERVE(allocator, offered->deeds, kept + tail)) return false;
     bt_deed *deeds = offered->deeds.items;
     memmove(deeds + kept, deeds + dropped, tail * sizeof *deeds);
-    memcpy(deeds, known->deeds.items, kept * sizeof *deeds);
+    for (size_t i = 0; i < kept; i++) deeds[i] = known->deeds.items[i];
     offered->deeds.count = kept + tail;
     return true;
 }

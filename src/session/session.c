@@ -63,7 +63,6 @@ static baton_result make_world(baton_session *session, const baton_session_confi
                                 .max_entities = (uint32_t)session->rules.max_entities};
     BT_TRY(baton_world_create(&world, &session->world));
     session->books.world = session->world;
-    bt_world_become_viewer(session->world, 0);
     bt_world_keep_notices(session->world);
     bt_world_guard_owners(session->world, may_own, session);
     return BATON_OK;
@@ -142,7 +141,9 @@ static baton_result start(baton_session *session, const baton_session_config *co
     BT_TRY(make_self(session, config));
     BT_TRY(make_world(session, config));
     if (how != OFFLINE) BT_TRY(open_endpoint(session, config->transport));
-    return how == JOINING ? bt_approach_begin(session, address) : found(session, config);
+    if (how != JOINING) return found(session, config);
+    bt_world_become_viewer(session->world, 0);
+    return bt_approach_begin(session, address);
 }
 
 static baton_result create(const baton_session_config *theirs, opening how, const char *address,

@@ -26,8 +26,7 @@ void bt_blame_field(const bt_field *field) {
 
 bt_row *bt_readable_row(const baton_world *world, baton_entity entity) {
     bt_row *row = bt_store_find(&world->store, entity);
-    bt_row *noticed = world->notices.current;
-    return !row && noticed && noticed->id == entity ? noticed : row;
+    return row ? row : bt_notices_remains(world, entity);
 }
 
 static void explain_stale(const baton_world *world, baton_entity entity) {

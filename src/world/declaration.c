@@ -243,6 +243,7 @@ void bt_declaration_destroy(const baton_allocator *allocator, bt_declaration *de
     for (uint32_t i = 0; i < declaration->member_count; i++) {
         bt_free(allocator, declaration->members[i]);
     }
+    bt_writer_free(&declaration->preset);
     bt_free(allocator, declaration);
 }
 

@@ -2,6 +2,7 @@
 #ifndef BT_WORLD_DECLARATION_H
 #define BT_WORLD_DECLARATION_H
 
+#include "base/writer.h"
 #include "world/shape.h"
 
 /* One block of memory, into which the config's and the shape's pointers lead. */
@@ -10,6 +11,7 @@ typedef struct bt_declaration {
     bt_shape shape;
     baton_value default_value;
     char name[BATON_MAX_NAME_BYTES + 1];
+    bt_writer preset; /* A container's default elements, in a block of their own. */
     baton_type type;
     uint32_t member_count;
     struct bt_declaration *members[BATON_MAX_MEMBERS];

@@ -3,6 +3,7 @@
 #include "world/access.h"
 #include "world/hosting.h"
 #include "world/ids.h"
+#include "world/preset.h"
 #include "world/receiving.h"
 #include "world/state.h"
 
@@ -30,6 +31,15 @@ static baton_result check_owner(const baton_world *world, baton_player owner) {
                    owner);
 }
 
+static baton_result insert_with_presets(baton_world *world, const bt_type *type, baton_entity id,
+                                        baton_player owner) {
+    bt_journal_mark mark = bt_journal_open(world);
+    bt_row *row;
+    baton_result result = bt_world_insert(world, type, id, owner, &row);
+    if (result == BATON_OK) result = bt_row_restart(world, row, type->preset);
+    return bt_journal_finish(world, mark, result);
+}
+
 baton_result bt_world_spawn(baton_world *world, baton_type type, baton_player owner,
                             baton_entity *entity) {
     const bt_type *spawned = world->layout.type_by_id[type];
@@ -47,7 +57,8 @@ baton_result bt_world_spawn(baton_world *world, baton_type type, baton_player ow
                        "this world has used all 2^39 of its ids. Start another.");
     }
     baton_entity id = bt_id_of(world->next_serial, world->term);
-    BT_TRY(bt_world_insert(world, spawned, id, owner, NULL));
+    BT_TRY(spawned->preset ? insert_with_presets(world, spawned, id, owner)
+                           : bt_world_insert(world, spawned, id, owner, NULL));
     if (entity) *entity = id;
     return BATON_OK;
 }

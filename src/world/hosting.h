@@ -78,6 +78,8 @@ void bt_world_keep_notices(baton_world *world);
 size_t bt_world_notice_count(const baton_world *world);
 /* Takes the oldest. Its entity stays readable, even if despawned, until bt_world_end_notice. */
 bool bt_world_take_notice(baton_world *world, bt_notice *notice);
+/* Until then, so do the entities of all the notices that wait. */
+void bt_world_show_waiting_notices(baton_world *world);
 void bt_world_end_notice(baton_world *world);
 
 /* Despawns are remembered for senders; this forgets those so far. Not while a group is open. */

@@ -51,13 +51,15 @@ static baton_result compile_members(const baton_allocator *allocator,
     return BATON_OK;
 }
 
-static void add_to_masks(bt_type *type, const bt_field *field, const baton_field_config *config) {
+static void add_to_masks(bt_type *type, const bt_field *field, const bt_declaration *declared) {
+    const baton_field_config *config = &declared->config;
     uint64_t bit = bt_field_bit(field);
     type->all_fields |= bit;
     if (config->audience == BATON_AUDIENCE_EVERYONE) type->for_everyone |= bit;
     if (config->audience == BATON_AUDIENCE_OWNER) type->for_owner |= bit;
     if (config->audience == BATON_AUDIENCE_GROUP) type->for_group |= bit;
     if (config->writer == BATON_WRITER_OWNER) type->owner_written |= bit;
+    if (declared->preset.length) type->preset |= bit;
     if (field->shape.lane_count) type->motion |= bit;
     if (config->position) type->position = field;
 }
@@ -95,7 +97,7 @@ static baton_result compile_fields(const baton_allocator *allocator, const baton
                             .name = declared[i]->name,
                             .lifetime = declared[i]->config.lifetime};
         layout->field_by_id[field->id] = field;
-        add_to_masks(type, field, &declared[i]->config);
+        add_to_masks(type, field, declared[i]);
         if (bt_kind_is_container(field->shape.kind)) {
             BT_TRY(compile_members(allocator, declared[i], field));
         } else {

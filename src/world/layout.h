@@ -40,6 +40,7 @@ typedef struct bt_type {
     uint64_t all_fields;
     uint64_t for_everyone, for_owner, for_group; /* Disjoint; the rest are for the host alone. */
     uint64_t owner_written;
+    uint64_t preset;          /* The lists and maps that have default elements. */
     uint64_t motion;          /* The fields that have lanes. */
     const bt_field *position; /* NULL for none. It need not be motion. */
     bool record;              /* The shared record's type, or the players'. */

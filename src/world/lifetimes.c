@@ -1,6 +1,7 @@
 /* What goes when a lifetime ends, and when a player leaves. */
 #include "base/error.h"
 #include "world/hosting.h"
+#include "world/preset.h"
 #include "world/receiving.h"
 #include "world/state.h"
 
@@ -21,7 +22,7 @@ static baton_result clear_type(baton_world *world, const bt_type *type, baton_li
     }
     uint64_t ended = fields_ended_by(type, lifetime);
     for (bt_row *row = bt_world_first_row(world, type); ended && row; row = row->next) {
-        BT_TRY(bt_row_reset(world, row, ended));
+        BT_TRY(bt_row_restart(world, row, ended));
     }
     return BATON_OK;
 }
@@ -40,7 +41,7 @@ void bt_world_clear_own_writes(baton_world *world, baton_lifetime lifetime, uint
         uint64_t ended = fields_ended_by(type, lifetime) & type->owner_written;
         for (bt_row *row = bt_world_first_row(world, type); ended && row; row = row->next) {
             if (row->owner != world->me) continue;
-            bt_row_reset(world, row, ended & ~bt_row_changes(row, revision));
+            bt_row_restart(world, row, ended & ~bt_row_changes(row, revision));
         }
     }
 }

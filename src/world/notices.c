@@ -64,6 +64,21 @@ bool bt_world_take_notice(baton_world *world, bt_notice *notice) {
 void bt_world_end_notice(baton_world *world) {
     if (world->notices.current) bt_store_drop(&world->store, world->notices.current);
     world->notices.current = NULL;
+    world->notices.all_readable = false;
+}
+
+void bt_world_show_waiting_notices(baton_world *world) {
+    world->notices.all_readable = true;
+}
+
+bt_row *bt_notices_remains(const baton_world *world, baton_entity entity) {
+    const bt_notices *notices = &world->notices;
+    if (notices->current && notices->current->id == entity) return notices->current;
+    for (size_t i = 0; notices->all_readable && i < notices->waiting.count; i++) {
+        bt_row *row = bt_ring_at(&notices->waiting, i)->block;
+        if (row->id == entity) return row;
+    }
+    return NULL;
 }
 
 void bt_world_keep_despawns(baton_world *world) {

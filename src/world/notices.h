@@ -9,11 +9,14 @@
 
 typedef struct bt_notices {
     bool keeps_notices, keeps_despawns;
-    bt_ring waiting; /* Each a held row, and whether it was spawned. */
-    bt_row *current; /* That of the notice last taken, until it is ended. */
+    bool all_readable; /* Until the next notice is ended: the waiting ones' rows too. */
+    bt_ring waiting;   /* Each a held row, and whether it was spawned. */
+    bt_row *current;   /* That of the notice last taken, until it is ended. */
     BT_ARRAY(bt_despawn) despawns;
 } bt_notices;
 
+/* The row of a despawned entity that the game may still read, or NULL. */
+bt_row *bt_notices_remains(const baton_world *world, baton_entity entity);
 void bt_notices_free(baton_world *world);
 /* After this, `count` more can be added. False if memory ran out. */
 bool bt_notices_reserve(baton_world *world, size_t count) BT_MUST_USE;

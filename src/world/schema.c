@@ -242,6 +242,7 @@ static baton_result check_member(const bt_declaration *container,
     if (config->audience || config->writer || config->lifetime || config->position) {
         return REFUSE("sets an audience, writer, lifetime or position. Those are the field's.");
     }
+    if (container->preset.length) return REFUSE("comes after the default elements. Add it first.");
     for (uint32_t i = 0; i < container->member_count; i++) {
         if (!named || !container->members[i]->name[0]) {
             return REFUSE("cannot join another member unless both are named. Name them, and leave "
@@ -276,6 +277,18 @@ baton_result baton_schema_add_member(baton_schema *schema, baton_field container
     return BATON_OK;
 }
 
+static baton_result append_copy(baton_schema *schema, baton_type type,
+                                const bt_declaration *field) {
+    BT_TRY(append_field(schema, type, &field->config));
+    bt_declaration *copy = schema->fields.items[schema->fields.count - 1];
+    while (copy->member_count < field->member_count) {
+        BT_TRY(append_member(schema, copy, field->members[copy->member_count]->config));
+    }
+    copy->preset = bt_writer_growing(&schema->allocator);
+    bt_write_bytes(&copy->preset, field->preset.data, field->preset.length);
+    return copy->preset.failed ? BATON_ERROR_MEMORY : BATON_OK;
+}
+
 static baton_result append_copies(baton_schema *clone, const baton_schema *schema) {
     for (size_t i = 0; i < schema->types.count; i++) {
         const bt_type_declaration *type = schema->types.items[i];
@@ -283,13 +296,21 @@ static baton_result append_copies(baton_schema *clone, const baton_schema *schem
     }
     for (size_t i = 0; i < schema->fields.count; i++) {
         const bt_declaration *field = schema->fields.items[i];
-        BT_TRY(append_field(clone, field->type, &field->config));
-        bt_declaration *copy = clone->fields.items[i];
-        while (copy->member_count < field->member_count) {
-            BT_TRY(append_member(clone, copy, field->members[copy->member_count]->config));
-        }
+        BT_TRY(append_copy(clone, field->type, field));
     }
     return BATON_OK;
+}
+
+baton_result bt_schema_of_field(const baton_schema *schema, baton_field field,
+                                baton_schema **alone) {
+    const bt_declaration *declared = schema->fields.items[field - 1];
+    const bt_type_declaration *parent = schema->types.items[declared->type - 1];
+    baton_type type = declared->type;
+    BT_TRY(baton_schema_create(&schema->allocator, alone));
+    baton_result result =
+        type > BATON_TYPE_PLAYER ? append_type(*alone, &parent->config, false, &type) : BATON_OK;
+    if (result == BATON_OK) result = append_copy(*alone, type, declared);
+    return hand_over(*alone, result, alone);
 }
 
 baton_result bt_schema_clone(const baton_schema *schema, const baton_allocator *allocator,

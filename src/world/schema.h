@@ -22,6 +22,10 @@ struct baton_schema {
 bt_type_declaration *bt_schema_type(const baton_schema *schema, baton_type type);
 bt_declaration *bt_schema_field(const baton_schema *schema, baton_field field);
 
+/* A schema whose only field, with the id 1, is a copy of this one. Errors: MEMORY. */
+baton_result bt_schema_of_field(const baton_schema *schema, baton_field field,
+                                baton_schema **alone);
+
 /* 0 for no such name. */
 baton_type bt_schema_type_named(const baton_schema *schema, const char *name);
 baton_field bt_schema_field_named(const baton_schema *schema, const bt_type_declaration *type,

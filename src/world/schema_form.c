@@ -103,6 +103,8 @@ static void write_enum_values(bt_writer *form, const bt_shape *shape) {
 static void write_field(bt_writer *form, const bt_declaration *declared, const bt_field *field) {
     bt_form_entry entry = entry_of(BT_LEVEL_FIELD, &declared->config);
     add_default(&entry, &field->shape, field->type->defaults + field->offset);
+    if (declared->preset.length)
+        entry.default_text = (bt_span){declared->preset.data, declared->preset.length};
     write_entry(form, &entry);
     write_enum_values(form, &field->shape);
     for (uint32_t rank = 0; rank < field->member_count; rank++) {

@@ -4,6 +4,7 @@
 #include "base/sized.h"
 #include "world/edits.h"
 #include "world/hosting.h"
+#include "world/preset.h"
 #include "world/receiving.h"
 #include "world/schema_form.h"
 #include "world/state.h"
@@ -21,7 +22,9 @@ static baton_result set_up(baton_world *world, const baton_schema *schema) {
     world->logged = bt_allocate(allocator, layout->field_count + 1, sizeof *world->logged);
     world->store.tables = bt_allocate(allocator, layout->type_count, sizeof(bt_table));
     if (!world->logged || !world->store.tables) return BATON_ERROR_MEMORY;
-    return bt_world_insert(world, layout->type_by_id[BATON_TYPE_SHARED], BATON_SHARED, 0, NULL);
+    bt_row *shared;
+    BT_TRY(bt_world_insert(world, layout->type_by_id[BATON_TYPE_SHARED], BATON_SHARED, 0, &shared));
+    return bt_row_restart(world, shared, shared->type->preset);
 }
 
 baton_result baton_world_create(const baton_world_config *config, baton_world **world) {

@@ -18,6 +18,8 @@ static void write_crates(void) {
                "  seal = { 'bytes', default = '\\0\\255' },\n"
                "  trap = { 'string', audience = 'host', default = 'é\\27' },\n"
                "}, { lifetime = 'run' })\n"
+               "net.playerData { kit = { 'list', of = { n = 'int' }, default = { { n = 2 } } },\n"
+               "  prices = { 'map', key = 'string', of = 'int', default = { axe = 3 } } }\n"
                "net.shared { big = { 'int', default = math.maxinteger, lifetime = 'session' } }");
 }
 
@@ -64,6 +66,8 @@ TEST(the_json_is_all_of_standard_output) {
     assert_has(crate, "items", "capacity", "100");
     assert_has(crate, "seal", "default", "\"00ff\"");
     assert_has(crate, "trap", "audience", "\"host\"");
+    assert_has(named(report, "types", "player"), "kit", "default", "[{\"n\": 2}]");
+    assert_has(named(report, "types", "player"), "prices", "default", "{\"axe\": 3}");
     assert_has(named(report, "types", "shared"), "big", "default", "9223372036854775807");
     assert_true(json_is_array(json_object_get(report, "warnings")));
     json_decref(report);

@@ -38,6 +38,33 @@ local function host_is_alive()
 end
 
 return {
+  "default elements", story(function()
+    net.playerData { kit = { "list", of = "string", default = { "sword", "rope" } } }
+    net.shared { prices = { "map", key = "string", of = "int", default = { axe = 3 } } }
+    return function(round)
+      if round == 2 then return net.newRun() end
+      table.remove(named("B").kit, 1)
+      net.shared.prices.axe = nil
+    end, function(round)
+      same(net.copy(named("D").kit), { "sword", "rope" })
+      same(net.copy(named("B").kit), round == 1 and { "rope" } or { "sword", "rope" })
+      same(net.shared.prices.axe, round == 2 and 3 or nil)
+    end
+  end),
+
+  "a leaver's body is read in playerLeft", story(function()
+    net.type("Body", { weight = { "int", default = 70 } })
+    local bodies, weighed = {}, nil
+    net.on("playerJoined", function(player)
+      if net.isServer() then net.spawn("Body", {}, { owner = player }) end
+    end)
+    net.on("spawned", function(body) bodies[body.owner] = body end)
+    net.on("playerLeft", function(player) weighed = bodies[player].weight end)
+    return function() end, function()
+      same(weighed, not host_is_alive() and 70 or nil)
+    end
+  end),
+
   "every kind of field", story(function()
     net.type("Thing", {
       flag = "bool", count = "int", mass = "float", yaw = { "angle", bits = 12 }, turn = "quat",
