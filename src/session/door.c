@@ -116,12 +116,14 @@ static baton_result seat_joiner(baton_session *session, const bt_caller *caller,
     const bt_books *books = &session->books;
     baton_entity seat;
     BT_TRY(bt_books_take_seat(books, &caller->key, join->name, join->kind, &seat));
-    bt_marks_claim(books, bt_books_number(books, seat, BT_SEAT_MARKS), caller->process,
-                   join->last_sent);
+    baton_entity marks = bt_books_number(books, seat, BT_SEAT_MARKS);
+    bool returning = bt_books_number(books, marks, BT_MARKS_PROCESS) == caller->process;
+    bt_marks_claim(books, marks, caller->process, join->last_sent);
     *member = bt_members_add(session, session->host, seat);
     if (!*member) return BATON_ERROR_MEMORY;
-    /* Its ids must not be lost in a takeover once it has been told them. */
-    (*member)->admitted_tick = bt_ticker_open_tick(&session->ticker);
+    /* A newcomer's ids must not be lost in a takeover once it has been told them. One that has them
+     * already does not wait: confirmation may need its vote. */
+    if (!returning) (*member)->admitted_tick = bt_ticker_open_tick(&session->ticker);
     return BATON_OK;
 }
 

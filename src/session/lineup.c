@@ -20,7 +20,7 @@ void bt_lineup_begin(bt_lineup *lineup, const bt_line *first, uint64_t now_us) {
     lineup->majority_heard_us = now_us;
 }
 
-static bool has_resigned(const bt_lineup *lineup, uint64_t ticket) {
+bool bt_lineup_has_resigned(const bt_lineup *lineup, uint64_t ticket) {
     for (size_t i = 0; i < BT_MAX_VOTERS; i++) {
         if (lineup->resigned[i] == ticket) return true;
     }
@@ -32,7 +32,7 @@ void bt_lineup_resign(bt_lineup *lineup, const bt_line *line, const bt_voter *vo
     uint64_t resigned[BT_MAX_VOTERS] = {voter->ticket};
     for (size_t rank = 1; rank < line->voter_count; rank++) {
         uint64_t ticket = line->voters[rank].ticket;
-        if (has_resigned(lineup, ticket)) resigned[rank] = ticket;
+        if (bt_lineup_has_resigned(lineup, ticket)) resigned[rank] = ticket;
     }
     for (size_t i = 0; i < BT_MAX_VOTERS; i++) lineup->resigned[i] = resigned[i];
 }
@@ -44,7 +44,7 @@ static unsigned acknowledgers(const bt_lineup *lineup, const bt_line *line,
     for (size_t rank = 1; rank < line->voter_count; rank++) {
         const bt_elector *elector = bt_electorate_find(electorate, &line->voters[rank]);
         bool counts = elector ? elector->line_count >= count && elector->heard_us >= since_us
-                              : has_resigned(lineup, line->voters[rank].ticket);
+                              : bt_lineup_has_resigned(lineup, line->voters[rank].ticket);
         if (counts) ranks |= 1U << rank;
     }
     return ranks;

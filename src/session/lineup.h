@@ -50,6 +50,7 @@ void bt_lineup_tally(bt_lineup *lineup, const bt_line *line, const bt_electorate
 bool bt_lineup_revise(const bt_lineup *lineup, bt_line *line, const bt_electorate *electorate);
 
 void bt_lineup_resign(bt_lineup *lineup, const bt_line *line, const bt_voter *voter);
+bool bt_lineup_has_resigned(const bt_lineup *lineup, uint64_t ticket);
 /* A bit for each rank in `line` that was heard from in the last `within_us`. */
 unsigned bt_lineup_heard(const bt_lineup *lineup, const bt_line *line,
                          const bt_electorate *electorate, uint64_t within_us);

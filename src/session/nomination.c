@@ -80,14 +80,18 @@ static void choose_mirrors(const bt_lineup *lineup, const bt_line *line,
     best->mirrored = vacancy || (best->preferred && !nominee_preferred);
 }
 
-/* The one that has been silent longest goes first: the others may yet come back. */
-static bool remove_silent_voter(bt_line *line, const bt_electorate *electorate) {
+/* The one that has been silent longest goes first: the others may yet come back. One that has
+ * resigned goes last, since it counts towards every majority until then. */
+static bool remove_silent_voter(const bt_lineup *lineup, bt_line *line,
+                                const bt_electorate *electorate) {
     size_t worst = 0;
     uint64_t worst_heard_us = UINT64_MAX;
     for (size_t rank = 1; rank < line->voter_count; rank++) {
         const bt_elector *elector = bt_electorate_find(electorate, &line->voters[rank]);
         if (elector && elector->may_vote && !is_silent(elector, electorate)) continue;
         uint64_t heard_us = elector ? elector->heard_us : 0;
+        if (bt_lineup_has_resigned(lineup, line->voters[rank].ticket))
+            heard_us = electorate->now_us;
         if (heard_us < worst_heard_us) {
             worst = rank;
             worst_heard_us = heard_us;
@@ -182,10 +186,10 @@ bool bt_lineup_revise(const bt_lineup *lineup, bt_line *line, const bt_electorat
     if (!bt_lineup_is_current(lineup, line) || electorate->host_has_voted) return false;
     bt_line next = *line;
     /* After the first of these, every voter in the line has an elector. */
-    bool changed = remove_silent_voter(&next, electorate) || demote_unfit_heir(&next, electorate) ||
-                   promote_caught_up(lineup, &next, electorate) ||
-                   reorder_heirs(&next, electorate) || add_voter(&next, electorate) ||
-                   update_addresses(&next, electorate);
+    bool changed =
+        remove_silent_voter(lineup, &next, electorate) || demote_unfit_heir(&next, electorate) ||
+        promote_caught_up(lineup, &next, electorate) || reorder_heirs(&next, electorate) ||
+        add_voter(&next, electorate) || update_addresses(&next, electorate);
     if (!changed) return false;
 
     /* A host that has gone deaf would shrink the line for members who can still hear it, and so

@@ -75,17 +75,12 @@ static bool follows_us(const baton_session *session, const bt_contact *contact) 
            session->now_us - member->seen_us < session->rules.hold_us;
 }
 
-/* A joiner has only the word of whoever it dialled. */
-static bool is_heeded(const baton_session *session, const bt_contact *contact) {
-    return contact->trusted || bt_proof_is_empty(&session->proof);
-}
-
 static void ask_around(baton_session *session) {
     if (session->now_us < session->search.who_due_us) return;
     session->search.who_due_us = session->now_us + WHO_INTERVAL_US;
     for (size_t i = 0; i < session->contacts.count; i++) {
         bt_contact *contact = &session->contacts.items[i];
-        if (!is_heeded(session, contact) || follows_us(session, contact)) continue;
+        if (follows_us(session, contact)) continue;
         /* The other end may have forgotten a link that still looks open from here. */
         bt_link_info link;
         if (bt_describe_link(session, contact->link, &link) &&
@@ -204,7 +199,14 @@ static void consider_as_member(baton_session *session, const bt_contact *informa
 bool bt_search_on_sighting(baton_session *session, const bt_contact *informant, bt_reader *reader) {
     bt_sighting sighting = bt_read_sighting(reader);
     if (!bt_reader_done(reader)) return false;
-    if (bt_is_own_key(session, &sighting.host) || !is_heeded(session, informant)) return true;
+    if (bt_is_own_key(session, &sighting.host)) return true;
+    /* A joiner has only the word of whoever it dialled. After that, someone who is in no known line
+     * can do no more than offer itself, and must then prove it like any host. */
+    if (!informant->trusted && !bt_proof_is_empty(&session->proof)) {
+        bool offers = sighting.live && bt_key_equal(&sighting.host, &informant->key);
+        if (offers && !session->host) ask(session, &sighting.host);
+        return true;
+    }
 
     bt_contact source = *informant;
     bt_contacts_note(&session->contacts, &sighting.host, &sighting.address, &source.address,
