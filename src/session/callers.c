@@ -43,15 +43,3 @@ bt_caller *bt_callers_of_key(const bt_callers *callers, const bt_key *key) {
     }
     return newest;
 }
-
-bool bt_callers_said_goodbye(const bt_callers *callers, uint64_t process) {
-    for (size_t i = 0; i < BT_GOODBYES_KEPT; i++) {
-        if (callers->goodbyes[i] == process) return true;
-    }
-    return false;
-}
-
-void bt_callers_note_goodbye(bt_callers *callers, uint64_t process) {
-    if (!bt_callers_said_goodbye(callers, process))
-        callers->goodbyes[callers->goodbye_count++ % BT_GOODBYES_KEPT] = process;
-}

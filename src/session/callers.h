@@ -7,10 +7,6 @@
 #include "base/memory.h"
 #include "link/endpoint.h"
 
-enum {
-    BT_GOODBYES_KEPT = 32
-};
-
 typedef struct bt_caller {
     bt_link_id link;
     bt_key key;
@@ -24,10 +20,6 @@ typedef struct bt_caller {
 typedef struct bt_callers {
     BT_ARRAY(bt_caller) all;
     bt_id_map places; /* By link. */
-    /* The last few processes that said goodbye. One that leaves during a takeover may have told
-     * this machine before it was the host. */
-    uint64_t goodbyes[BT_GOODBYES_KEPT];
-    size_t goodbye_count;
 } bt_callers;
 
 void bt_callers_free(const baton_allocator *allocator, bt_callers *callers);
@@ -36,8 +28,6 @@ bt_caller *bt_callers_add(const baton_allocator *allocator, bt_callers *callers,
                           const bt_key *key, uint64_t now_us);
 void bt_callers_remove(bt_callers *callers, bt_link_id link);
 bt_caller *bt_callers_of_link(const bt_callers *callers, bt_link_id link);
-void bt_callers_note_goodbye(bt_callers *callers, uint64_t process);
-bool bt_callers_said_goodbye(const bt_callers *callers, uint64_t process);
 /* The newest link from this key that has said hello. */
 bt_caller *bt_callers_of_key(const bt_callers *callers, const bt_key *key);
 

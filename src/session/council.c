@@ -120,9 +120,19 @@ static bool is_time_to_settle(const baton_session *session) {
     return bt_clock_ticks_played(session) >= since + ticks || has_gathered_everyone(session);
 }
 
+static void note_resignations(baton_session *session) {
+    const bt_line *line = &session->proof.line;
+    for (const bt_voter *voter = line->voters + 1; voter < line->voters + line->voter_count;
+         voter++) {
+        if (bt_goodbyes_have_resignation(&session->goodbyes, voter))
+            bt_lineup_resign(&session->host->lineup, line, voter);
+    }
+}
+
 void bt_council_step(baton_session *session) {
     bt_host *host = session->host;
     bt_line *line = &session->proof.line;
+    note_resignations(session);
     bt_council_tally(session);
 
     bt_electorate electorate = electorate_of(session);

@@ -59,6 +59,10 @@ bool bt_door_on_hello(baton_session *session, bt_caller *caller, bt_reader *read
         return true;
     }
     caller->process = hello.process;
+    /* An idle link that opens too late for the takeover serves all the same. */
+    bt_member *member = session->host ? bt_members_of_key(session->host, &caller->key) : NULL;
+    if (member && member->awaited && !member->link && member->process == caller->process)
+        bt_member_link(session, member, caller);
     return true;
 }
 

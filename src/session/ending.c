@@ -31,13 +31,17 @@ static void close_links(baton_session *session) {
     for (size_t i = 0; i < session->callers.all.count; i++) {
         bt_link_close(session->endpoint, session->callers.all.items[i].link, code, reason);
     }
-    /* Only the host that it follows may count on it: an earlier host has been voted out. */
+    /* Only whoever has its latest promise may count on it: any other host has been voted out. */
     bool unpromised = bt_ballot_may_acknowledge(&session->ballot, &session->proof.line);
+    const bt_key *favoured =
+        unpromised ? bt_line_host(&session->proof.line) : &session->ballot.voted_for;
+    bt_reason resignation;
+    bt_resignation_reason(resignation, session->self.ticket);
     for (size_t i = 0; i < session->contacts.count; i++) {
         bt_contact *contact = &session->contacts.items[i];
-        bool resigns = unpromised && contact->link == session->follower.link;
+        bool resigns = bt_key_equal(&contact->key, favoured);
         bt_contacts_hang_up(&session->contacts, contact, resigns ? BT_CLOSE_RESIGNED : code,
-                            reason);
+                            resigns ? resignation : reason);
     }
 }
 

@@ -43,7 +43,9 @@ static const bt_member *find_successor(const baton_session *session) {
 static void give_up(baton_session *session, const char *reason) {
     bt_log(&session->logger, BATON_LOG_WARNING, "session", "the hand-over failed: %s", reason);
     session->host->handover = (bt_handover){.voted = session->host->handover.voted};
-    bt_receipts_close(session, BT_RECEIPT_HANDOVER, UINT64_MAX, BATON_OUTCOME_FAILED, reason);
+    bool voted = !bt_ballot_may_acknowledge(&session->ballot, &session->proof.line);
+    bt_receipts_close(session, BT_RECEIPT_HANDOVER, UINT64_MAX,
+                      voted ? BATON_OUTCOME_UNKNOWN : BATON_OUTCOME_FAILED, reason);
 }
 
 /* Once the host has voted, it is too late to choose again. */

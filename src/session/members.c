@@ -139,9 +139,6 @@ void bt_member_oust(baton_session *session, bt_member *member, uint8_t code, con
 }
 
 void bt_member_on_link_closed(baton_session *session, bt_member *member, uint8_t code) {
-    if (code == BT_CLOSE_RESIGNED) {
-        bt_lineup_resign(&session->host->lineup, &session->proof.line, &member->elector.voter);
-    }
     if (code == BT_CLOSE_RESIGNED || code == BT_CLOSE_LEFT) {
         bt_member_depart(session, member, code, "they quit");
     } else {
@@ -183,7 +180,8 @@ void bt_members_step(baton_session *session) {
         bt_reason reason;
         heed_pulse(session, member);
         bt_member_review(session, member);
-        if (!member->link && bt_callers_said_goodbye(&session->callers, member->process)) {
+        if (!member->link && bt_goodbyes_have_process(
+                                 &session->goodbyes, &member->elector.voter.key, member->process)) {
             bt_member_on_link_closed(session, member, BT_CLOSE_LEFT);
         } else if (is_overdue(session, member, reason)) {
             bt_member_depart(session, member,

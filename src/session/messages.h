@@ -58,7 +58,7 @@ enum {
     BT_CLOSE_KICKED,
     BT_CLOSE_ENDED,
     BT_CLOSE_LEFT,
-    BT_CLOSE_RESIGNED /* Left, and had promised its vote to no one. */
+    BT_CLOSE_RESIGNED /* Left, and has promised no one else a later round. */
 };
 
 /* What a standby signs its own key for, with the secret that it shares with the host. */

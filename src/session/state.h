@@ -7,6 +7,7 @@
 #include "session/election.h"
 #include "session/follower.h"
 #include "session/gates.h"
+#include "session/goodbyes.h"
 #include "session/host.h"
 #include "session/mirror.h"
 #include "session/news.h"
@@ -60,6 +61,7 @@ struct baton_session {
     bt_endpoint *endpoint; /* NULL offline. */
     bt_contacts contacts;
     bt_callers callers;
+    bt_goodbyes goodbyes;
     uint64_t callers_swept_us;
     bt_writer message; /* The one being composed. */
     bool short_of_memory;

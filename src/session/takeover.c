@@ -56,7 +56,7 @@ static void see_off(baton_session *session, const bt_key *former, const bt_candi
 }
 
 /* Every member's idle link becomes its link to the host, with nothing asked of it. */
-static void gather_members(baton_session *session) {
+static void gather_members(baton_session *session, const bt_key *former) {
     const bt_line *line = &session->proof.line;
     for (size_t rank = 1; rank < line->voter_count; rank++) {
         bt_member *member = bt_members_of_key(session->host, &line->voters[rank].key);
@@ -76,6 +76,10 @@ static void gather_members(baton_session *session) {
             bt_send_proof(session, caller->link);
         }
     }
+    /* The old host may have no link of its own here yet, and must not think that it is still host.
+     */
+    const bt_contact *contact = bt_contacts_find(&session->contacts, former);
+    if (contact) bt_send_proof(session, contact->link);
     bt_members_step(session);
     bt_broadcast_welcomes(session);
 }
@@ -115,7 +119,7 @@ bool bt_takeover_finish(baton_session *session) {
         bt_line_rank_of_key(&won.deed.base, &mirrored) == BT_UNRANKED) {
         see_off(session, &mirrored, &won);
     }
-    gather_members(session);
+    gather_members(session, &former);
 
     session->reclaiming_until_us = 0;
     bt_receipts_close(session, BT_RECEIPT_RECLAIM, UINT64_MAX, BATON_OUTCOME_CONFIRMED, "");
