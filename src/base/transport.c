@@ -39,7 +39,7 @@ void baton_transport_close(baton_transport *transport) {
     bt_free(&transport->allocator, transport);
 }
 
-void *bt_transport_context(const baton_transport *transport, void (*close)(void *context)) {
+void *bt_transport_context(const baton_transport *transport, bt_driver_close close) {
     return transport && transport->driver.close == close ? transport->driver.context : NULL;
 }
 

@@ -4,7 +4,9 @@
 
 #include <baton/transport.h>
 
+typedef void bt_driver_close(void *context);
+
 /* The driver's context if its `close` is this one, which tells its kind; or NULL. */
-void *bt_transport_context(const baton_transport *transport, void (*close)(void *context));
+void *bt_transport_context(const baton_transport *transport, bt_driver_close close);
 
 #endif

@@ -1,0 +1,106 @@
+/* Schedules in which a goodbye or a late return could leave a party with two hosts, or with none
+ * that can confirm anything. */
+#include "fair.h"
+
+TEST(a_goodbye_does_not_give_a_deposed_host_its_majority_back) {
+    party *all = fair_of(3, rough(1));
+    peer *old = host_of(all);
+    peer *first = heir_of(all, 0);
+    peer *second = heir_of(all, 1);
+    cut_off(old);
+    run_until(all, baton_is_host(first->session) && is_playing(second), 2000);
+    /* The old host hears the second heir's goodbye, and nothing else. */
+    assert_ok(baton_leave(second->session));
+    run_until(all, status_of(second).phase == BATON_PHASE_LEAVING, 100);
+    baton_sim_heal(all->sim);
+    assert_ok(baton_sim_cut(all->sim, first->machine, old->machine));
+    assert_ok(baton_sim_cut(all->sim, old->machine, first->machine));
+
+    assert_purchase(old, BATON_OUTCOME_PROVISIONAL);
+    assert_purchase(first, BATON_OUTCOME_CONFIRMED);
+    baton_sim_heal(all->sim);
+    await_order(all);
+    assert_ptr_equal(host_of(all), first);
+    fair_close(all);
+}
+
+TEST(a_host_whose_one_voter_dies_as_the_other_leaves_keeps_confirming) {
+    for (size_t leaver = 0; leaver < 2; leaver++) {
+        party *all = fair_of(3, rough(2));
+        peer *leader = host_of(all);
+        peer *leaving = heir_of(all, leaver);
+        crash(heir_of(all, 1 - leaver));
+        run_for_ms(all, 700);
+        assert_ok(baton_leave(leaving->session));
+        assert_purchase(leader, BATON_OUTCOME_CONFIRMED);
+        assert_int_equal(leader->events[BATON_EVENT_ADRIFT], 0);
+        fair_close(all);
+    }
+}
+
+TEST(a_deposed_host_is_readmitted_when_its_vote_is_all_that_makes_a_majority) {
+    party *all = fair_of(3, (network){3, 50, 0});
+    peer *old = host_of(all);
+    peer *first = heir_of(all, 0);
+    peer *second = heir_of(all, 1);
+    cut_off(old);
+    run_until(all, baton_is_host(first->session), 2000);
+    crash(second);
+    baton_sim_heal(all->sim);
+
+    assert_purchase(first, BATON_OUTCOME_CONFIRMED);
+    run_until(all, is_playing(old), 2000);
+    assert_int_equal(first->events[BATON_EVENT_ADRIFT], 0);
+    fair_close(all);
+}
+
+TEST(a_host_that_can_hear_no_one_leaves_the_others_their_majority) {
+    party *all = fair_of(3, rough(4));
+    peer *deaf = host_of(all);
+    peer *heir = heir_of(all, 0);
+    assert_ok(baton_sim_cut(all->sim, BATON_ANY_MACHINE, deaf->machine));
+    run_until(all, baton_is_host(heir->session), 4000);
+    assert_purchase(heir, BATON_OUTCOME_CONFIRMED);
+    fair_close(all);
+}
+
+TEST(a_standby_displaces_a_player_as_first_heir) {
+    static const uint8_t secret[BATON_KEY_BYTES] = {7};
+    party *all = fair_empty(rough(5));
+    all->rules.standby_secret = secret;
+    fair_fill(all, 4);
+    peer *standby = fair_add(all, BATON_MEMBER_SERVER);
+    join(standby, host_of(all));
+    run_until(all, heir_of(all, 0) == standby, 5000);
+    run_for_ms(all, 500);
+    assert_true(status_of(standby).is_heir);
+    assert_ptr_equal(lose_host(all), standby);
+    fair_close(all);
+}
+
+TEST(the_last_message_of_a_host_with_no_heir_arrives_before_the_end) {
+    party *all = fair_empty(rough(6));
+    all->rules.heirs = BATON_NO_HEIRS;
+    fair_fill(all, 3);
+    peer *leader = host_of(all);
+    assert_ok(baton_message(leader->session, 0, "farewell", NULL, 0));
+    assert_ok(baton_leave(leader->session));
+    run_until(all, all->peers[1].over && all->peers[2].over, 3000);
+    for (const peer *each = all->peers + 1; each < all->peers + 3; each++) {
+        assert_string_equal(last_note(each, BATON_EVENT_MESSAGE)->text, "farewell");
+        assert_contains(each->last_reason, "the host left");
+    }
+    fair_close(all);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_goodbye_does_not_give_a_deposed_host_its_majority_back),
+        cmocka_unit_test(a_host_whose_one_voter_dies_as_the_other_leaves_keeps_confirming),
+        cmocka_unit_test(a_deposed_host_is_readmitted_when_its_vote_is_all_that_makes_a_majority),
+        cmocka_unit_test(a_host_that_can_hear_no_one_leaves_the_others_their_majority),
+        cmocka_unit_test(a_standby_displaces_a_player_as_first_heir),
+        cmocka_unit_test(the_last_message_of_a_host_with_no_heir_arrives_before_the_end),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
