@@ -384,7 +384,8 @@ function net.timerLeft(name) end
 ---@param allowed boolean
 function net.allowHeir(player, allowed) end
 
----Host only. Makes a player, or else the first heir, the host, and stays as a member.
+---Host only. Makes a player the host, and stays as a member. With nil it picks a standby, or else
+---the first heir.
 ---@param player? net.Player
 ---@param callback? fun(ok: boolean, reason: string?, outcome: net.Outcome)
 function net.handOver(player, callback) end
