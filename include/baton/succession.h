@@ -13,7 +13,8 @@ extern "C" {
 BATON_API baton_result baton_allow_heir(baton_session *session, baton_player player, bool allowed);
 
 /* Host only: makes `player` the host, and stays as a member. With 0 it picks a standby, or else the
- * first heir. Nothing is lost. A BATON_EVENT_REPLY says whether it worked; `request` may be NULL.
+ * first heir. Nothing is lost. A BATON_EVENT_REPLY says whether it worked, or that it is unknown
+ * because the successor was invited and has not been heard to win. `request` may be NULL.
  * Errors: ARGUMENT, DENIED, STALE (not present), STATE (they may not inherit, or a hand-over is
  * under way), LIMIT. */
 BATON_API baton_result baton_hand_over(baton_session *session, baton_player player,
@@ -23,7 +24,7 @@ BATON_API baton_result baton_hand_over(baton_session *session, baton_player play
 BATON_API baton_result baton_reclaim(baton_session *session, uint64_t *request);
 
 /* Host only: an adrift side stops waiting for the others, and begins a lineage of its own.
- * Errors: ARGUMENT, DENIED, STATE (it is not adrift). */
+ * Errors: ARGUMENT, DENIED, STATE (it is not adrift, or is yielding). */
 BATON_API baton_result baton_settle(baton_session *session);
 
 #ifdef __cplusplus

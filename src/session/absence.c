@@ -19,9 +19,7 @@ baton_result baton_begin_load(baton_session *session) {
     if (bt_is_loading(session)) return BT_FAIL(BATON_ERROR_STATE, "a load has begun already.");
     session->loading_until_us = session->now_us + session->rules.load_us;
     session->news.after_load = !session->host;
-    for (size_t i = 0; session->host && i < session->host->members.count; i++) {
-        bt_member_at(session->host, i)->beat_due_us = 0;
-    }
+    if (session->host) bt_host_beat_at_once(session->host);
     bt_absence_allow(session);
     return BATON_OK;
 }
@@ -33,9 +31,7 @@ baton_result baton_end_load(baton_session *session) {
     }
     session->loading_until_us = 0;
     session->news.after_load = !session->host;
-    for (size_t i = 0; session->host && i < session->host->members.count; i++) {
-        bt_member_at(session->host, i)->beat_due_us = 0;
-    }
+    if (session->host) bt_host_beat_at_once(session->host);
     return BATON_OK;
 }
 

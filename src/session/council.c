@@ -141,7 +141,8 @@ void bt_council_step(baton_session *session) {
         publish(session);
     }
     if (host->kicked_needed_voter && bt_lineup_is_current(&host->lineup, line)) {
-        host->kicked_needed_voter = !bt_line_is_majority(line, bt_council_in_touch(session));
+        host->kicked_needed_voter =
+            bt_council_gathered(session, line) != (1U << line->voter_count) - 1;
     }
     if (session->now_us - host->lineup.majority_heard_us >= session->rules.adrift_us) {
         bt_council_go_adrift(session);
@@ -154,6 +155,9 @@ baton_result baton_settle(baton_session *session) {
     BT_TRY(bt_require_host(session, "settle"));
     if (!bt_line_is_adrift(&session->proof.line)) {
         return BT_FAIL(BATON_ERROR_STATE, "this side is not adrift, so it has nothing to settle.");
+    }
+    if (session->now_us < session->host->yielding_until_us) {
+        return BT_FAIL(BATON_ERROR_STATE, "this side has lost to another, and is joining it.");
     }
     bt_council_settle(session);
     return BATON_OK;

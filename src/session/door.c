@@ -172,8 +172,14 @@ bool bt_door_on_join(baton_session *session, bt_caller *caller, bt_reader *reade
         bt_send_sighting(session, caller->link);
         return true;
     }
-    const bt_member *member = caller->member;
-    bool welcome_is_coming = member && (!member->welcome || member->welcome > join.last_welcome);
+    bt_member *member = caller->member;
+    if (member && !member->welcome) {
+        /* Its admission may wait as long as an heir's load, and neither end should give up. */
+        member->seen_us = session->now_us;
+        bt_send_sighting(session, caller->link);
+        return true;
+    }
+    bool welcome_is_coming = member && member->welcome > join.last_welcome;
     bool too_soon = session->now_us - caller->joined_us < MIN_JOIN_INTERVAL_US;
     if (welcome_is_coming || too_soon || turn_away_ousted(session, caller)) return true;
     caller->joined_us = session->now_us;

@@ -178,7 +178,7 @@ static bt_verdict answer(baton_session *session, const bt_key *candidate, const 
                               host->handover.successor == ask->ticket
                         : beat && beat->successor == ask->ticket;
     /* The successor counts a leaving host's vote as its last word. */
-    if (host && host->handover.voted && !invited) return BT_VERDICT_NONE;
+    if (session->ending.handed_over && !(host && invited)) return BT_VERDICT_NONE;
 
     bt_voter_view view = {.line = &session->proof.line,
                           .host_lost = invited || (!host && bt_follower_has_lost_host(session)),
@@ -186,7 +186,7 @@ static bt_verdict answer(baton_session *session, const bt_key *candidate, const 
                           .patience_us = stagger_us(session)};
     bt_verdict verdict = bt_ballot_answer(&session->ballot, &view, candidate, ask);
     if (host && verdict == BT_VERDICT_GRANTED && ask->binding) {
-        host->handover.voted = bt_is_leaving(session);
+        session->ending.handed_over = bt_is_leaving(session);
     }
     return verdict;
 }

@@ -13,7 +13,7 @@ void bt_resignation_reason(bt_reason reason, uint64_t ticket) {
 
 void bt_goodbyes_note(bt_goodbyes *goodbyes, const bt_caller *caller, const bt_link_event *closed) {
     bool resigned = closed->code == BT_CLOSE_RESIGNED;
-    if (!caller->seated || (!resigned && closed->code != BT_CLOSE_LEFT)) return;
+    if (!resigned && closed->code != BT_CLOSE_LEFT) return;
     uint64_t ticket = resigned ? strtoull(closed->reason, NULL, 16) : 0;
     goodbyes->items[goodbyes->count++ % BT_GOODBYES_KEPT] =
         (bt_goodbye){caller->key, caller->process, ticket};

@@ -41,11 +41,12 @@ static const bt_member *find_successor(const baton_session *session) {
 }
 
 static void give_up(baton_session *session, const char *reason) {
+    bool invited = session->host->handover.stage == BT_HANDOVER_ABDICATED;
+    bt_host_beat_at_once(session->host);
     bt_log(&session->logger, BATON_LOG_WARNING, "session", "the hand-over failed: %s", reason);
-    session->host->handover = (bt_handover){.voted = session->host->handover.voted};
-    bool voted = !bt_ballot_may_acknowledge(&session->ballot, &session->proof.line);
+    session->host->handover = (bt_handover){0};
     bt_receipts_close(session, BT_RECEIPT_HANDOVER, UINT64_MAX,
-                      voted ? BATON_OUTCOME_UNKNOWN : BATON_OUTCOME_FAILED, reason);
+                      invited ? BATON_OUTCOME_UNKNOWN : BATON_OUTCOME_FAILED, reason);
 }
 
 /* Once the host has voted, it is too late to choose again. */
@@ -69,6 +70,7 @@ void bt_handover_step(baton_session *session) {
     }
     if (handover->stage != BT_HANDOVER_PREPARING && has_lost_successor(session)) {
         handover->stage = BT_HANDOVER_PREPARING;
+        bt_host_beat_at_once(session->host);
     }
     if (handover->stage != BT_HANDOVER_PREPARING) return;
     if (handover->seat && !bt_members_of_seat(session->host, handover->seat)) {
@@ -87,19 +89,25 @@ void bt_handover_step(baton_session *session) {
 }
 
 void bt_handover_abdicate(baton_session *session) {
-    bt_host *host = session->host;
-    host->handover.stage = BT_HANDOVER_ABDICATED;
-    for (size_t i = 0; i < host->members.count; i++) bt_member_at(host, i)->beat_due_us = 0;
+    session->host->handover.stage = BT_HANDOVER_ABDICATED;
+    bt_host_beat_at_once(session->host);
     bt_news_post_hold(session);
 }
 
-static bt_member *find_standby(const bt_host *host) {
-    for (size_t i = 0; i < host->members.count; i++) {
-        bt_member *member = bt_member_at(host, i);
-        if (member->kind == BATON_MEMBER_SERVER && member->following && member->elector.may_inherit)
-            return member;
+/* One that is an heir already, if there is one. */
+static bt_member *find_standby(const baton_session *session) {
+    bt_member *best = NULL;
+    size_t best_rank = SIZE_MAX;
+    for (size_t i = 0; i < session->host->members.count; i++) {
+        bt_member *member = bt_member_at(session->host, i);
+        size_t rank = bt_line_rank_of_key(&session->proof.line, &member->elector.voter.key);
+        if (member->kind != BATON_MEMBER_SERVER || !member->elector.may_inherit ||
+            rank >= best_rank)
+            continue;
+        best = member;
+        best_rank = rank;
     }
-    return NULL;
+    return best;
 }
 
 baton_result baton_hand_over(baton_session *session, baton_player player, uint64_t *request) {
@@ -120,7 +128,7 @@ baton_result baton_hand_over(baton_session *session, baton_player player, uint64
                        member ? "that player may not" : "no member may");
     }
     BT_TRY(bt_receipts_open(session, BT_RECEIPT_HANDOVER, request));
-    if (!member) member = find_standby(session->host);
+    if (!member) member = find_standby(session);
     bt_handover_begin(session, member ? member->seat : 0, session->rules.timeout_us);
     return BATON_OK;
 }
@@ -130,10 +138,16 @@ static bool may_reclaim(const baton_session *session, baton_entity seat, baton_m
            seat == bt_record_number(&session->books, BT_RECORD_LENDER);
 }
 
-void bt_handover_on_reclaim(baton_session *session, const bt_member *member) {
-    if (session->host->handover.stage == BT_HANDOVER_NONE && !bt_is_leaving(session) &&
-        member->elector.may_inherit && may_reclaim(session, member->seat, member->kind)) {
+void bt_handover_on_ack(baton_session *session, const bt_member *member, bool reclaiming) {
+    bt_handover *handover = &session->host->handover;
+    if (!reclaiming) {
+        bool withdrawn = handover->reclaimed && handover->seat == member->seat;
+        if (withdrawn && handover->stage == BT_HANDOVER_PREPARING)
+            give_up(session, "it is no longer asked for.");
+    } else if (handover->stage == BT_HANDOVER_NONE && !bt_is_leaving(session) &&
+               member->elector.may_inherit && may_reclaim(session, member->seat, member->kind)) {
         bt_handover_begin(session, member->seat, session->rules.timeout_us);
+        handover->reclaimed = true;
     }
 }
 

@@ -87,7 +87,7 @@ static baton_result hear(baton_session *session, bt_member *member, const bt_ack
     note_vote(session, member, ack);
     note_readiness(session, member, ack);
     member->marked_bytes -= bt_marks_forget(&session->books, member->marks, ack->last_reply);
-    if (ack->reclaiming) bt_handover_on_reclaim(session, member);
+    bt_handover_on_ack(session, member, ack->reclaiming);
 
     baton_result result = read_stream_ack(member->view, ack->view);
     if (result == BATON_OK) result = read_stream_ack(member->mirror, ack->mirror);

@@ -71,6 +71,10 @@ void bt_host_end(baton_session *session) {
     bt_world_become_viewer(session->world, session->self.player);
 }
 
+void bt_host_beat_at_once(bt_host *host) {
+    for (size_t i = 0; i < host->members.count; i++) bt_member_at(host, i)->beat_due_us = 0;
+}
+
 uint64_t bt_host_last_tick(const baton_session *session) {
     return bt_ticker_open_tick(&session->ticker) - 1;
 }

@@ -70,7 +70,7 @@ typedef struct bt_handover {
     baton_entity seat;  /* The successor's; 0 for any heir. */
     uint64_t successor; /* Its ticket. */
     uint64_t until_us;
-    bool voted; /* A host that is leaving votes for its successor, and then for no one. */
+    bool reclaimed; /* The successor asked for it, and may stop asking. */
 } bt_handover;
 
 typedef struct bt_host {
@@ -113,6 +113,8 @@ void bt_host_end(baton_session *session);
 
 /* Ends the running tick: the boundary, the messages, and the count towards the next frames. */
 void bt_host_end_tick(baton_session *session);
+/* What a beat said stands on a member until the next, so a change sends one without waiting. */
+void bt_host_beat_at_once(bt_host *host);
 /* The newest tick that has ended. */
 uint64_t bt_host_last_tick(const baton_session *session);
 /* What a confirmed tick is worth: provisional, until a majority knows that the side has settled. */

@@ -6,6 +6,12 @@
 #include "session/line.h"
 #include "session/rules.h"
 
+enum {
+    /* A member whose mirror lags gets this many at once, and a standby with them loses its place at
+     * the front. */
+    BT_UNSTEADY_LAPSES = 8
+};
+
 /* What the host knows of one member, as far as the line goes. */
 typedef struct bt_elector {
     bt_voter voter;
@@ -18,6 +24,7 @@ typedef struct bt_elector {
     uint64_t mirror_tick;  /* The newest tick that its mirror has, or 0. */
     uint64_t caught_up_us; /* When its mirror was last close behind the host. */
 
+    uint64_t nominated_us;
     bool mirrored; /* Set by the lineup: it is to be sent a mirror. */
     bool on_trial; /* Confirmation waits for it already, so that it can catch up. */
 } bt_elector;

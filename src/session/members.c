@@ -22,8 +22,9 @@ void bt_member_review(baton_session *session, bt_member *member) {
     member->elector.may_inherit =
         eligible && trusted && !member->leaving && session->rules.heirs > 0;
     baton_entity successor = session->host ? session->host->handover.seat : 0;
-    member->elector.preferred =
-        successor ? member->seat == successor : member->kind == BATON_MEMBER_SERVER;
+    bool steady_standby =
+        member->kind == BATON_MEMBER_SERVER && member->elector.lapses < BT_UNSTEADY_LAPSES;
+    member->elector.preferred = successor ? member->seat == successor : steady_standby;
     member->elector.may_vote = eligible && (trusted || session->rules.players_vote);
 }
 

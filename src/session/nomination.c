@@ -3,11 +3,7 @@
 #include "session/lineup.h"
 
 #include "base/address.h"
-
-enum {
-    /* Enough to put a member whose mirror lags behind any that has only stumbled. */
-    MAX_LAPSES_FOR_LAGGING = 8
-};
+#include "base/numbers.h"
 
 static bool is_silent(const bt_elector *elector, const bt_electorate *electorate) {
     return electorate->now_us - elector->heard_us >= bt_lapse_us(electorate->rules);
@@ -49,11 +45,20 @@ static bool is_needed(const bt_line *line, const bt_elector *elector,
     return !last || !keeps_up(last, electorate) || (elector->preferred && !last->preferred);
 }
 
+static bool lags(const bt_elector *nominee, const bt_electorate *electorate) {
+    if (nominee->mirror_tick) return !keeps_up(nominee, electorate);
+    return electorate->now_us - nominee->nominated_us >= electorate->rules->load_us;
+}
+
 /* A nominee is sent a mirror, and becomes an heir when that has caught up. */
-static bool stays_nominee(const bt_line *line, const bt_elector *elector,
+static bool stays_nominee(const bt_line *line, bt_elector *elector,
                           const bt_electorate *electorate) {
-    return elector->mirrored && elector->may_inherit && !is_silent(elector, electorate) &&
-           (!elector->mirror_tick || keeps_up(elector, electorate)) &&
+    if (!elector->mirrored) return false;
+    if (lags(elector, electorate)) {
+        elector->lapses = BT_MAX(elector->lapses, BT_UNSTEADY_LAPSES);
+        return false;
+    }
+    return elector->may_inherit && !is_silent(elector, electorate) &&
            is_needed(line, elector, electorate);
 }
 
@@ -66,9 +71,7 @@ static void choose_mirrors(const bt_lineup *lineup, const bt_line *line,
         bool heir = bt_line_is_heir(line, rank_of(line, elector)) ||
                     bt_line_is_heir(&lineup->agreed, rank_of(&lineup->agreed, elector));
         bool nominee = !heir && stays_nominee(line, elector, electorate);
-        bool fell_behind =
-            !heir && elector->mirrored && elector->mirror_tick && !keeps_up(elector, electorate);
-        elector->lapses += fell_behind && elector->lapses < MAX_LAPSES_FOR_LAGGING;
+        if (heir) elector->nominated_us = electorate->now_us;
         elector->mirrored = heir || nominee;
         elector->on_trial = nominee && elector->mirror_tick;
         nominees += nominee;
@@ -78,6 +81,7 @@ static void choose_mirrors(const bt_lineup *lineup, const bt_line *line,
     if (!best || !is_needed(line, best, electorate)) return;
     bool vacancy = nominees == 0 || line->heir_count + nominees < electorate->rules->heirs;
     best->mirrored = vacancy || (best->preferred && !nominee_preferred);
+    best->nominated_us = electorate->now_us;
 }
 
 /* The one that has been silent longest goes first: the others may yet come back. One that has

@@ -81,7 +81,7 @@ static bool graft(const baton_allocator *allocator, const bt_proof *known, size_
 /* Returns how many deeds, from the first, need no checking; 0 if the chains share nothing. */
 static size_t join_chains(const baton_allocator *allocator, const bt_proof *known,
                           bt_proof *offered) {
-    if (bt_proof_is_empty(known)) return BT_MIN(offered->deeds.count, 1);
+    if (!known->deeds.items || bt_proof_is_empty(known)) return BT_MIN(offered->deeds.count, 1);
     for (size_t step = offered->deeds.count + 1; step-- > 0;) {
         const bt_deed *shared = bt_proof_deed_for(known, line_at(offered, step));
         if (!shared) continue;

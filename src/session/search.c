@@ -183,6 +183,9 @@ static void consider_as_member(baton_session *session, const bt_contact *informa
     const bt_line *line = &session->proof.line;
     bool same_side = sighting->side == line->side;
     bool from_host = bt_key_equal(&informant->key, bt_line_host(line));
+    bool admitting = from_host && sighting->live && bt_key_equal(&sighting->host, &informant->key);
+    if (admitting && !session->follower.welcome.number)
+        session->follower.heard_us = session->now_us;
     if (!sighting->live && !from_host) session->search.fellow_seen_us = session->now_us;
     if (sighting->live && (same_side || sighting->side == line->lineage)) {
         session->candidacy.host_reported_us = session->now_us;

@@ -38,7 +38,10 @@ typedef struct bt_shown {
 typedef struct bt_ending {
     uint64_t leaving_since_us; /* 0 unless the game has asked to leave. */
     baton_event_kind kind;     /* The last event; 0 until the session is over. */
-    bool handed_over, told;
+    /* A host that is leaving has voted for its successor, or seen it win. Its successor counts that
+     * as its last word, so it votes for no one else. */
+    bool handed_over;
+    bool told;
     bt_reason reason;
 } bt_ending;
 

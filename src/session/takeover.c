@@ -136,7 +136,7 @@ void bt_step_down(baton_session *session, const bt_line *successor) {
                        host->handover.successor == successor->voters[0].ticket;
     bt_log(&session->logger, BATON_LOG_INFO, "session", "this machine is the host no more: %s",
            handed_over ? "it has handed over" : "another has taken over");
-    session->ending.handed_over = handed_over && bt_is_leaving(session);
+    if (handed_over && bt_is_leaving(session)) session->ending.handed_over = true;
     bt_receipts_close(session, BT_RECEIPT_HANDOVER, UINT64_MAX,
                       handed_over ? BATON_OUTCOME_CONFIRMED : BATON_OUTCOME_FAILED,
                       handed_over ? "" : "another member took over first.");

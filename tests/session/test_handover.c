@@ -252,7 +252,8 @@ TEST(a_hand_over_fails_if_the_successor_dies_and_the_host_plays_on) {
         assert_ok(baton_hand_over(leader->session, player_of(successor), &request));
         crash(successor);
         const note *reply = await_reply(leader, request);
-        assert_int_equal(reply->event.outcome, BATON_OUTCOME_FAILED);
+        /* An heir is invited at once, and the host cannot tell that it will never stand. */
+        assert_int_equal(reply->event.outcome, heir ? BATON_OUTCOME_UNKNOWN : BATON_OUTCOME_FAILED);
         assert_contains(reply->text, "the successor");
         assert_ptr_equal(host_of(all), leader);
         assert_purchase(leader, BATON_OUTCOME_CONFIRMED);

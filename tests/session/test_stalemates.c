@@ -78,6 +78,25 @@ TEST(a_standby_displaces_a_player_as_first_heir) {
     fair_close(all);
 }
 
+TEST(a_standby_that_lags_does_not_keep_players_from_becoming_heirs) {
+    static const uint8_t secret[BATON_KEY_BYTES] = {7};
+    party *all = fair_empty(rough(9));
+    all->rules.standby_secret = secret;
+    fair_fill(all, 4);
+    peer *standby = fair_add(all, BATON_MEMBER_SERVER);
+    join(standby, host_of(all));
+    run_until(all, heir_of(all, 0) == standby, 5000);
+    assert_ok(baton_begin_load(standby->session));
+    assert_ok(baton_sim_stall(all->sim, standby->machine));
+    run_for_ms(all, 4000);
+
+    leave(heir_of(all, 0));
+    run_for_ms(all, 4000);
+    assert_int_equal(status_of(host_of(all)).heir_count, 2);
+    assert_int_not_equal(status_of(host_of(all)).heirs[1], 0);
+    fair_close(all);
+}
+
 TEST(the_last_message_of_a_host_with_no_heir_arrives_before_the_end) {
     party *all = fair_empty(rough(6));
     all->rules.heirs = BATON_NO_HEIRS;
@@ -93,6 +112,33 @@ TEST(the_last_message_of_a_host_with_no_heir_arrives_before_the_end) {
     fair_close(all);
 }
 
+TEST(a_joiner_waits_out_the_load_of_the_only_heir) {
+    party *all = fair_of(2, rough(7));
+    peer *heir = heir_of(all, 0);
+    assert_ok(baton_begin_load(heir->session));
+    assert_ok(baton_sim_stall(all->sim, heir->machine));
+    peer *joiner = fair_add(all, BATON_MEMBER_PLAYER);
+    join(joiner, host_of(all));
+    run_for_ms(all, 15000);
+    assert_ok(baton_sim_resume(all->sim, heir->machine));
+    assert_ok(baton_end_load(heir->session));
+    run_until(all, is_playing(joiner), 3000);
+    fair_close(all);
+}
+
+TEST(a_side_cannot_settle_once_it_has_lost_a_meeting) {
+    party *all = fair_of(2, rough(8));
+    peer *guest = heir_of(all, 0);
+    cut_off(guest);
+    run_for_ms(all, 4000);
+    baton_sim_heal(all->sim);
+    run_until(all, baton_is_host(guest->session) && guest->view.holding, 3000);
+    assert_fails(baton_settle(guest->session), BATON_ERROR_STATE, "has lost");
+    await_order(all);
+    assert_int_equal(guest->events[BATON_EVENT_YIELDED], 1);
+    fair_close(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_goodbye_does_not_give_a_deposed_host_its_majority_back),
@@ -100,7 +146,10 @@ int main(void) {
         cmocka_unit_test(a_deposed_host_is_readmitted_when_its_vote_is_all_that_makes_a_majority),
         cmocka_unit_test(a_host_that_can_hear_no_one_leaves_the_others_their_majority),
         cmocka_unit_test(a_standby_displaces_a_player_as_first_heir),
+        cmocka_unit_test(a_standby_that_lags_does_not_keep_players_from_becoming_heirs),
         cmocka_unit_test(the_last_message_of_a_host_with_no_heir_arrives_before_the_end),
+        cmocka_unit_test(a_joiner_waits_out_the_load_of_the_only_heir),
+        cmocka_unit_test(a_side_cannot_settle_once_it_has_lost_a_meeting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 #include "promises.h"
 
 #include "session/state.h"
+#include "timers.h"
 
 static spell *spell_for(swarm *self, const peer *leader) {
     const bt_line *line = &leader->session->proof.line;
@@ -46,7 +47,11 @@ static void note_holders(swarm *self, const peer *leader) {
 void promises_after_frame(peer *self) {
     swarm *run = self->party->context;
     const baton_session *session = self->session;
-    if (self->config.kind == BATON_MEMBER_GUEST) assert_null(session->mirror.world);
+    bool chosen = self == run->all->peers || run->allowed[self - run->all->peers] ||
+                  session->rules.heir_policy != BATON_HEIRS_CHOSEN;
+    if (self->config.kind == BATON_MEMBER_GUEST ||
+        (self->config.kind == BATON_MEMBER_PLAYER && !chosen))
+        assert_null(session->mirror.world);
     if (!is_playing(self)) run->idle_ms[self - run->all->peers] = now_ms(run->all);
     if (!baton_is_host(session)) return;
     note_holders(run, self);
@@ -96,6 +101,7 @@ bool promises_on_event(peer *self, const baton_event *event) {
     swarm *run = self->party->context;
     uint64_t *newest_run = &run->runs[self - run->all->peers];
     if (event->kind == BATON_EVENT_ADRIFT) run->drifted = true;
+    if (event->kind == BATON_EVENT_TIMER) timers_on_fired(self, event->text);
     if (event->kind == BATON_EVENT_REPLY) check_reply(run, self, event);
     if (event->kind == BATON_EVENT_JOINED || baton_is_host(self->session)) *newest_run = 0;
     if (event->kind == BATON_EVENT_RUN && !baton_is_host(self->session) && !self->view.holding) {
@@ -186,6 +192,7 @@ void promises_check_outcomes(swarm *self) {
     for (const peer *each = self->all->peers; each < self->all->peers + self->all->count; each++) {
         if (!is_live(each) || !baton_is_host(each->session)) continue;
         hosted = true;
+        timers_check(self, each);
         check_world(self, each, host_of(self->all) == each);
     }
     /* The session outlives its host while one heir lives. */

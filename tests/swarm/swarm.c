@@ -3,6 +3,7 @@
 
 #include "faults.h"
 #include "promises.h"
+#include "timers.h"
 
 #include <stdlib.h>
 
@@ -34,7 +35,9 @@ static void choose_rules(swarm *self) {
     all->rules.heirs = one_in(self, 5) ? 1 : 2;
     all->rules.settle_ms = one_in(self, 4) ? 3000 : 0;
     all->rules.standby_secret = standby_secret;
-    all->rules.heir_policy = BATON_HEIRS_ANY_PLAYER;
+    all->rules.heir_policy = one_in(self, 5) ? BATON_HEIRS_DEFAULT : BATON_HEIRS_ANY_PLAYER;
+    if (one_in(self, 12)) all->rules.heir_policy = BATON_HEIRS_CHOSEN;
+    all->rules.gates_ms = 700;
     do {
         self->kinds_of_fault = (unsigned)baton_random_below(&self->random, 1U << 16);
     } while (!self->kinds_of_fault);
@@ -52,10 +55,18 @@ static void gather(swarm *self) {
             promises_after_frame(added);
         } else {
             join(added, all->peers);
+            if (one_in(self, 8)) assert_ok(baton_add_gate(added->session, "never passed"));
         }
     }
     /* Now and then the faults begin while the party is still forming. */
     self->next_fault_ms = one_in(self, 6) ? between(self, 0, 1500) : between(self, 2000, 3000);
+}
+
+static void choose_heir(swarm *self, const peer *leader) {
+    const peer *chosen = pick_running(self, false);
+    bool allowed = !one_in(self, 4);
+    if (baton_allow_heir(leader->session, player_of(chosen), allowed) == BATON_OK && allowed)
+        self->allowed[chosen - self->all->peers] = true;
 }
 
 static void work(swarm *self) {
@@ -65,12 +76,16 @@ static void work(swarm *self) {
     if (phase == BATON_PHASE_PLAYING || phase == BATON_PHASE_HOLDING) {
         (one_in(self, 6) ? haggle : buy)(game, buyer->session);
     }
-    const peer *leader = one_in(self, 25) ? pick_running(self, true) : NULL;
+    const peer *leader = one_in(self, 15) ? pick_running(self, true) : NULL;
     if (!leader) return;
-    uint64_t choice = between(self, 0, 2);
+    uint64_t choice = between(self, 0, 6);
     if (choice == 0) assert_ok(baton_new_run(leader->session));
     if (choice == 1) assert_ok(baton_travel(leader->session, one_in(self, 2) ? "river" : "camp"));
     if (choice == 2) assert_ok(baton_commit(leader->session, NULL));
+    if (choice == 3) timers_set(self, leader);
+    if (choice == 4) assert_ok(baton_set_paused(leader->session, one_in(self, 3)));
+    if (choice == 5 && one_in(self, 4)) (void)baton_settle(leader->session);
+    if (choice == 6) choose_heir(self, leader);
 }
 
 static void step(swarm *self, uint64_t ms) {

@@ -29,9 +29,11 @@ typedef struct swarm {
     size_t spell_count;
     uint64_t runs[PARTY_MAX];    /* The newest run that each member has been shown. */
     uint64_t idle_ms[PARTY_MAX]; /* When each was last seen not to be playing. */
-    bool drifted;                /* Some side has gone adrift. */
-    bool apart;                  /* Two lineages have had hosts at once. */
-    bool wiped;                  /* Some side has lost its host and every heir. */
+    bool allowed[PARTY_MAX];     /* The game has at some time chosen it as an heir. */
+    uint64_t timer_count;
+    bool drifted; /* Some side has gone adrift. */
+    bool apart;   /* Two lineages have had hosts at once. */
+    bool wiped;   /* Some side has lost its host and every heir. */
     bool readdressed;
     uint64_t healed_ms; /* 0 while there are faults. */
 } swarm;

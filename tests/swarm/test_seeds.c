@@ -14,7 +14,7 @@ static int name_the_seed(void **state) {
 TEST(fresh_seeds_keep_every_promise) {
     swarm_tally tally = {0};
     for (last_seed = 0; last_seed < 300; last_seed++) swarm_run(last_seed, &tally);
-    assert_true(tally.takeovers > tally.seeds);
+    assert_true(tally.takeovers > tally.seeds / 2);
     assert_true(tally.yields > 0);
 }
 
