@@ -80,6 +80,10 @@ typedef struct baton_session_config {
     double interest_radius;      /* How far from what they own players see; everything. */
 } baton_session_config;
 
+/* Checks the rules, and replaces each zero among them with its default, as starting a session does.
+ * Errors: ARGUMENT. */
+BATON_API baton_result baton_complete_rules(baton_session_config *config);
+
 /* Starts a new world with this machine as its host, and lets others join.
  * Errors: ARGUMENT, SCHEMA, MEMORY. */
 BATON_API baton_result baton_host(const baton_session_config *config, baton_session **session);

@@ -7,16 +7,12 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static uint64_t rule_us(uint32_t setting_ms, uint32_t default_ms) {
-    return (uint64_t)(setting_ms ? setting_ms : default_ms) * 1000;
-}
-
 static bt_party_rules read_rules(const bt_sim_options *options, const baton_session_config *game) {
     return (bt_party_rules){
-        .adrift_us = rule_us(game->adrift_ms, 3000),
-        .settle_us = rule_us(game->settle_ms, 30000),
-        .timeout_us = rule_us(game->timeout_ms, 10000),
-        .regroup_us = rule_us(game->regroup_ms, 20000),
+        .adrift_us = (uint64_t)game->adrift_ms * 1000,
+        .settle_us = (uint64_t)game->settle_ms * 1000,
+        .timeout_us = (uint64_t)game->timeout_ms * 1000,
+        .regroup_us = (uint64_t)game->regroup_ms * 1000,
         .has_heirs = !options->server && game->heirs != BATON_NO_HEIRS && options->players > 1 &&
                      game->max_players > 1,
         .has_room = options->players <= game->max_players,

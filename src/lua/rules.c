@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include <baton/udp.h>
-
 #include "lua/machine.h"
 #include "lua/net.h"
 #include "lua/order.h"
@@ -178,29 +176,8 @@ void bt_lua_settle_rules(lua_State *lua, const baton_session_config *overrides) 
     if (overrides->heir_policy) rules->heir_policy = overrides->heir_policy;
     if (overrides->scene) rules->scene = bt_lua_keep_text(lua, overrides->scene);
 
-    if (!rules->tick_rate_hz) rules->tick_rate_hz = 60;
-    if (!rules->send_rate_hz) rules->send_rate_hz = 30;
-    if (rules->send_rate_hz > rules->tick_rate_hz) rules->send_rate_hz = rules->tick_rate_hz;
-    if (!rules->max_players) rules->max_players = 64;
-    if (!rules->max_request_bytes) rules->max_request_bytes = 64 * 1024;
-}
-
-/* Only the library knows every rule's default, so it is the judge, in a session that is never
- * played. */
-void bt_lua_try_rules(lua_State *lua) {
     const bt_script *script = bt_script_of(lua);
-    if (!script->configured_at || script->plan.ending) return;
-    baton_session_config trial = script->settings;
-    trial.kind = BATON_MEMBER_PLAYER;
-    trial.name = NULL;
-    trial.logger = NULL;
-    bt_lua_check(lua, baton_clock_open(trial.allocator, &trial.transport), "the clock");
-    baton_session *session = NULL;
-    baton_result result = baton_play_offline(&trial, &session);
-    baton_session_destroy(session);
-    baton_transport_close(trial.transport);
-    if (result != BATON_OK) {
-        bt_lua_raise(lua, "%snet.configure: %s", script->configured_at,
-                     bt_lua_push_library_error(lua));
-    }
+    if (baton_complete_rules(rules) == BATON_OK || script->plan.ending) return;
+    bt_lua_raise(lua, "%snet.configure: %s", script->configured_at ? script->configured_at : "",
+                 bt_lua_push_library_error(lua));
 }

@@ -6,9 +6,8 @@
 
 #include <baton/session.h>
 
-/* Applies what is not zero in `overrides`, and fills in the defaults that the script needs. */
+/* Applies what is not zero in `overrides`, and fills in the defaults. Raises, at the last
+ * net.configure, if the rules do not fit together. */
 void bt_lua_settle_rules(lua_State *lua, const baton_session_config *overrides);
-/* Raises, at the last net.configure, if the settled rules do not fit together. */
-void bt_lua_try_rules(lua_State *lua);
 
 #endif

@@ -77,7 +77,6 @@ static int load_game(lua_State *lua) {
     bt_lua_build_shapes(lua);
     bt_lua_settle_rules(lua, &config->session);
     script->settings.schema = script->schema;
-    bt_lua_try_rules(lua);
     script->loaded = true;
     return 0;
 }

@@ -94,8 +94,8 @@ bt_script *bt_script_load(const bt_script_config *config);
 void bt_script_destroy(bt_script *script);
 
 /* The config of the script's sessions, but for the transport: the schema (NULL if the script did
- * not load), and the rules after overrides. The tick rate, send rate and most players are always
- * filled in. It lives as long as the script. */
+ * not load), and the rules after overrides, with every default filled in. It lives as long as the
+ * script. */
 const baton_session_config *bt_script_settings(const bt_script *script);
 
 /* Starts the first session; `address` is for BT_SCRIPT_START_JOIN. No handler runs before the first

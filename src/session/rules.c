@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/sized.h"
 
 #include <math.h>
 #include <string.h>
@@ -97,11 +98,28 @@ baton_result bt_rules_from_config(bt_rules *rules, const baton_session_config *c
     return reconcile(rules);
 }
 
+static uint64_t get_rule(const bt_rules *rules, const rule *entry) {
+    uint64_t value;
+    memcpy(&value, (const char *)rules + entry->in_rules, sizeof value);
+    return value / entry->scale;
+}
+
+baton_result baton_complete_rules(baton_session_config *config) {
+    baton_session_config ours;
+    bt_rules rules = {0};
+    BT_TRY(bt_sized_read(&ours, sizeof ours, config, "baton_session_config"));
+    BT_TRY(bt_rules_from_config(&rules, &ours));
+    for (const rule *entry = table; entry < table + BT_COUNT_OF(table); entry++) {
+        uint32_t value = (uint32_t)get_rule(&rules, entry);
+        memcpy((char *)&ours + entry->in_config, &value, sizeof value);
+    }
+    if (ours.heirs == 0) ours.heirs = BATON_NO_HEIRS;
+    return bt_sized_write(config, &ours, sizeof ours, "baton_session_config");
+}
+
 void bt_write_rules(bt_writer *writer, const bt_rules *rules) {
     for (const rule *entry = table; entry < table + BT_COUNT_OF(table); entry++) {
-        uint64_t value;
-        memcpy(&value, (const char *)rules + entry->in_rules, sizeof value);
-        bt_write_varint(writer, value / entry->scale);
+        bt_write_varint(writer, get_rule(rules, entry));
     }
     bt_write_double(writer, rules->interest_radius);
     bt_write_u8(writer, rules->players_vote);

@@ -78,12 +78,30 @@ TEST(rules_cross_the_wire_whole_and_are_checked_there_too) {
     assert_false(can_be_read(bytes, writer.length, &read));
 }
 
+TEST(completed_rules_mean_what_the_zeros_did) {
+    config settings = {.size = sizeof settings,
+                       .kind = BATON_MEMBER_SERVER,
+                       .heirs = BATON_NO_HEIRS,
+                       .tick_rate_hz = 20};
+    assert_ok(baton_complete_rules(&settings));
+    assert_int_equal(settings.send_rate_hz, 20);
+    assert_int_equal(settings.timeout_ms, 10000);
+    assert_int_equal(settings.heir_policy, BATON_HEIRS_CHOSEN);
+    assert_int_equal(rules_of(settings).heirs, 0);
+    assert_false(rules_of(settings).players_vote);
+
+    settings.hold_ms = 5000;
+    assert_fails(baton_complete_rules(&settings), BATON_ERROR_ARGUMENT, "must rise in that order");
+    assert_fails(baton_complete_rules(NULL), BATON_ERROR_ARGUMENT, "NULL");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(zero_means_the_default_that_the_header_gives),
         cmocka_unit_test(settings_give_way_to_one_another),
         cmocka_unit_test(a_setting_out_of_bounds_is_named_with_its_value),
         cmocka_unit_test(rules_cross_the_wire_whole_and_are_checked_there_too),
+        cmocka_unit_test(completed_rules_mean_what_the_zeros_did),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
