@@ -59,6 +59,7 @@ bool bt_council_renew(baton_session *session, const bt_deed *deed) {
     bt_begin_round(session, deed, session->proof.line.term);
     bt_lineup_begin(&host->lineup, &session->proof.line, session->now_us);
     host->must_stand = false;
+    host->standing_count = 1;
     for (size_t i = 0; i < host->members.count; i++) host->members.items[i]->line_count = 0;
     publish(session);
     return true;
@@ -86,7 +87,7 @@ void bt_council_go_adrift(baton_session *session) {
 void bt_council_settle(baton_session *session) {
     bt_line *line = &session->proof.line;
     line->lineage = line->side;
-    line->revision.count++;
+    session->host->standing_count = ++line->revision.count;
     publish(session);
     session->host->curious_until_us = session->now_us + CURIOSITY_US;
     bt_log(&session->logger, BATON_LOG_INFO, "session", "this side has settled");

@@ -141,6 +141,7 @@ static bt_parcel reply_for(const baton_session *session, const bt_member *member
 
 static void send_replies(baton_session *session, bt_member *member) {
     const bt_host *host = session->host;
+    if (member != &host->own && member->elector.line_count < host->standing_count) return;
     for (const bt_due_reply *due; (due = bt_queue_first(&member->replies));) {
         if (due->tick > host->lineup.confirmed_tick) return;
         bt_parcel reply = reply_for(session, member, due);

@@ -78,6 +78,9 @@ typedef struct bt_host {
     bt_member own;
     bt_lineup lineup;
     uint64_t began_us, start_tick;
+    /* The count of the line by which this side last went adrift or settled, or 0. A reply's outcome
+     * means something else after that, so a member must know of it first. */
+    uint64_t standing_count;
     bool must_stand;          /* A voter has promised a later round. */
     bool kicked_needed_voter; /* Since the last agreed line. */
 

@@ -139,6 +139,28 @@ TEST(a_side_cannot_settle_once_it_has_lost_a_meeting) {
     fair_close(all);
 }
 
+static bool check_order_of_news(peer *self, const baton_event *event) {
+    if (event->outcome == BATON_OUTCOME_PROVISIONAL)
+        assert_int_equal(self->events[BATON_EVENT_ADRIFT], 1);
+    return false;
+}
+
+TEST(a_member_hears_that_it_is_adrift_before_any_provisional_reply) {
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        party *all = fair_of(5, rough(seed));
+        peer *leader = host_of(all);
+        peer *member = commoner_of(all);
+        fair_play(all, check_order_of_news);
+        for_each_live(each, all) {
+            if (each != leader && each != member) crash(each);
+        }
+        set_network(all, 50, 0.25);
+        assert_int_equal(await_outcome(all, buy(&all->market, member->session)),
+                         BATON_OUTCOME_PROVISIONAL);
+        fair_close(all);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_goodbye_does_not_give_a_deposed_host_its_majority_back),
@@ -150,6 +172,7 @@ int main(void) {
         cmocka_unit_test(the_last_message_of_a_host_with_no_heir_arrives_before_the_end),
         cmocka_unit_test(a_joiner_waits_out_the_load_of_the_only_heir),
         cmocka_unit_test(a_side_cannot_settle_once_it_has_lost_a_meeting),
+        cmocka_unit_test(a_member_hears_that_it_is_adrift_before_any_provisional_reply),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
