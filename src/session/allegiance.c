@@ -140,6 +140,8 @@ static bool may_change_sides(const baton_session *session) {
     const bt_line *offered = &session->offered.line;
     if (bt_search_is_directed_to(session, bt_line_host(offered))) return true;
     if (session->host) return false;
+    if (!session->news.started && !session->follower.link)
+        return true; /* It has nothing to lose. */
     if (offered->term == line->term) return bt_proof_departure_from(&session->offered, line->side);
     if (!bt_follower_has_lost_host(session)) return false;
 

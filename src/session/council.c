@@ -13,7 +13,9 @@
 #include <baton/succession.h>
 
 enum {
-    CURIOSITY_US = 120000000
+    CURIOSITY_US = 120000000,
+    /* A process draws its first ticket from 2^62, and counts up from there. */
+    MAX_TICKET_RENEWALS = 1 << 24
 };
 
 static bt_electorate electorate_of(const baton_session *session) {
@@ -101,7 +103,9 @@ unsigned bt_council_gathered(const baton_session *session, const bt_line *line) 
         const bt_member *member = bt_members_of_key(session->host, key);
         bool here = member && member->elector.line_count > 0 && member->present &&
                     session->now_us - member->elector.heard_us < session->rules.hold_us;
-        if (here || bt_is_own_key(session, key)) ranks |= 1U << rank;
+        uint64_t ticket = member ? member->elector.voter.ticket : session->self.ticket;
+        bool same_process = ticket - line->voters[rank].ticket < MAX_TICKET_RENEWALS;
+        if (same_process && (here || bt_is_own_key(session, key))) ranks |= 1U << rank;
     }
     return ranks;
 }

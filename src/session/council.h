@@ -11,7 +11,8 @@ void bt_council_step(baton_session *session);
 
 /* The ranks of the line that the host is in touch with. */
 unsigned bt_council_in_touch(baton_session *session);
-/* The ranks of an earlier line whose holders are now with this host. */
+/* The ranks of an earlier line whose holders are now with this host, and have not restarted: one
+ * that has knows nothing of what it saw meanwhile. */
 unsigned bt_council_gathered(const baton_session *session, const bt_line *line);
 void bt_council_go_adrift(baton_session *session);
 void bt_council_settle(baton_session *session);

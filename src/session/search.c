@@ -184,7 +184,7 @@ static void consider_as_member(baton_session *session, const bt_contact *informa
     bool same_side = sighting->side == line->side;
     bool from_host = bt_key_equal(&informant->key, bt_line_host(line));
     bool admitting = from_host && sighting->live && bt_key_equal(&sighting->host, &informant->key);
-    if (admitting && !session->follower.welcome.number)
+    if (admitting && !session->news.started && !session->follower.welcome.number)
         session->follower.heard_us = session->now_us;
     if (!sighting->live && !from_host) session->search.fellow_seen_us = session->now_us;
     if (sighting->live && (same_side || sighting->side == line->lineage)) {
@@ -195,7 +195,9 @@ static void consider_as_member(baton_session *session, const bt_contact *informa
     } else if (bt_key_equal(&sighting->host, bt_line_host(line))) {
         return;
     } else if (same_side ? sighting->round > line->revision.round : sighting->live) {
-        bt_search_pursue(session, &sighting->host, from_host && !same_side);
+        /* The host's key alone is not enough: it may have restarted, and joined a worse side. */
+        bool sent = from_host && session->follower.dismissed && !same_side;
+        bt_search_pursue(session, &sighting->host, sent);
     }
 }
 

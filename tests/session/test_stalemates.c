@@ -161,6 +161,33 @@ TEST(a_member_hears_that_it_is_adrift_before_any_provisional_reply) {
     }
 }
 
+/* The dropped heir goes adrift first, and the old host, restarted, joins it. */
+TEST(a_restarted_host_does_not_lead_its_heir_to_a_side_that_lacks_confirmed_ticks) {
+    party *all = fair_of(2, (network){1, 20, 0});
+    peer *old = host_of(all);
+    peer *dropped = heir_of(all, 0);
+    assert_ok(baton_sim_pause(all->sim, dropped->machine));
+    run_for_ms(all, 2000);
+    peer *heir = fair_add(all, BATON_MEMBER_PLAYER);
+    join(heir, old);
+    run_until(all, heir_of(all, 0) == heir, 3000);
+    size_t order = assert_purchase(heir, BATON_OUTCOME_CONFIRMED);
+
+    assert_ok(baton_sim_pause(all->sim, heir->machine));
+    crash(old);
+    assert_ok(baton_sim_resume(all->sim, dropped->machine));
+    run_until(all, baton_is_host(dropped->session), 8000);
+    join(old, dropped);
+    run_until(all, is_playing(old), 3000);
+    run_for_ms(all, 500);
+    assert_true(status_of(dropped).adrift);
+
+    assert_ok(baton_sim_resume(all->sim, heir->machine));
+    run_until(all, host_of(all) == heir && is_playing(dropped), 10000);
+    assert_int_equal(times_run(&all->market, heir->session, order), 1);
+    fair_close(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_goodbye_does_not_give_a_deposed_host_its_majority_back),
@@ -173,6 +200,8 @@ int main(void) {
         cmocka_unit_test(a_joiner_waits_out_the_load_of_the_only_heir),
         cmocka_unit_test(a_side_cannot_settle_once_it_has_lost_a_meeting),
         cmocka_unit_test(a_member_hears_that_it_is_adrift_before_any_provisional_reply),
+        cmocka_unit_test(
+            a_restarted_host_does_not_lead_its_heir_to_a_side_that_lacks_confirmed_ticks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
