@@ -88,7 +88,7 @@ void bt_handshake_send(bt_port *port, const bt_link *link) {
 }
 
 void bt_handshake_open(bt_port *port, bt_link *link, uint64_t round_trip_us) {
-    bt_noise_split(&link->handshake->noise, &link->sending, &link->receiving);
+    bt_noise_split(&link->handshake->noise, &link->sending.current, &link->receiving.current);
     bt_noise_split_for(&link->handshake->noise, (bt_span){pulse_label, sizeof pulse_label - 1},
                        &link->pulse_sending, &link->pulse_receiving);
     sodium_memzero(&link->handshake->noise, sizeof link->handshake->noise);

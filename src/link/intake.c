@@ -162,7 +162,7 @@ bt_verdict bt_link_take_packet(bt_port *port, bt_link *link, const baton_datagra
 
     uint8_t payload[BATON_MAX_DATAGRAM_BYTES];
     bt_span clear = {datagram->data, datagram->length - sealed.length};
-    if (!bt_decrypt(&link->receiving, header.number, clear, sealed, payload)) return BT_FORGED;
+    if (!bt_ratchet_open(&link->receiving, header.number, clear, sealed, payload)) return BT_FORGED;
     bt_link_drop_handshake(port, link);
 
     if (port->catching_up) header.ack_delay_ms = BT_ACK_DELAY_UNKNOWN;

@@ -33,6 +33,8 @@ bt_link *bt_link_create(const bt_port *port, bt_link_id id) {
     link->max_incoming_bytes = config->max_incoming_bytes;
     link->max_queued_bytes = config->max_queued_bytes;
     link->unsent = bt_tape_of(1, 0);
+    bt_ratchet_start(&link->sending, config->first_number);
+    bt_ratchet_start(&link->receiving, config->first_number);
     bt_flight_start(&link->flight, config->first_number);
     bt_arrivals_start(&link->arrivals, config->first_number);
     for (size_t i = 0; i < BT_LINK_STREAMS; i++) {

@@ -8,6 +8,7 @@
 #include "link/inbox.h"
 #include "link/path.h"
 #include "link/port.h"
+#include "link/ratchet.h"
 #include "link/reassembly.h"
 
 typedef enum bt_link_state {
@@ -31,7 +32,7 @@ typedef struct bt_link {
 
     struct bt_handshake *handshake; /* Until the peer is known to have the keys. */
     bt_key peer_key;
-    bt_cipher sending, receiving;
+    bt_ratchet sending, receiving;
     bt_path path;
 
     bt_cipher pulse_sending, pulse_receiving;

@@ -70,8 +70,8 @@ static void send_packet(bt_packer *packer, const bt_route *route, bt_span header
     size_t length = header.length + packer->length + BT_TAG_BYTES;
     uint8_t *data = bt_port_add(port, route, length);
     memcpy(data, header.data, header.length);
-    bt_encrypt(&link->sending, bt_flight_next_number(&link->flight), header,
-               (bt_span){packer->payload, packer->length}, data + header.length);
+    bt_ratchet_seal(&link->sending, bt_flight_next_number(&link->flight), header,
+                    (bt_span){packer->payload, packer->length}, data + header.length);
     port->counters.header_bytes_sent += header.length + BT_TAG_BYTES;
 
     /* Recording it uses up its number, which is the nonce. */
