@@ -2,13 +2,13 @@
 #include "link/acceptor.h"
 
 #include "base/address.h"
+#include "link/admission.h"
 
 #include <sodium.h>
 #include <string.h>
 
 enum {
     COOKIE_PERIOD_US = 10000000,
-    HALF_OPEN_GRACE_US = 1000000, /* After this, a handshake may have to make way for another. */
     ANSWER_START_BYTES = 1 + BT_CONNECTION_ID_BYTES + BT_ECHO_BYTES
 };
 
@@ -92,34 +92,21 @@ static bt_link *find_answered(const bt_link_table *table, const hello *asked) {
     return NULL;
 }
 
-static bool make_room(bt_port *port, const bt_link_table *table) {
-    size_t half_open = 0;
-    bt_link *oldest = NULL;
-    for (size_t i = 0; i < table->links.count; i++) {
-        bt_link *link = table->links.items[i];
-        if (link->state != BT_STATE_ANSWERING) continue;
-        half_open++;
-        if (!oldest || link->state_since_us < oldest->state_since_us) oldest = link;
-    }
-    if (!oldest || half_open < BT_MAX_HALF_OPEN) return true;
-    if (port->now_us - oldest->state_since_us < HALF_OPEN_GRACE_US) return false;
-    bt_link_enter(port, oldest, BT_STATE_ENDED);
-    return true;
-}
-
 static bt_verdict welcome(bt_port *port, bt_credentials *credentials, bt_link *link,
                           const hello *asked) {
     bt_noise *noise = &link->handshake->noise;
     link->peer_connection_id = asked->connection_id;
     link->path.route = asked->route;
+    link->origin = asked->route.peer;
+    bt_link_enter(port, link, BT_STATE_ANSWERING);
     bt_handshake_start(port, credentials, noise, false, asked->connection_id);
     uint8_t no_payload[1];
     if (!bt_noise_read(noise, asked->ephemeral, no_payload, 0) ||
         !bt_handshake_introduce(port, credentials, link, BT_WELCOME)) {
-        bt_link_enter(port, link, BT_STATE_ENDED);
+        /* It keeps its place, or its source could have us do this work without limit. */
+        link->handshake->spoilt = true;
         return BT_FORGED;
     }
-    bt_link_enter(port, link, BT_STATE_ANSWERING);
     bt_handshake_send(port, link);
     return BT_TAKEN;
 }
@@ -134,12 +121,15 @@ bt_verdict bt_acceptor_take_hello(bt_port *port, const bt_acceptor *acceptor,
 
     bt_link *link = find_answered(table, &asked);
     if (link) {
-        if (link->state != BT_STATE_ANSWERING) return BT_REPLAYED;
+        if (link->state != BT_STATE_ANSWERING || link->handshake->spoilt) return BT_REPLAYED;
         bt_handshake_send(port, link);
         return BT_TAKEN;
     }
     if (bt_link_table_is_full(port, table)) return refuse(port, &asked, BT_REFUSED_FULL);
-    link = make_room(port, table) ? bt_link_table_add(port, table) : NULL;
+    if (port->key_exchanges >= BT_MOST_KEY_EXCHANGES_TO_START) return BT_TAKEN;
+    bt_admission admission = bt_admit(port, table, &asked.route.peer);
+    if (admission == BT_ADMISSION_CROWDED) return refuse(port, &asked, BT_REFUSED_CROWDED);
+    link = admission == BT_ADMITTED ? bt_link_table_add(port, table) : NULL;
     if (!link) return BT_TAKEN;
     port->key_exchanges++;
     return welcome(port, credentials, link, &asked);

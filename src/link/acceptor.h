@@ -6,10 +6,6 @@
 #include "link/handshake.h"
 #include "link/table.h"
 
-enum {
-    BT_MAX_HALF_OPEN = 64
-};
-
 typedef struct bt_acceptor {
     uint8_t cookie_key[32];
 } bt_acceptor;

@@ -65,10 +65,9 @@ bt_verdict bt_dialler_take_refusal(bt_port *port, bt_link *link, bt_reader *read
     unsigned cause = bt_read_u8(reader);
     unsigned version = bt_read_u8(reader);
     bool other_version = version != BT_LINK_VERSION;
-    if (!bt_reader_done(reader) ||
-        cause != (other_version ? BT_REFUSED_VERSION : BT_REFUSED_FULL)) {
-        return BT_MALFORMED;
-    }
+    bool known = other_version ? cause == BT_REFUSED_VERSION
+                               : cause == BT_REFUSED_FULL || cause == BT_REFUSED_CROWDED;
+    if (!bt_reader_done(reader) || !known) return BT_MALFORMED;
     if (!echoes(link, echo)) return BT_FORGED;
 
     char address[BATON_ADDRESS_TEXT_BYTES];
@@ -79,8 +78,9 @@ bt_verdict bt_dialler_take_refusal(bt_port *port, bt_link *link, bt_reader *read
                     "Update the older one.",
                     address, version, (unsigned)BT_LINK_VERSION);
     } else {
-        bt_link_end(port, link, BT_STATE_ENDED, BT_CLOSE_TURNED_AWAY,
-                    "%s is full. Try again later.", address);
+        bt_link_end(port, link, BT_STATE_ENDED, BT_CLOSE_TURNED_AWAY, "%s %s. Try again later.",
+                    address,
+                    cause == BT_REFUSED_FULL ? "is full" : "has too many links from this address");
     }
     return BT_TAKEN;
 }

@@ -19,7 +19,6 @@
 enum {
     /* One receive stops at any of these, and leaves the rest with the transport. */
     MOST_BATCHES = 128,
-    MOST_KEY_EXCHANGES = 64,
     MOST_NOTICES = 32 * 1024,
     MOST_NOTICE_BYTES = 4 * 1024 * 1024,
     /* Timeouts wait for the transport to be read to its end, but a flood must not stop them. */
@@ -89,6 +88,23 @@ static bt_verdict take_data(bt_endpoint *endpoint, const baton_datagram *datagra
     return bt_link_take_packet(&endpoint->port, link, datagram, header, bt_read_rest(&reader));
 }
 
+/* A WELCOME or FINISH. One forgery a receive is all that a handshake may cost, so that it cannot
+ * use up the key exchanges of the others. */
+static bt_verdict take_introduction(bt_endpoint *endpoint, bt_link *link, bt_span message) {
+    bt_port *port = &endpoint->port;
+    if (link->handshake->spoilt) return BT_FORGED;
+    if (link->handshake->forged_in == port->receives ||
+        port->key_exchanges >= BT_MOST_KEY_EXCHANGES) {
+        return BT_TAKEN;
+    }
+    port->key_exchanges++;
+    bt_verdict verdict = link->dialled
+                             ? bt_dialler_take_welcome(port, &endpoint->credentials, link, message)
+                             : bt_acceptor_take_finish(port, &endpoint->table, link, message);
+    if (verdict == BT_FORGED) link->handshake->forged_in = port->receives;
+    return verdict;
+}
+
 /* Any handshake packet but a HELLO: each names its link. */
 static bt_verdict take_answer(bt_endpoint *endpoint, const baton_datagram *datagram) {
     bt_port *port = &endpoint->port;
@@ -106,10 +122,7 @@ static bt_verdict take_answer(bt_endpoint *endpoint, const baton_datagram *datag
 
     if (kind == BT_REFUSAL) return bt_dialler_take_refusal(port, link, &reader);
     if (kind == BT_COOKIE) return bt_dialler_take_cookie(port, link, &reader);
-    port->key_exchanges++;
-    bt_span message = bt_read_rest(&reader);
-    if (kind == BT_FINISH) return bt_acceptor_take_finish(port, &endpoint->table, link, message);
-    return bt_dialler_take_welcome(port, &endpoint->credentials, link, message);
+    return take_introduction(endpoint, link, bt_read_rest(&reader));
 }
 
 static bt_verdict take_pulse(const bt_endpoint *endpoint, const baton_datagram *datagram) {
@@ -144,10 +157,10 @@ static void count(bt_endpoint_counters *counters, size_t bytes, bt_verdict verdi
 /* Whether the transport was read to its end. */
 static bool read_transport(bt_endpoint *endpoint) {
     bt_port *port = &endpoint->port;
+    port->receives++;
     port->key_exchanges = 0;
     for (size_t batch = 0; batch < MOST_BATCHES; batch++) {
-        if (port->key_exchanges >= MOST_KEY_EXCHANGES || port->notices.count >= MOST_NOTICES ||
-            port->notices.bytes >= MOST_NOTICE_BYTES) {
+        if (port->notices.count >= MOST_NOTICES || port->notices.bytes >= MOST_NOTICE_BYTES) {
             break;
         }
         size_t received =
@@ -329,6 +342,7 @@ void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incom
                         size_t max_queued_bytes) {
     bt_link *found = bt_visible_link(&endpoint->table, link);
     if (!found) return;
+    found->vouched = true;
     found->max_incoming_bytes = max_incoming_bytes;
     found->max_queued_bytes = max_queued_bytes;
 }

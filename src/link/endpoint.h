@@ -30,7 +30,7 @@ enum {
     BT_CLOSE_TIMED_OUT = 1,   /* It fell silent, or a dial was never answered. */
     BT_CLOSE_VIOLATION = 2,   /* One end broke the protocol or a limit. */
     BT_CLOSE_WRONG_KEY = 3,   /* A dial was answered by someone else. */
-    BT_CLOSE_TURNED_AWAY = 4, /* The other end is full, or speaks another version. */
+    BT_CLOSE_TURNED_AWAY = 4, /* The other end has no room, or speaks another version. */
     BT_CLOSE_FIRST_OWN = 16
 };
 
@@ -115,7 +115,8 @@ baton_result bt_link_send_unreliable(bt_endpoint *endpoint, bt_link_id link, con
 baton_result bt_link_send_reliable(bt_endpoint *endpoint, bt_link_id link, unsigned stream,
                                    const void *data, size_t length);
 
-/* The largest reliable message that the peer may send, and the most that may be queued for it. */
+/* The largest reliable message that the peer may send, and the most that may be queued for it.
+ * This also vouches for the peer: the link no longer counts against its address's share. */
 void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incoming_bytes,
                         size_t max_queued_bytes);
 /* False unless the link is open, which it is until its BT_LINK_CLOSED has been polled. */

@@ -36,7 +36,8 @@ typedef enum bt_handshake_kind {
 
 typedef enum bt_refusal {
     BT_REFUSED_VERSION = 1,
-    BT_REFUSED_FULL = 2
+    BT_REFUSED_FULL = 2,
+    BT_REFUSED_CROWDED = 3
 } bt_refusal;
 
 /* An endpoint's static link key and its identity's word for it. All zero until first needed. */
@@ -50,6 +51,8 @@ typedef struct bt_handshake {
     bt_noise noise;
     uint8_t packet[BT_HELLO_BYTES]; /* The latest one sent, to send again. */
     size_t packet_bytes;
+    bool spoilt;        /* The HELLO's key was degenerate, so nothing can come of it. */
+    uint64_t forged_in; /* The latest receive that brought it a forged message, or 0. */
     /* The rest is the dialler's. */
     bool pinned; /* Only the link's `peer_key` may answer. */
     uint8_t cookie[BT_COOKIE_BYTES];

@@ -88,11 +88,15 @@ static bool catch_up(const baton_allocator *allocator, bt_inbox *inbox) {
     return true;
 }
 
-baton_result bt_inbox_put(const baton_allocator *allocator, bt_inbox *inbox,
-                          const bt_frame *frame) {
+baton_result bt_inbox_put(const baton_allocator *allocator, bt_inbox *inbox, const bt_frame *frame,
+                          size_t room_bytes) {
     uint64_t next = inbox->places.first;
     uint64_t number = bt_expand_counter(frame->value, BT_SEGMENT_NUMBER_BITS, next);
     if (number >= next + BT_SEGMENT_WINDOW) return BATON_ERROR_DATA;
+    if (number > next && place_of(inbox, number) == MISSING &&
+        sizeof(label) + frame->data.length > room_bytes) {
+        return BATON_ERROR_LIMIT;
+    }
     if (number == next && !append(allocator, inbox, frame->data)) return BATON_ERROR_MEMORY;
     if (number > next && !hold(allocator, inbox, number, frame->data)) return BATON_ERROR_MEMORY;
     return catch_up(allocator, inbox) ? BATON_OK : BATON_ERROR_MEMORY;

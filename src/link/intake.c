@@ -10,7 +10,8 @@
 
 enum {
     /* A quarter of what ends a receive, so that one peer's tiny messages cannot end it. */
-    MOST_WAITING_NOTICES = 8 * 1024
+    MOST_WAITING_NOTICES = 8 * 1024,
+    LEAST_EARLY_BYTES = 64 * 1024
 };
 
 /* A packet's payload, and the frames in it that are not messages. Of each, the last one counts. */
@@ -52,13 +53,27 @@ static bt_verdict violation(bt_port *port, bt_link *link, const char *what) {
     return BT_MALFORMED;
 }
 
+/* Segments that wait behind a missing one may take, in all, as much as one message may. */
+static size_t early_room_bytes(const bt_link *link) {
+    size_t held = 0;
+    for (size_t i = 0; i < BT_LINK_STREAMS; i++) held += bt_tape_count(&link->inboxes[i].early);
+    size_t most = BT_MAX(link->max_incoming_bytes, (size_t)LEAST_EARLY_BYTES);
+    return most - BT_MIN(held, most);
+}
+
+static bool notify_stream(bt_port *port, const bt_link *link, unsigned stream) {
+    const bt_tape *bytes = &link->inboxes[stream].bytes;
+    bt_notice notice = {link->id, BT_NOTICE_STREAM, stream, bytes->end};
+    return bt_tape_count(bytes) == 0 || bt_port_notify(port, &notice, (bt_span){0});
+}
+
 static baton_result store_segment(bt_port *port, bt_link *link, const bt_frame *frame) {
     bt_inbox *inbox = &link->inboxes[frame->index];
-    baton_result result = bt_inbox_put(port->config.allocator, inbox, frame);
+    baton_result result =
+        bt_inbox_put(port->config.allocator, inbox, frame, early_room_bytes(link));
+    if (result != BATON_OK) return result;
     /* Even a repeat gives notice, in case there was no memory for that the first time. */
-    if (result != BATON_OK || bt_tape_count(&inbox->bytes) == 0) return result;
-    bt_notice notice = {link->id, BT_NOTICE_STREAM, frame->index, inbox->bytes.end};
-    return bt_port_notify(port, &notice, (bt_span){0}) ? BATON_OK : BATON_ERROR_MEMORY;
+    return notify_stream(port, link, frame->index) ? BATON_OK : BATON_ERROR_MEMORY;
 }
 
 static baton_result store_frame(bt_port *port, bt_link *link, uint64_t number,
@@ -91,6 +106,10 @@ static baton_result store_messages(bt_port *port, bt_link *link, uint64_t number
     }
     /* A duplicate of the packet would otherwise deliver its first messages twice. */
     if (result != BATON_OK) bt_queue_rewind(&port->notices, mark);
+    /* Segments stored before an early one found no room stay, and must still meet the limit. */
+    if (result == BATON_ERROR_LIMIT && link->waiting_notices < MOST_WAITING_NOTICES) {
+        for (unsigned i = 0; i < BT_LINK_STREAMS; i++) (void)notify_stream(port, link, i);
+    }
     link->waiting_notices += port->notices.count - mark.count;
     return result;
 }

@@ -25,6 +25,7 @@ typedef struct bt_link {
     uint32_t peer_connection_id;
     bt_link_state state;
     bool dialled, opened;
+    bool vouched; /* The room above has set its limits. */
     bool visible; /* The room above knows of it, and has not closed it or heard that it closed. */
     uint64_t due_us; /* When a flush next has work here. */
     uint64_t state_since_us, heard_us;
@@ -34,6 +35,7 @@ typedef struct bt_link {
     bt_key peer_key;
     bt_ratchet sending, receiving;
     bt_path path;
+    baton_address origin; /* Where its HELLO came from, if it was accepted. */
 
     bt_cipher pulse_sending, pulse_receiving;
     uint64_t peer_beat, pulsed_us; /* Of the peer's latest pulse. */

@@ -8,7 +8,11 @@
 #include "link/path.h"
 
 enum {
-    BT_BATCH_DATAGRAMS = 32
+    BT_BATCH_DATAGRAMS = 32,
+    /* In one receive. Past the first no handshake starts, and past the second none goes on. Their
+     * packets are let go, and come again. */
+    BT_MOST_KEY_EXCHANGES_TO_START = 64,
+    BT_MOST_KEY_EXCHANGES = 96
 };
 
 /* What became of a datagram. */
@@ -39,6 +43,7 @@ typedef struct bt_port {
     uint64_t now_us;
     uint64_t flush_due_us, sweep_due_us; /* No link needs either before then. */
 
+    uint64_t receives;      /* So far, counting this one. */
     unsigned key_exchanges; /* The costly steps of handshakes, in this receive. */
     bool catching_up;       /* What is being read piled up in a hitch, so it times no round trip. */
 

@@ -39,6 +39,7 @@ typedef struct node {
     bt_endpoint *endpoint;
     uint64_t next_frame_ms;
     void (*on_event)(struct node *self, const bt_link_event *event);
+    void *context; /* For `on_event`. */
 
     bt_link_id link; /* The latest to open. */
     size_t opened, closed, messages;

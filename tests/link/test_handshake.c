@@ -1,5 +1,5 @@
 /* Opening links, and being turned away. */
-#include "link/acceptor.h"
+#include "link/admission.h"
 #include "link/puppet.h"
 
 #include <string.h>
@@ -153,15 +153,19 @@ TEST(half_open_handshakes_are_capped_and_make_way_for_an_honest_dialler) {
     rig *net = rig_of((rig_config){.frame_ms = 1});
     puppet idler = puppet_of(net->b);
     size_t welcomed = 0;
-    for (uint32_t id = 1; id <= BT_MAX_HALF_OPEN + 10; id++) {
+    for (uint32_t id = 1; id <= BT_MAX_HALF_OPEN_PER_SOURCE + 10; id++) {
         puppet_restart(&idler, id);
         puppet_fetch_cookie(&idler);
         puppet_send_hello(&idler, 1);
         if (puppet_await(&idler).length) welcomed++;
     }
-    assert_int_equal(welcomed, BT_MAX_HALF_OPEN);
+    assert_int_equal(welcomed, BT_MAX_HALF_OPEN_PER_SOURCE);
     dial(net->a, net->b);
-    run_until(net, &net->b->opened, 1, 1200);
+    run_until(net, &net->b->opened, 1, 20);
+
+    run_for_ms(net, 1000);
+    puppet_send_hello(&idler, 1);
+    assert_int_equal(puppet_await(&idler).length, 201);
 
     run_for_ms(net, 11000);
     assert_in_range(net->b->memory.live, 1, 10);

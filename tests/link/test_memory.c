@@ -66,6 +66,48 @@ TEST(memory_follows_what_has_come_and_not_what_is_announced) {
     rig_destroy(net);
 }
 
+TEST(a_peer_that_withholds_segments_is_kept_to_about_its_limit) {
+    rig *net = rig_of((rig_config){.frame_ms = 1});
+    size_t total = 0;
+    weigh(net->a, &total);
+    puppet peer = puppet_of(net->a);
+    puppet_shake_hands(&peer, true);
+    bt_link_set_limits(net->a->endpoint, net->a->link, 100000, 0);
+    size_t before = total;
+    for (unsigned i = 4; i < 4000; i++) {
+        unsigned number = i / 4;
+        uint8_t segment[4 + 1024] = {(uint8_t)(0xA4 | i % 4 << 3), 0, (uint8_t)number,
+                                     (uint8_t)(number >> 8)};
+        puppet_send_frames(&peer, (bt_span){0}, (bt_span){segment, sizeof segment});
+        run_for_ms(net, 1);
+    }
+    assert_int_equal(net->a->closed, 0);
+    assert_in_range(total - before, 90000, 220000);
+
+    /* A length over the limit is noticed even in a packet whose next segment finds no room. */
+    static const uint8_t smuggled[7 + 4 + 1024] = {0xA0, 3, 0, 0, 0x80, 0x80, 0x40, 0xAC, 0, 0, 8};
+    puppet_send_frames(&peer, (bt_span){0}, (bt_span){smuggled, sizeof smuggled});
+    puppet_await(&peer);
+    assert_contains(net->a->close_reason, "limit is 100000");
+    baton_transport_close(peer.transport);
+    rig_destroy(net);
+}
+
+TEST(streams_that_outrun_a_small_limit_under_loss_still_arrive) {
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        rig *net = linked_rig_of(
+            (rig_config){.seed = seed, .delay_ms = 30, .loss = 0.1, .reordering = 0.1});
+        for (size_t side = 0; side < 2; side++) {
+            node *from = &net->nodes[side];
+            bt_link_set_limits(from->endpoint, from->link, 1000, SIZE_MAX);
+            for (unsigned i = 0; i < 1000; i++) assert_ok(send_numbered(from, i % 4, 1000));
+        }
+        run_until(net, &net->a->messages, 1000, 20000);
+        run_until(net, &net->b->messages, 1000, 20000);
+        rig_destroy(net);
+    }
+}
+
 static void play(rig *net, size_t frames) {
     for (size_t i = 0; i < frames; i++) {
         assert_ok(send_numbered(net->a, UNRELIABLE, i % 10 ? 200 : 3000));
@@ -151,6 +193,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_idle_link_holds_at_most_16_kib_whatever_it_once_carried),
         cmocka_unit_test(memory_follows_what_has_come_and_not_what_is_announced),
+        cmocka_unit_test(a_peer_that_withholds_segments_is_kept_to_about_its_limit),
+        cmocka_unit_test(streams_that_outrun_a_small_limit_under_loss_still_arrive),
         cmocka_unit_test(steady_traffic_allocates_nothing),
         cmocka_unit_test(each_allocation_can_fail_in_turn),
         cmocka_unit_test(an_endpoint_that_cannot_be_allocated_says_so),

@@ -1,0 +1,26 @@
+/* Whether a dialler may start a handshake. Places are shared out by source, so that a few machines
+ * cannot take them all. A source is an IPv4 address or an IPv6 /64; loopback has no share to use
+ * up. */
+#ifndef BT_LINK_ADMISSION_H
+#define BT_LINK_ADMISSION_H
+
+#include "link/table.h"
+
+enum {
+    BT_MAX_HALF_OPEN = 64,
+    BT_SHARED_HALF_OPEN = 32, /* Past this many, a place goes only to a source that has none. */
+    BT_MAX_HALF_OPEN_PER_SOURCE = 16,
+    /* Accepted links, half open or open, that the room above has not vouched for. */
+    BT_MAX_UNVOUCHED_PER_SOURCE = 256
+};
+
+typedef enum bt_admission {
+    BT_ADMITTED,
+    BT_ADMISSION_LATER,  /* Too many handshakes are under way. */
+    BT_ADMISSION_CROWDED /* Its source has too many links. */
+} bt_admission;
+
+/* It may end a handshake that has had its time, to make room. */
+bt_admission bt_admit(bt_port *port, const bt_link_table *table, const baton_address *dialler);
+
+#endif
