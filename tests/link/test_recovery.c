@@ -152,6 +152,21 @@ TEST(frames_run_only_at_deadlines_and_arrivals_are_enough) {
     rig_destroy(net);
 }
 
+TEST(twelve_megabytes_at_once_are_paced_and_small_messages_pass) {
+    rig *net = linked_rig_of(
+        (rig_config){.delay_ms = 20, .bandwidth_bytes_per_s = 4000000, .queue_bytes = 200000});
+    assert_ok(send_numbered(net->a, 3, 12000000));
+    for (size_t sent = 1; sent <= 20; sent++) {
+        run_for_ms(net, 50);
+        assert_ok(send_numbered(net->a, 0, 50));
+        run_until(net, &net->b->messages, sent, 300);
+    }
+    assert_int_equal(net->b->received[3], 0);
+    run_until(net, &net->b->messages, 21, 5000);
+    assert_int_equal(net->a->closed + net->b->closed, 0);
+    rig_destroy(net);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mebibyte_crosses_within_two_seconds_at_five_or_ten_percent_loss),
@@ -164,6 +179,7 @@ int main(void) {
         cmocka_unit_test(the_rate_stays_above_what_a_link_with_little_to_send_is_using),
         cmocka_unit_test(the_round_trip_leaves_out_the_time_that_an_ack_was_held),
         cmocka_unit_test(frames_run_only_at_deadlines_and_arrivals_are_enough),
+        cmocka_unit_test(twelve_megabytes_at_once_are_paced_and_small_messages_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
