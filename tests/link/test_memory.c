@@ -74,9 +74,9 @@ TEST(a_peer_that_withholds_segments_is_kept_to_about_its_limit) {
     puppet_shake_hands(&peer, true);
     bt_link_set_limits(net->a->endpoint, net->a->link, 100000, 0);
     size_t before = total;
-    for (unsigned i = 4; i < 4000; i++) {
-        unsigned number = i / 4;
-        uint8_t segment[4 + 1024] = {(uint8_t)(0xA4 | i % 4 << 3), 0, (uint8_t)number,
+    for (unsigned i = 3; i < 4000; i++) {
+        unsigned number = i / 3; /* Of streams 1 to 3, each without its first segment. */
+        uint8_t segment[4 + 1024] = {(uint8_t)(0xA4 | (1 + i % 3) << 3), 0, (uint8_t)number,
                                      (uint8_t)(number >> 8)};
         puppet_send_frames(&peer, (bt_span){0}, (bt_span){segment, sizeof segment});
         run_for_ms(net, 1);
