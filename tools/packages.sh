@@ -22,6 +22,10 @@ needs_of() {
         echo 'nftables has_linux_tool nft'
         echo 'spin command -v spin'
         ;;
+    fuzz)
+        echo 'clang command -v clang'
+        echo 'libclang-rt-14-dev has_libfuzzer'
+        ;;
     format)
         echo 'clang-format command -v clang-format'
         ;;
@@ -36,6 +40,10 @@ needs_of() {
 
 has_c_library() {
     cc -E - <<<'#include <stdio.h>'
+}
+
+has_libfuzzer() {
+    compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*"
 }
 
 # Only Linux has these, and only root has them on its path.
