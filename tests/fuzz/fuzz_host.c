@@ -1,13 +1,14 @@
 /* Session messages from a guest, to the host and to its heir. Both must play on as they were.
  *
- * A step is one message. Its control's lowest bit picks the heir, and the next lets time pass. */
+ * A step is one message. Its control is made of the flags below. */
 #include "fuzz/target.h"
 #include "replicate/owner_writes.h"
 #include "session/puppet.h"
 
 enum {
     TO_HEIR = 1,
-    THEN_WAIT = 2
+    THEN_WAIT = 2,
+    ON_NEW_LINK = 4 /* On which no hello has been said. */
 };
 
 /* The market trusts its buyers, so it is not shown the guest's requests. */
@@ -49,6 +50,7 @@ static void compose(puppet *guest, bt_message_kind kind) {
     bt_ask ask = {true, 2, guest->ack.ticket, line->side, line->revision};
     bt_meeting meeting = {.stage = BT_MEETING_WON, .other_side = line->side};
     switch (kind) {
+    case BT_MESSAGE_HELLO: bt_write_hello(message, &(bt_hello){line->session_id, 5}); break;
     case BT_MESSAGE_JOIN: puppet_compose_join(guest, BATON_MEMBER_GUEST); break;
     case BT_MESSAGE_ACK: bt_write_ack(message, &guest->ack); break;
     case BT_MESSAGE_REQUEST: bt_write_parcel(message, kind, &request); break;
@@ -62,6 +64,12 @@ static void compose(puppet *guest, bt_message_kind kind) {
         bt_write_proof(message, &guest->proof, BT_MAX_DEEDS);
 }
 
+static void write_message(bt_writer *sample, unsigned control, puppet *guest,
+                          bt_message_kind kind) {
+    compose(guest, kind);
+    write_step(sample, control, guest->message.data, guest->message.length);
+}
+
 void fuzz_prepare(bt_writer *sample) {
     static const bt_message_kind kinds[] = {
         BT_MESSAGE_ACK,  BT_MESSAGE_REQUEST, BT_MESSAGE_OWNER_WRITES,
@@ -69,12 +77,27 @@ void fuzz_prepare(bt_writer *sample) {
         BT_MESSAGE_VOTE, BT_MESSAGE_MEET,    BT_MESSAGE_JOIN};
     puppet *guest = join_as_guest();
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        compose(guest, kinds[i]);
-        write_step(sample, 0, guest->message.data, guest->message.length);
-        write_step(sample, TO_HEIR, guest->message.data, guest->message.length);
+        write_message(sample, 0, guest, kinds[i]);
+        write_message(sample, TO_HEIR, guest, kinds[i]);
         keep_sample(sample);
     }
+    write_message(sample, ON_NEW_LINK, guest, BT_MESSAGE_HELLO);
+    write_message(sample, THEN_WAIT, guest, BT_MESSAGE_JOIN);
+    keep_sample(sample);
     finish(guest);
+}
+
+static void dial_again(puppet *guest, const peer *to) {
+    bt_link_id *link = &guest->links[to - guest->party->peers];
+    baton_address address;
+    baton_transport_address(to->transport, &address);
+    bt_link_close(guest->endpoint, *link, BT_CLOSE_UNWANTED, "");
+    *link = 0;
+    /* It fails while too many links are still closing. */
+    bt_link_dial(guest->endpoint, &address, NULL, link);
+    puppet_run(guest, 300);
+    bt_link_info info;
+    if (!bt_link_describe(guest->endpoint, *link, &info)) *link = 0;
 }
 
 bool fuzz_input(bt_span input) {
@@ -85,9 +108,11 @@ bool fuzz_input(bt_span input) {
     bt_reader reader = bt_reader_over(input.data, input.length);
     for (step next = {0}; read_step(&reader, &next);) {
         if (next.data.length == 0) continue;
+        const peer *to = next.control & TO_HEIR ? heir : first;
+        if (next.control & ON_NEW_LINK) dial_again(guest, to);
         bt_writer_reset(&guest->message);
         bt_write_bytes(&guest->message, next.data.data, next.data.length);
-        puppet_send(guest, next.control & TO_HEIR ? heir : first);
+        puppet_send(guest, to);
         if (next.control & THEN_WAIT) puppet_run(guest, 50);
     }
     puppet_run(guest, 200);

@@ -66,5 +66,8 @@ static int decode_and_encode(lua_State *lua) {
 }
 
 bool fuzz_input(bt_span input) {
-    return call(decode_and_encode, &input);
+    bool accepted = call(decode_and_encode, &input);
+    /* Garbage would look like a leak, and libFuzzer's search for one is slow. */
+    lua_gc(party->members[0].script->lua, LUA_GCCOLLECT);
+    return accepted;
 }
