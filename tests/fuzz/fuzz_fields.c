@@ -4,6 +4,7 @@
  * A step is a value or a patch, and its control picks the field. */
 #include "fuzz/target.h"
 #include "world/game.h"
+#include "world/patch.h"
 
 static void keep_field(const game *play, baton_entity crate, int field, uint64_t since,
                        bt_writer *sample) {
@@ -29,6 +30,14 @@ void fuzz_prepare(bt_writer *sample) {
     game_end(&play);
 }
 
+/* A list has spare room, in which the address sanitizer would not see a stray write. */
+static void assert_within_list(const bt_field *field, bt_span value) {
+    bt_reader reader = bt_reader_over(value.data, value.length);
+    bt_patch patch;
+    bt_patch_begin(&patch, field, &reader);
+    while (bt_patch_next_element(&patch)) assert_true(patch.index < patch.length);
+}
+
 static bool apply(baton_world *world, bt_row *row, const bt_field *field, bt_span value) {
     bt_reader skipped = bt_reader_over(value.data, value.length);
     bt_reader checked = skipped;
@@ -42,6 +51,7 @@ static bool apply(baton_world *world, bt_row *row, const bt_field *field, bt_spa
         assert_int_equal(baton_world_checksum(world), before);
         return false;
     }
+    if (field->shape.kind == BATON_KIND_LIST) assert_within_list(field, value);
     assert_false(skipped.failed);
     assert_int_equal(skipped.left, checked.left);
     assert_int_equal(applied.left, checked.left);

@@ -12,18 +12,24 @@ static game start(void) {
     return played;
 }
 
-void fuzz_prepare(bt_writer *sample) {
+static void keep_writes_of(size_t place, bt_writer *sample) {
     game played = start();
-    stream link = {0};
-    stream_join(&link, &played);
+    baton_player owner = played.players[place];
+    stream link = {.config = {.world = played.world, .viewer = owner}};
+    stream_open(&link);
+    run(&link, &played, 4);
     for (size_t round = 0; round < 4; round++) {
-        for (size_t i = 0; i < 16; i++)
-            write_as_owner(link.view, played.players[0], &played.random);
-        assert_true(bt_owner_writes_encode(link.view, played.players[0], 0, sample));
+        for (size_t i = 0; i < 16; i++) write_as_owner(link.view, owner, &played.random);
+        assert_true(bt_owner_writes_encode(link.view, owner, 0, sample));
         keep_sample(sample);
     }
     stream_close(&link);
     game_end(&played);
+}
+
+void fuzz_prepare(bt_writer *sample) {
+    keep_writes_of(0, sample);
+    keep_writes_of(1, sample); /* Well formed, but to be passed over. */
 }
 
 bool fuzz_input(bt_span input) {

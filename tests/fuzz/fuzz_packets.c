@@ -1,6 +1,7 @@
 /* Data packets from a peer that has the link's keys, to an endpoint with messages in flight.
  *
- * A step is a header and its frames in the clear, and its control is the milliseconds to wait. */
+ * A step is a header and its frames in the clear. If its control is odd it comes from another
+ * address, and the other bits are the milliseconds to wait afterwards. */
 #include "fuzz/target.h"
 #include "link/frame.h"
 #include "link/puppet.h"
@@ -11,7 +12,7 @@ static void write_packet(bt_writer *sample, bt_header header, bt_frame frame) {
     bt_write_header(&writer, &header);
     bt_write_frame(&writer, &frame);
     assert_false(writer.failed);
-    write_step(sample, 4, packet, writer.length);
+    write_step(sample, 4 << 1 | header.wide_number, packet, writer.length);
 }
 
 void fuzz_prepare(bt_writer *sample) {
@@ -35,19 +36,22 @@ void fuzz_prepare(bt_writer *sample) {
     }
 }
 
-static void seal_and_send(puppet *peer, bt_span plain) {
+static void seal_and_send(puppet *peer, bt_span plain, bool moved) {
     bt_reader reader = bt_reader_over(plain.data, plain.length);
     bt_header header = bt_read_header(&reader);
     if (reader.failed) return;
     header.connection_id = peer->peer_id;
-    uint8_t packet[BT_MAX_PACKET_BYTES];
-    bt_writer writer = bt_writer_over(packet, sizeof packet);
+    baton_datagram datagram = {.peer = address_of(peer->target)};
+    bt_writer writer = bt_writer_over(datagram.data, BT_MAX_PACKET_BYTES);
     bt_write_header(&writer, &header);
-    bt_span covered = {packet, writer.length};
+    bt_span covered = {datagram.data, writer.length};
     uint8_t *sealed = bt_write_space(&writer, reader.left + BT_TAG_BYTES);
     if (!sealed) return;
     bt_encrypt(&peer->sending, header.number, covered, bt_read_rest(&reader), sealed);
-    puppet_send(peer, packet, writer.length);
+    datagram.length = (uint32_t)writer.length;
+    baton_transport_address(peer->transport, &datagram.local);
+    if (moved) datagram.local.port++;
+    assert_ok(baton_sim_inject(peer->target->rig->sim, &datagram, 1000));
 }
 
 bool fuzz_input(bt_span input) {
@@ -62,8 +66,8 @@ bool fuzz_input(bt_span input) {
 
     bt_reader reader = bt_reader_over(input.data, input.length);
     for (step next = {0}; read_step(&reader, &next);) {
-        seal_and_send(&peer, next.data);
-        run_for_ms(net, next.control);
+        seal_and_send(&peer, next.data, next.control & 1);
+        run_for_ms(net, next.control >> 1);
     }
     run_for_ms(net, 20);
     bool accepted =
