@@ -65,7 +65,8 @@ case $mode in
 build) build ;;
 check)
     rm -rf -- "$folder/runs/$1/check"
-    run "$1" check -seed=1 -max_total_time=2
+    # libFuzzer stops once its count of whole seconds is above the limit.
+    run "$1" check -seed=1 -max_total_time=1
     ;;
 explore) explore "$@" ;;
 esac

@@ -54,8 +54,10 @@ void fuzz_prepare(bt_writer *sample) {
     run_for_ms(net, 20);
     /* The dialler's game is away for a while, so it pulses. */
     bt_endpoint_allow_absence(net->a->endpoint, 20000, 1000000);
-    net->a->next_frame_ms += 50;
-    run_for_ms(net, 60);
+    assert_ok(baton_sim_stall(net->sim, net->a->machine));
+    run_for_ms(net, 50);
+    assert_int_not_equal(info_of(net->b).pulsed_us, 0);
+    assert_ok(baton_sim_resume(net->sim, net->a->machine));
     bt_link_close(net->a->endpoint, net->a->link, BT_CLOSE_FIRST_OWN, "goodbye");
     run_for_ms(net, 20);
     rig_destroy(net);
