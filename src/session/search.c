@@ -209,7 +209,8 @@ bool bt_search_on_sighting(baton_session *session, const bt_contact *informant, 
      * can do no more than offer itself, and must then prove it like any host. */
     if (!informant->trusted && !bt_proof_is_empty(&session->proof)) {
         bool offers = sighting.live && bt_key_equal(&sighting.host, &informant->key);
-        if (offers && !session->host) ask(session, &sighting.host);
+        if (offers && sighting.lineage != session->search.known_lineage)
+            ask(session, &sighting.host);
         return true;
     }
 
