@@ -19,12 +19,12 @@ TROUPE_TEST(an_heir_that_alone_cannot_hear_the_host_does_not_depose_it) {
     assert_nothing_confirmed_is_lost(all);
 }
 
-TROUPE_TEST(a_host_that_no_one_can_hear_is_replaced) {
+static void assert_host_is_replaced(troupe *all, bool deaf) {
     gather_on_network(all, 3);
     peer *host = host_of(all);
     host->away = true;
     for (const peer *each = all->peers; each < all->peers + all->count; each++) {
-        if (each != host) cut(all, host, each);
+        if (each != host) cut(all, deaf ? each : host, deaf ? host : each);
     }
     await_order(all);
     const peer *successor = host_of(all);
@@ -35,20 +35,12 @@ TROUPE_TEST(a_host_that_no_one_can_hear_is_replaced) {
     assert_nothing_confirmed_is_lost(all);
 }
 
-TROUPE_TEST(a_host_that_can_hear_no_one_is_replaced) {
-    gather_on_network(all, 3);
-    peer *host = host_of(all);
-    host->away = true;
-    for (const peer *each = all->peers; each < all->peers + all->count; each++) {
-        if (each != host) cut(all, each, host);
-    }
-    await_order(all);
-    const peer *successor = host_of(all);
+TROUPE_TEST(a_host_that_no_one_can_hear_is_replaced) {
+    assert_host_is_replaced(all, false);
+}
 
-    heal(all);
-    await_order(all);
-    assert_ptr_equal(host_of(all), successor);
-    assert_nothing_confirmed_is_lost(all);
+TROUPE_TEST(a_host_that_can_hear_no_one_is_replaced) {
+    assert_host_is_replaced(all, true);
 }
 
 int main(void) {
