@@ -3,9 +3,10 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET GLOBAL libsodium)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 
 add_library(baton_dependencies INTERFACE)
-target_link_libraries(baton_dependencies INTERFACE PkgConfig::SODIUM PkgConfig::XXHASH
+target_link_libraries(baton_dependencies INTERFACE PkgConfig::SODIUM PkgConfig::XXHASH PkgConfig::ZSTD
                       Threads::Threads $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
 
 add_library(baton)
@@ -13,7 +14,7 @@ add_library(baton::baton ALIAS baton)
 target_include_directories(baton PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(baton PRIVATE baton_dependencies)
 
-foreach(room base link world replicate session driver)
+foreach(room base link world replicate relay session driver)
   file(GLOB sources CONFIGURE_DEPENDS ${room}/*.c)
   add_library(baton_${room} OBJECT ${sources})
   target_include_directories(baton_${room} PUBLIC ${PROJECT_SOURCE_DIR}/include .)

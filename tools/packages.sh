@@ -13,6 +13,7 @@ needs_of() {
         echo 'pkg-config command -v pkg-config'
         echo 'libsodium-dev pkg-config --exists libsodium'
         echo 'libxxhash-dev pkg-config --exists libxxhash'
+        echo 'libzstd-dev pkg-config --exists libzstd'
         echo 'libjansson-dev pkg-config --exists jansson'
         echo 'liblua5.4-dev pkg-config --exists lua5.4'
         ;;

@@ -3,7 +3,7 @@
 #define BT_SESSION_ALLEGIANCE_H
 
 #include "link/endpoint.h"
-#include "session/deed.h"
+#include "relay/deed.h"
 
 /* False if the message is malformed. */
 bool bt_allegiance_on_proof(baton_session *session, bt_link_id link, bt_reader *reader);

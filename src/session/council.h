@@ -2,7 +2,7 @@
 #ifndef BT_SESSION_COUNCIL_H
 #define BT_SESSION_COUNCIL_H
 
-#include "session/deed.h"
+#include "relay/deed.h"
 
 /* Counts acknowledgements, and so confirms ticks. */
 void bt_council_tally(baton_session *session);

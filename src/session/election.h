@@ -3,7 +3,7 @@
 #define BT_SESSION_ELECTION_H
 
 #include "link/endpoint.h"
-#include "session/deed.h"
+#include "relay/deed.h"
 
 enum {
     /* Questions and answers are unreliable and repeated, so a loss costs only this long. */

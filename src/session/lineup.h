@@ -3,7 +3,7 @@
 #ifndef BT_SESSION_LINEUP_H
 #define BT_SESSION_LINEUP_H
 
-#include "session/line.h"
+#include "relay/line.h"
 #include "session/rules.h"
 
 enum {

@@ -4,7 +4,7 @@
 #define BT_SESSION_MESSAGES_H
 
 #include "link/endpoint.h"
-#include "session/ballot.h"
+#include "relay/ballot.h"
 #include "session/rules.h"
 
 #include <baton/events.h>

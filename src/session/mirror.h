@@ -2,8 +2,8 @@
 #ifndef BT_SESSION_MIRROR_H
 #define BT_SESSION_MIRROR_H
 
+#include "relay/line.h"
 #include "replicate/receiver.h"
-#include "session/line.h"
 
 typedef struct bt_mirror {
     baton_world *world;

@@ -2,7 +2,7 @@
 #ifndef BT_SESSION_STANDING_H
 #define BT_SESSION_STANDING_H
 
-#include "session/proof.h"
+#include "relay/proof.h"
 
 typedef struct bt_standing {
     const bt_proof *proof; /* With its whole chain. */

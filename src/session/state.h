@@ -3,6 +3,7 @@
 #ifndef BT_SESSION_STATE_H
 #define BT_SESSION_STATE_H
 
+#include "relay/proof.h"
 #include "session/callers.h"
 #include "session/election.h"
 #include "session/follower.h"
@@ -12,7 +13,6 @@
 #include "session/mirror.h"
 #include "session/news.h"
 #include "session/outbox.h"
-#include "session/proof.h"
 #include "session/receipts.h"
 #include "session/search.h"
 #include "session/ticker.h"

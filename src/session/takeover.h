@@ -2,7 +2,7 @@
 #ifndef BT_SESSION_TAKEOVER_H
 #define BT_SESSION_TAKEOVER_H
 
-#include "session/line.h"
+#include "relay/line.h"
 
 /* The candidacy's deed is complete, and the mirror becomes the world. The game is not the host
  * yet: it is first told what the old host had done, so that it does not do it again. */

@@ -1,1 +1,1 @@
-baton_add_tests(baton_session baton_replicate baton_world baton_link baton_driver baton_base)
+baton_add_tests(${all_rooms})

@@ -2,7 +2,7 @@
 #ifndef TESTS_SESSION_DYNASTY_H
 #define TESTS_SESSION_DYNASTY_H
 
-#include "session/proof.h"
+#include "relay/proof.h"
 #include "support/check.h"
 
 enum {

@@ -4,8 +4,8 @@
 #define TESTS_SESSION_PUPPET_H
 
 #include "fair.h"
+#include "relay/proof.h"
 #include "session/messages.h"
-#include "session/proof.h"
 
 typedef struct puppet {
     party *party;

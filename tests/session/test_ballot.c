@@ -1,6 +1,6 @@
 /* The rules for a vote. */
 #include "dynasty.h"
-#include "session/ballot.h"
+#include "relay/ballot.h"
 
 typedef struct booth {
     bt_line line;

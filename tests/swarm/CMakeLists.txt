@@ -1,9 +1,8 @@
-set(rooms baton_session baton_replicate baton_world baton_link baton_driver baton_base)
-baton_add_tests(session_test_support ${rooms})
+baton_add_tests(session_test_support ${all_rooms})
 
 # The linker puts a broken rule in front of each of these.
 target_link_options(test_swarm_mutants PRIVATE
   LINKER:--wrap=bt_ballot_answer LINKER:--wrap=bt_lineup_tally LINKER:--wrap=bt_marks_write)
 
 add_executable(soak soak/soak.c)
-target_link_libraries(soak PRIVATE swarm_test_support session_test_support test_support ${rooms})
+target_link_libraries(soak PRIVATE swarm_test_support session_test_support test_support ${all_rooms})

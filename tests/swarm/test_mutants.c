@@ -2,7 +2,7 @@
  * session's calls here first, under the names that its --wrap option fixes. */
 #include "batch.h"
 
-#include "session/ballot.h"
+#include "relay/ballot.h"
 #include "session/lineup.h"
 #include "session/marks.h"
 

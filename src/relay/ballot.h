@@ -1,8 +1,8 @@
 /* A voter's half of an election: what it has promised, and how it answers a candidate. */
-#ifndef BT_SESSION_BALLOT_H
-#define BT_SESSION_BALLOT_H
+#ifndef BT_RELAY_BALLOT_H
+#define BT_RELAY_BALLOT_H
 
-#include "session/line.h"
+#include "relay/line.h"
 
 /* A candidate's question. One that is not binding only asks whether it would win. */
 typedef struct bt_ask {

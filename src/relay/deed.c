@@ -1,5 +1,5 @@
 /* Signing and checking one deed. */
-#include "session/deed.h"
+#include "relay/deed.h"
 
 #include "base/address.h"
 #include "base/error.h"

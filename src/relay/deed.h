@@ -1,8 +1,8 @@
 /* A deed: the evidence that a member became host. It rests on a line of the host before. */
-#ifndef BT_SESSION_DEED_H
-#define BT_SESSION_DEED_H
+#ifndef BT_RELAY_DEED_H
+#define BT_RELAY_DEED_H
 
-#include "session/line.h"
+#include "relay/line.h"
 
 /* What a vote is for: "from this line, this member hosts this side in this round". */
 typedef struct bt_claim {

@@ -1,6 +1,6 @@
 /* The line: who hosts, who inherits and who votes, signed by the host. */
-#ifndef BT_SESSION_LINE_H
-#define BT_SESSION_LINE_H
+#ifndef BT_RELAY_LINE_H
+#define BT_RELAY_LINE_H
 
 #include "base/reader.h"
 #include "base/writer.h"

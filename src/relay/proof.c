@@ -1,6 +1,6 @@
 /* Chains fork: a host may win an election that no one hears of, and sides go adrift. So an offered
  * chain is checked from the newest deed that both chains share. */
-#include "session/proof.h"
+#include "relay/proof.h"
 
 #include "base/numbers.h"
 

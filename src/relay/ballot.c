@@ -1,6 +1,6 @@
 /* The rules for a vote. Together they make two majorities in one round impossible, and keep a
  * candidate that may lack a confirmed tick from winning. */
-#include "session/ballot.h"
+#include "relay/ballot.h"
 
 static bt_verdict judge_candidate(const bt_voter_view *view, const bt_key *candidate,
                                   const bt_ask *ask) {

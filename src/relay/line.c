@@ -1,5 +1,5 @@
 /* A line's edits, its signature and its form on the wire. */
-#include "session/line.h"
+#include "relay/line.h"
 
 #include "base/address.h"
 #include "base/error.h"

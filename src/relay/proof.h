@@ -1,9 +1,9 @@
 /* A proof: a line, and the chain of deeds that leads to its host from the session's first. */
-#ifndef BT_SESSION_PROOF_H
-#define BT_SESSION_PROOF_H
+#ifndef BT_RELAY_PROOF_H
+#define BT_RELAY_PROOF_H
 
 #include "base/memory.h"
-#include "session/deed.h"
+#include "relay/deed.h"
 
 enum {
     BT_MAX_DEEDS = 256 /* A longer chain forgets its oldest. */
