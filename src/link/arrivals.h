@@ -3,6 +3,7 @@
 #define BT_LINK_ARRIVALS_H
 
 #include "link/frame.h"
+#include "link/meter.h"
 
 enum {
     BT_REPLAY_WINDOW = 1024,
@@ -19,6 +20,7 @@ typedef struct bt_arrivals {
     unsigned waiting, waiting_prompt; /* Packets that want an ack and have had none. */
     uint64_t waiting_since_us, prompt_since_us;
     bool gap; /* A prompt packet came out of turn, so its sender may have something to repair. */
+    bt_meter meter;
 } bt_arrivals;
 
 void bt_arrivals_start(bt_arrivals *arrivals, uint64_t first_number);

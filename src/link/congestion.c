@@ -52,7 +52,7 @@ static uint64_t window_bytes_of(const bt_congestion *congestion) {
     return BT_MAX(least, BT_MIN(window, (uint64_t)MOST_WINDOW_BYTES));
 }
 
-static uint64_t pace_of(const bt_congestion *congestion) {
+static uint64_t free_pace_of(const bt_congestion *congestion) {
     uint64_t bandwidth = bandwidth_of(congestion);
     if (!congestion->cruising) {
         uint64_t first = (uint64_t)FIRST_WINDOW_BYTES * US_PER_S / round_us_of(congestion);
@@ -61,6 +61,15 @@ static uint64_t pace_of(const bt_congestion *congestion) {
     if (congestion->phase == PROBE_PHASE) return bandwidth * PROBE_GAIN / 100;
     if (congestion->phase == DRAIN_PHASE) return bandwidth * DRAIN_GAIN / 100;
     return bandwidth;
+}
+
+static uint64_t capped(const bt_congestion *congestion, uint64_t bytes_per_s) {
+    uint64_t cap = congestion->cap_bytes_per_s;
+    return cap ? BT_MIN(bytes_per_s, cap) : bytes_per_s;
+}
+
+static uint64_t pace_of(const bt_congestion *congestion) {
+    return capped(congestion, free_pace_of(congestion));
 }
 
 static void enter_phase(bt_congestion *congestion, unsigned phase) {
@@ -77,7 +86,12 @@ static void search_again(bt_congestion *congestion) {
 void bt_congestion_restart(bt_congestion *congestion, uint64_t round_trip_us) {
     *congestion = (bt_congestion){.delivered = congestion->delivered,
                                   .least_round_trip_us = round_trip_us,
-                                  .credit_bytes = FIRST_WINDOW_BYTES};
+                                  .credit_bytes = FIRST_WINDOW_BYTES,
+                                  .cap_bytes_per_s = congestion->cap_bytes_per_s};
+}
+
+void bt_congestion_set_cap(bt_congestion *congestion, uint64_t bytes_per_s) {
+    congestion->cap_bytes_per_s = bytes_per_s;
 }
 
 void bt_congestion_begin_flush(bt_congestion *congestion, uint64_t now_us) {
@@ -162,5 +176,6 @@ void bt_congestion_acked(bt_congestion *congestion, const bt_delivery_report *re
 
 uint64_t bt_congestion_rate_bytes_per_s(const bt_congestion *congestion) {
     uint64_t bandwidth = bandwidth_of(congestion);
-    return congestion->cruising ? bandwidth : BT_MAX(2 * bandwidth, (uint64_t)LEAST_UNTRIED_RATE);
+    uint64_t untried = BT_MAX(2 * bandwidth, (uint64_t)LEAST_UNTRIED_RATE);
+    return capped(congestion, congestion->cruising ? bandwidth : untried);
 }

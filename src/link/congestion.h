@@ -30,10 +30,14 @@ typedef struct bt_congestion {
     uint64_t backlogged_us;
     int64_t credit_bytes;
     uint64_t credited_us;
+    uint64_t cap_bytes_per_s;
 } bt_congestion;
 
 /* Forgets the path. Packets that are in flight may still be acknowledged. */
 void bt_congestion_restart(bt_congestion *congestion, uint64_t round_trip_us);
+
+/* Keeps the pace, and the rate that is reported, to a limit that a relay has set. 0 is none. */
+void bt_congestion_set_cap(bt_congestion *congestion, uint64_t bytes_per_s);
 
 /* Each flush is a begin, any sends, and an end. */
 void bt_congestion_begin_flush(bt_congestion *congestion, uint64_t now_us);

@@ -106,6 +106,7 @@ void bt_flight_sent(const baton_allocator *allocator, bt_flight *flight, size_t 
         .bytes = (uint16_t)bytes,
         .prompt = prompt,
         .backlogged = flight->congestion.backlogged};
+    bt_meter_add(&flight->meter, bytes, now_us);
     if (cargo->count) {
         flight->in_flight_bytes += bytes;
         flight->probe_from_us = now_us;
@@ -255,6 +256,10 @@ void bt_flight_run_timers(bt_flight *flight, uint64_t now_us) {
 uint64_t bt_flight_due_us(const bt_flight *flight) {
     uint64_t probe_us = probe_due_us(flight);
     return BT_MIN(flight->loss_due_us, probe_us);
+}
+
+double bt_flight_loss(const bt_flight *flight) {
+    return flight->recent_packets ? (double)flight->recent_losses / flight->recent_packets : 0;
 }
 
 /* Enough that about one segment in a thousand, or fewer, waits for its loss to show. */

@@ -5,6 +5,7 @@
 
 #include "link/congestion.h"
 #include "link/endpoint.h"
+#include "link/meter.h"
 #include "link/outbox.h"
 #include "link/round_trip.h"
 
@@ -36,6 +37,7 @@ typedef struct bt_flight {
     unsigned probe_packets; /* That may go out whatever the window says. */
 
     unsigned recent_packets, recent_losses;
+    bt_meter meter;
 } bt_flight;
 
 void bt_flight_start(bt_flight *flight, uint64_t first_number);
@@ -59,6 +61,8 @@ bool bt_flight_take_ack(bt_flight *flight, const bt_header *header, bt_span long
 void bt_flight_run_timers(bt_flight *flight, uint64_t now_us);
 uint64_t bt_flight_due_us(const bt_flight *flight);
 
+/* The share of recent packets that were lost. */
+double bt_flight_loss(const bt_flight *flight);
 /* How many spare copies a small segment needs at the measured loss. */
 unsigned bt_flight_spares(const bt_flight *flight);
 

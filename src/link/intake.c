@@ -165,6 +165,7 @@ static bt_verdict apply(bt_port *port, bt_link *link, const baton_datagram *data
         follow_path(port, link, datagram, found, newest);
     }
     bt_arrivals_note(&link->arrivals, header, found->payload.length == 0, port->now_us);
+    bt_meter_add(&link->arrivals.meter, datagram->length, port->now_us);
     if (port->catching_up) bt_arrivals_forget_time(&link->arrivals);
     bt_link_hear(port, link);
     take_farewell(port, link, found);
