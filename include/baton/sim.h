@@ -135,6 +135,18 @@ BATON_API baton_result baton_sim_restart(baton_sim *sim, baton_machine machine);
  * ports, and whatever is bound for the old address is lost. */
 BATON_API baton_result baton_sim_change_address(baton_sim *sim, baton_machine machine);
 
+/* A home router. It lets in only datagrams from an address and port that the machine has sent to,
+ * and forgets that after 30 s with nothing either way. */
+typedef enum baton_nat {
+    BATON_NAT_NONE = 0,
+    BATON_NAT_ORDINARY = 1, /* Every peer sees a transport at the same port, so a punch works. */
+    BATON_NAT_RANDOM = 2    /* Each peer sees it at another. */
+} baton_nat;
+
+/* Puts a machine behind a router of its own, which has just started. The machine's address is the
+ * router's too; only ports change. */
+BATON_API baton_result baton_sim_set_nat(baton_sim *sim, baton_machine machine, baton_nat kind);
+
 /* Sees each datagram as it is sent, before any fault, and returns false to drop it. `local` is its
  * source and `peer` its destination; `to` is 0 if no machine has that address. A tap may inject
  * datagrams and cause faults, but must not close a transport, or advance or destroy the sim. */
@@ -158,7 +170,7 @@ typedef struct baton_sim_counters {
     uint64_t dropped_by_cut;      /* Or by a partition. */
     uint64_t dropped_queue_full;  /* Waiting for bandwidth or for a trace. */
     uint64_t dropped_buffer_full; /* At the transport. */
-    uint64_t dropped_unreachable; /* No transport was at that address and port. */
+    uint64_t dropped_unreachable; /* No transport was there, or a NAT kept it out. */
     uint64_t dropped_at_limit;    /* Too long, past max_datagrams, or out of memory. */
     uint64_t reordered;
     uint64_t bytes_sent, bytes_delivered; /* UDP payload. */

@@ -44,6 +44,7 @@ void bt_sim_let_go(baton_sim *sim) {
     for (size_t i = 0; i < sim->machines.count; i++) {
         bt_free(&sim->allocator, sim->machines.items[i].uplink.times_ms);
         bt_free(&sim->allocator, sim->machines.items[i].downlink.times_ms);
+        bt_free(&sim->allocator, sim->machines.items[i].nat.flows.items);
     }
     bt_flights_free(&sim->flights);
     bt_id_map_free(&sim->allocator, &sim->path_index);
@@ -163,6 +164,16 @@ const char *baton_sim_address_text(const baton_sim *sim, baton_machine machine, 
 baton_result baton_sim_change_address(baton_sim *sim, baton_machine machine) {
     BT_TRY(bt_sim_check_machine(sim, machine));
     bt_sim_machine_of(sim, machine)->moves++;
+    return BATON_OK;
+}
+
+baton_result baton_sim_set_nat(baton_sim *sim, baton_machine machine, baton_nat kind) {
+    BT_TRY(bt_sim_check_machine(sim, machine));
+    if ((unsigned)kind > BATON_NAT_RANDOM) {
+        return BT_FAIL(BATON_ERROR_ARGUMENT, "kind is %u, which is no baton_nat.", (unsigned)kind);
+    }
+    bt_nat_restart(&bt_sim_machine_of(sim, machine)->nat, kind,
+                   bt_sim_random(sim, BT_SIM_STREAM_NAT, machine, sim->nats_set++));
     return BATON_OK;
 }
 

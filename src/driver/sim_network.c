@@ -1,6 +1,6 @@
 /* A simulated datagram's journey:
  *
- *     tap, uplink, cut?, bandwidth, loss?, delay | cut?, downlink | socket buffer
+ *     tap, NAT, uplink, cut?, bandwidth, loss?, delay | cut?, downlink | NAT, socket buffer
  *
  * All that comes before the first bar is worked out when it is sent. At each bar it waits in the
  * schedule. Every way out is counted. */
@@ -72,10 +72,12 @@ static void cross_path(baton_sim *sim, baton_machine from, baton_machine to,
 }
 
 static void leave_machine(baton_sim *sim, baton_machine from, baton_machine to,
-                          const baton_datagram *datagram) {
-    bt_trace_link *uplink = &bt_sim_machine_of(sim, from)->uplink;
+                          baton_datagram *datagram) {
+    bt_sim_machine *machine = bt_sim_machine_of(sim, from);
     uint64_t time_us = sim->now_us;
-    if (!bt_trace_link_cross(uplink, datagram->length, &time_us)) {
+    if (!bt_nat_let_out(&sim->allocator, &machine->nat, datagram, time_us)) {
+        sim->counters.dropped_at_limit++;
+    } else if (!bt_trace_link_cross(&machine->uplink, datagram->length, &time_us)) {
         sim->counters.dropped_queue_full++;
     } else if (to == 0) {
         sim->counters.dropped_unreachable++;
@@ -136,7 +138,9 @@ static bool arrive(baton_sim *sim, bt_flight *flight, uint64_t time_us) {
     if (flight->from == 0) return enter_socket(sim, machine, flight);
     if (bt_sim_is_shut(sim, flight->from, to)) return drop(&sim->counters.dropped_by_cut);
     if (flight->crossed_downlink || machine->downlink.count == 0) {
-        return enter_socket(sim, machine, flight);
+        return bt_nat_let_in(&machine->nat, &flight->datagram, time_us)
+                   ? enter_socket(sim, machine, flight)
+                   : drop(&sim->counters.dropped_unreachable);
     }
     if (!bt_trace_link_cross(&machine->downlink, flight->datagram.length, &time_us)) {
         return drop(&sim->counters.dropped_queue_full);

@@ -7,6 +7,7 @@
 #include "base/id_map.h"
 #include "driver/bottleneck.h"
 #include "driver/flights.h"
+#include "driver/nat.h"
 #include "driver/pulses.h"
 
 #include <baton/maths.h>
@@ -55,6 +56,7 @@ typedef struct bt_sim_machine {
     int32_t drift_ppm;
     bt_sim_rule outgoing, incoming;
     bt_trace_link uplink, downlink;
+    bt_nat nat;
 } bt_sim_machine;
 
 struct baton_sim {
@@ -62,7 +64,7 @@ struct baton_sim {
     size_t holders; /* The caller and each open transport. The last to let go frees it. */
     uint64_t seed;
     uint64_t now_us;
-    uint64_t last_side;
+    uint64_t last_side, nats_set;
     size_t stalled; /* How many machines are. */
     uint32_t socket_buffer_datagrams;
     BT_ARRAY(bt_sim_machine) machines;
@@ -79,7 +81,8 @@ typedef enum bt_sim_stream {
     BT_SIM_STREAM_CLOCK = 1,
     BT_SIM_STREAM_SOCKET = 2,
     BT_SIM_STREAM_PATH = 3,
-    BT_SIM_STREAM_PULSE = 4
+    BT_SIM_STREAM_PULSE = 4,
+    BT_SIM_STREAM_NAT = 5
 } bt_sim_stream;
 
 static inline bt_sim_machine *bt_sim_machine_of(const baton_sim *sim, baton_machine machine) {
