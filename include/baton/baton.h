@@ -10,6 +10,7 @@
 #include <baton/impair.h>
 #include <baton/maths.h>
 #include <baton/players.h>
+#include <baton/relay.h>
 #include <baton/requests.h>
 #include <baton/schema.h>
 #include <baton/session.h>
