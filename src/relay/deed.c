@@ -38,10 +38,13 @@ bt_signature bt_claim_sign(const bt_claim *claim, const bt_identity *voter) {
 }
 
 static bool is_signed_by(const bt_deed *deed, size_t rank, const bt_signature *signature) {
+    const bt_line *base = &deed->base;
+    if (!(bt_line_ranks(base) >> rank & 1)) return false;
+    const bt_key *key = rank == BT_WITNESS_RANK ? &base->witness : &base->voters[rank].key;
     bt_claim claim = claim_of(deed);
     uint8_t bytes[MAX_CLAIM_BYTES];
     size_t length = encode(&claim, bytes);
-    return bt_verify(&deed->base.voters[rank].key, signature, purpose, bytes, length);
+    return bt_verify(key, signature, purpose, bytes, length);
 }
 
 void bt_deed_sign(bt_deed *deed, const bt_identity *claimant) {
@@ -51,7 +54,7 @@ void bt_deed_sign(bt_deed *deed, const bt_identity *claimant) {
 }
 
 bool bt_deed_add_vote(bt_deed *deed, size_t rank, const bt_signature *signature) {
-    if (rank >= deed->base.voter_count || !is_signed_by(deed, rank, signature)) return false;
+    if (!is_signed_by(deed, rank, signature)) return false;
     deed->signatures[rank] = *signature;
     deed->signers |= 1U << rank;
     return true;
@@ -65,7 +68,7 @@ bool bt_deed_is_earned(const bt_deed *deed) {
                    deed->round == base->revision.round;
     if (!(elected || drifted) || !(deed->signers >> deed->claimant & 1)) return false;
 
-    for (size_t rank = 0; rank < base->voter_count; rank++) {
+    for (size_t rank = 0; rank < BT_RANKS; rank++) {
         bool signer = deed->signers >> rank & 1;
         if (signer && !is_signed_by(deed, rank, &deed->signatures[rank])) return false;
     }
@@ -80,6 +83,12 @@ bool bt_deed_covers(const bt_deed *deed, const bt_line *line) {
            bt_key_equal(bt_line_host(line), &bt_deed_holder(deed)->key);
 }
 
+bool bt_deed_is_outdated_by(const bt_deed *deed, const bt_line *line) {
+    if (bt_revision_compare(deed->base.revision, line->revision) >= 0) return false;
+    const bt_voter *holder = bt_deed_holder(deed);
+    return !bt_line_holds_world(line, bt_line_rank_of(line, &holder->key, holder->ticket));
+}
+
 void bt_write_deed(bt_writer *writer, const bt_deed *deed) {
     bt_write_line(writer, &deed->base);
     bt_write_varint(writer, deed->claimant);
@@ -87,7 +96,7 @@ void bt_write_deed(bt_writer *writer, const bt_deed *deed) {
     bt_write_varint(writer, deed->round);
     bt_write_address(writer, &deed->former_address);
     bt_write_varint(writer, deed->signers);
-    for (size_t rank = 0; rank < deed->base.voter_count; rank++) {
+    for (size_t rank = 0; rank < BT_RANKS; rank++) {
         if (deed->signers >> rank & 1) {
             bt_write_bytes(writer, &deed->signatures[rank], sizeof(bt_signature));
         }
@@ -101,8 +110,9 @@ void bt_read_deed(bt_reader *reader, bt_deed *deed) {
     deed->side = bt_read_u64(reader);
     deed->round = bt_read_at_most(reader, INT64_MAX);
     deed->former_address = bt_read_address(reader);
-    deed->signers = (unsigned)bt_read_at_most(reader, (1U << deed->base.voter_count) - 1);
-    for (size_t rank = 0; rank < deed->base.voter_count; rank++) {
+    deed->signers = (unsigned)bt_read_at_most(reader, (1U << BT_RANKS) - 1);
+    if (deed->signers & ~bt_line_ranks(&deed->base)) bt_reader_fail(reader);
+    for (size_t rank = 0; rank < BT_RANKS; rank++) {
         if (deed->signers >> rank & 1) {
             bt_read_bytes(reader, &deed->signatures[rank], sizeof(bt_signature));
         }

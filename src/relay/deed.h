@@ -22,7 +22,7 @@ typedef struct bt_deed {
      * those who join later, so it is not signed. */
     baton_address former_address;
     unsigned signers; /* A bit for each rank. */
-    bt_signature signatures[BT_MAX_VOTERS];
+    bt_signature signatures[BT_RANKS];
 } bt_deed;
 
 bt_signature bt_claim_sign(const bt_claim *claim, const bt_identity *voter);
@@ -40,6 +40,9 @@ bool bt_deed_add_vote(bt_deed *deed, size_t rank, const bt_signature *signature)
 bool bt_deed_is_earned(const bt_deed *deed);
 /* Whether `line` is one that the deed's holder may sign. */
 bool bt_deed_covers(const bt_deed *deed, const bt_line *line);
+/* Whether its holder may lack ticks that were confirmed under `line`, of the same side as its base.
+ */
+bool bt_deed_is_outdated_by(const bt_deed *deed, const bt_line *line);
 
 void bt_write_deed(bt_writer *writer, const bt_deed *deed);
 void bt_read_deed(bt_reader *reader, bt_deed *deed);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MAX_BODY_BYTES = 64 + BT_MAX_VOTERS * 72
+    MAX_BODY_BYTES = 104 + BT_MAX_VOTERS * 72
 };
 
 static const char purpose[] = "baton line";
@@ -34,8 +34,8 @@ size_t bt_line_rank_of(const bt_line *line, const bt_key *key, uint64_t ticket) 
 
 bool bt_line_is_majority(const bt_line *line, unsigned ranks) {
     size_t count = 0;
-    for (size_t rank = 0; rank < line->voter_count; rank++) count += ranks >> rank & 1;
-    return 2 * count > line->voter_count;
+    for (ranks &= bt_line_ranks(line); ranks; ranks >>= 1) count += ranks & 1;
+    return 2 * count > line->voter_count + line->witnessed;
 }
 
 void bt_line_remove(bt_line *line, size_t rank) {
@@ -62,6 +62,11 @@ void bt_line_add_heir(bt_line *line, size_t rank, const bt_voter *heir) {
 
 void bt_line_add_voter(bt_line *line, const bt_voter *voter) {
     insert(line, line->voter_count, voter);
+}
+
+void bt_line_set_witness(bt_line *line, const bt_key *key) {
+    line->witnessed = key != NULL;
+    line->witness = key ? *key : (bt_key){0};
 }
 
 void bt_write_revision(bt_writer *writer, bt_revision revision) {
@@ -91,6 +96,8 @@ static void write_body(bt_writer *writer, const bt_line *line) {
         bt_write_varint(writer, voter->player);
         bt_write_address(writer, &voter->address);
     }
+    bt_write_u8(writer, line->witnessed);
+    if (line->witnessed) bt_write_bytes(writer, &line->witness, sizeof line->witness);
 }
 
 static size_t body_of(const bt_line *line, uint8_t body[MAX_BODY_BYTES]) {
@@ -139,5 +146,7 @@ void bt_read_line(bt_reader *reader, bt_line *line) {
         voter->address = bt_read_address(reader);
         if (bt_line_rank_of_key(line, &voter->key) != rank) bt_reader_fail(reader);
     }
+    line->witnessed = bt_read_bool(reader);
+    if (line->witnessed) bt_read_bytes(reader, &line->witness, sizeof line->witness);
     bt_read_bytes(reader, &line->signature, sizeof line->signature);
 }

@@ -10,7 +10,9 @@
 
 enum {
     BT_MAX_VOTERS = 7,
-    BT_UNRANKED = BT_MAX_VOTERS /* The rank of whoever is not in the line. */
+    BT_WITNESS_RANK = BT_MAX_VOTERS,
+    BT_RANKS,
+    BT_UNRANKED = BT_RANKS /* The rank of whoever is not in the line. */
 };
 
 typedef struct bt_voter {
@@ -38,6 +40,10 @@ typedef struct bt_line {
     uint64_t term;
     size_t voter_count, heir_count;
     bt_voter voters[BT_MAX_VOTERS]; /* By rank: the host, the heirs in order, then the rest. */
+    /* A relay that votes too, to break ties. It draws this key for one lobby and one side, so the
+     * key serves as its ticket. */
+    bool witnessed;
+    bt_key witness;
     bt_signature signature;
 } bt_line;
 
@@ -58,17 +64,28 @@ static inline bool bt_line_holds_world(const bt_line *line, size_t rank) {
     return rank <= line->heir_count;
 }
 
+static inline bool bt_line_has_witness(const bt_line *line, const bt_key *key) {
+    return line->witnessed && bt_key_equal(&line->witness, key);
+}
+
+/* A bit for each rank that votes, the witness's included. */
+static inline unsigned bt_line_ranks(const bt_line *line) {
+    return ((1U << line->voter_count) - 1) | (unsigned)line->witnessed << BT_WITNESS_RANK;
+}
+
 /* Negative, zero or positive as `a` is older than, the same as or newer than `b`. */
 int bt_revision_compare(bt_revision a, bt_revision b);
 size_t bt_line_rank_of_key(const bt_line *line, const bt_key *key);
 size_t bt_line_rank_of(const bt_line *line, const bt_key *key, uint64_t ticket);
-/* `ranks` has a bit for each voter. */
+/* `ranks` has a bit for each voter, and for the witness. */
 bool bt_line_is_majority(const bt_line *line, unsigned ranks);
 
 /* Those of higher rank move up, or down, to close the gap or make room. */
 void bt_line_remove(bt_line *line, size_t rank);
 void bt_line_add_heir(bt_line *line, size_t rank, const bt_voter *heir);
 void bt_line_add_voter(bt_line *line, const bt_voter *voter);
+/* NULL for none. */
+void bt_line_set_witness(bt_line *line, const bt_key *key);
 
 void bt_line_sign(bt_line *line, const bt_identity *host);
 bool bt_line_is_signed(const bt_line *line);

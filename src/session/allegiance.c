@@ -46,6 +46,7 @@ void bt_begin_round(baton_session *session, const bt_deed *deed, uint64_t term) 
     if (!elected) {
         line.voter_count = 1;
         line.heir_count = 0;
+        bt_line_set_witness(&line, NULL);
     }
     session->proof.line = line;
     bt_line_sign(&session->proof.line, &session->self.identity);

@@ -198,22 +198,13 @@ bool bt_election_on_ask(baton_session *session, bt_link_id link, bt_reader *read
     if (bt_proof_is_empty(&session->proof) || !bt_describe_link(session, link, &candidate))
         return true;
 
-    bt_vote vote = {.binding = ask.binding, .round = ask.round, .ticket = session->self.ticket};
-    vote.verdict = answer(session, &candidate.peer_key, &ask);
-    vote.promised_round = session->ballot.promised_round;
-    if (vote.verdict == BT_VERDICT_NONE) return true;
-    if (vote.verdict == BT_VERDICT_STALE &&
-        bt_books_seat_of_key(&session->books, &candidate.peer_key))
+    bt_verdict verdict = answer(session, &candidate.peer_key, &ask);
+    if (verdict == BT_VERDICT_NONE) return true;
+    if (verdict == BT_VERDICT_STALE && bt_books_seat_of_key(&session->books, &candidate.peer_key))
         bt_send_proof(session, link);
-    if (vote.verdict == BT_VERDICT_GRANTED && ask.binding) {
-        bt_claim claim = {.session_id = session->proof.line.session_id,
-                          .base_side = ask.side,
-                          .base_revision = ask.revision,
-                          .claimant = candidate.peer_key,
-                          .side = ask.side,
-                          .round = ask.round};
-        vote.signature = bt_claim_sign(&claim, &session->self.identity);
-    }
+    bt_vote vote = bt_ballot_cast(&session->ballot, &session->proof.line, &session->self.identity,
+                                  &candidate.peer_key, &ask, verdict);
+    vote.ticket = session->self.ticket;
     bt_write_vote(bt_compose(session, BT_MESSAGE_VOTE), &vote);
     bt_post(session, link, BT_CHANNEL_UNRELIABLE);
     return true;

@@ -171,48 +171,6 @@ bt_sighting bt_read_sighting(bt_reader *reader) {
     return sighting;
 }
 
-void bt_write_ask(bt_writer *writer, const bt_ask *ask) {
-    bt_write_u8(writer, ask->binding);
-    bt_write_varint(writer, ask->round);
-    bt_write_u64(writer, ask->ticket);
-    bt_write_u64(writer, ask->side);
-    bt_write_revision(writer, ask->revision);
-}
-
-bt_ask bt_read_ask(bt_reader *reader) {
-    bt_ask ask;
-    ask.binding = bt_read_bool(reader);
-    ask.round = bt_read_at_most(reader, UINT32_MAX);
-    ask.ticket = bt_read_u64(reader);
-    ask.side = bt_read_u64(reader);
-    ask.revision = bt_read_revision(reader);
-    return ask;
-}
-
-static bool is_signed(const bt_vote *vote) {
-    return vote->binding && vote->verdict == BT_VERDICT_GRANTED;
-}
-
-void bt_write_vote(bt_writer *writer, const bt_vote *vote) {
-    bt_write_u8(writer, vote->binding);
-    bt_write_varint(writer, vote->round);
-    bt_write_u64(writer, vote->ticket);
-    bt_write_varint(writer, vote->verdict);
-    bt_write_varint(writer, vote->promised_round);
-    if (is_signed(vote)) bt_write_bytes(writer, &vote->signature, sizeof vote->signature);
-}
-
-bt_vote bt_read_vote(bt_reader *reader) {
-    bt_vote vote = {0};
-    vote.binding = bt_read_bool(reader);
-    vote.round = bt_read_at_most(reader, UINT32_MAX);
-    vote.ticket = bt_read_u64(reader);
-    vote.verdict = (bt_verdict)bt_read_at_most(reader, BT_VERDICT_BEHIND);
-    vote.promised_round = bt_read_at_most(reader, UINT32_MAX);
-    if (is_signed(&vote)) bt_read_bytes(reader, &vote.signature, sizeof vote.signature);
-    return vote;
-}
-
 void bt_write_meeting(bt_writer *writer, const bt_meeting *meeting) {
     bt_write_varint(writer, meeting->stage);
     bt_write_u64(writer, meeting->other_side);

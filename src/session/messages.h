@@ -131,15 +131,6 @@ typedef struct bt_sighting {
     bool live;
 } bt_sighting;
 
-typedef struct bt_vote {
-    bool binding;
-    uint64_t round; /* As asked. */
-    uint64_t ticket;
-    bt_verdict verdict;
-    uint64_t promised_round;
-    bt_signature signature; /* Only on a binding vote that is granted. */
-} bt_vote;
-
 typedef enum bt_meeting_stage {
     BT_MEETING_OPENED,
     BT_MEETING_ANSWERED,
@@ -170,9 +161,5 @@ void bt_write_parcel(bt_writer *writer, bt_message_kind kind, const bt_parcel *p
 bt_parcel bt_read_parcel(bt_reader *reader, bt_message_kind kind);
 void bt_write_sighting(bt_writer *writer, const bt_sighting *sighting);
 bt_sighting bt_read_sighting(bt_reader *reader);
-void bt_write_ask(bt_writer *writer, const bt_ask *ask);
-bt_ask bt_read_ask(bt_reader *reader);
-void bt_write_vote(bt_writer *writer, const bt_vote *vote);
-bt_vote bt_read_vote(bt_reader *reader);
 
 #endif

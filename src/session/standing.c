@@ -2,20 +2,13 @@
  * still an heir, having most of the old voters now, ticks played, members, and the lower id. */
 #include "session/standing.h"
 
-/* Whether the side that `departure` began may lack ticks that were confirmed under `line`. */
-static bool was_dropped(const bt_deed *departure, const bt_line *line) {
-    if (bt_revision_compare(departure->base.revision, line->revision) >= 0) return false;
-    const bt_voter *founder = bt_deed_holder(departure);
-    return !bt_line_holds_world(line, bt_line_rank_of(line, &founder->key, founder->ticket));
-}
-
 static bool yields_within_lineage(const bt_standing *ours, const bt_deed *our_departure,
                                   const bt_standing *theirs, const bt_deed *their_departure) {
     const bt_line *our_base = &our_departure->base;
     const bt_line *their_base = &their_departure->base;
     if (our_base->epoch != their_base->epoch) return our_base->epoch < their_base->epoch;
-    if (was_dropped(our_departure, their_base)) return true;
-    if (was_dropped(their_departure, our_base)) return false;
+    if (bt_deed_is_outdated_by(our_departure, their_base)) return true;
+    if (bt_deed_is_outdated_by(their_departure, our_base)) return false;
     if (ours->regathered != theirs->regathered) return theirs->regathered;
     if (ours->ticks_played != theirs->ticks_played) {
         return ours->ticks_played < theirs->ticks_played;
@@ -37,5 +30,5 @@ bool bt_standing_yields(const bt_standing *ours, const bt_standing *theirs) {
         return yields_within_lineage(ours, our_departure, theirs, their_departure);
     }
     /* They have settled. If our lineage went on confirming without them, the two are apart. */
-    return !was_dropped(their_departure, &our_departure->base);
+    return !bt_deed_is_outdated_by(their_departure, &our_departure->base);
 }
