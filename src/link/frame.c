@@ -7,7 +7,7 @@
 enum {
     MESSAGE = 0x80, /* 10000LLL. Any byte below this is the length of a short message. */
     PIECE = 0x88,   /* 10001III */
-    SEGMENT = 0xA0, /* 101SSLLL */
+    SEGMENT = 0xA0, /* 1S1SSLLL */
     LONG_ACK = 0xC0,
     CHALLENGE = 0xC1,
     RESPONSE = 0xC2,
@@ -16,10 +16,12 @@ enum {
     LOW_BITS = 0x07,
     STREAM_SHIFT = 3,
     STREAM_BITS = 0x18,
+    HIGH_STREAM_BIT = 0x40,
+    LOW_STREAMS = 4,
     TOKEN_BYTES = 4
 };
 
-_Static_assert(BT_LINK_STREAMS == (STREAM_BITS >> STREAM_SHIFT) + 1, "a stream takes two bits");
+_Static_assert(BT_LINK_STREAMS <= 2 * LOW_STREAMS, "a stream takes three bits");
 _Static_assert(BT_MAX_UNRELIABLE_BYTES <= (LOW_BITS + 1) * BT_PIECE_BYTES, "an index takes three");
 _Static_assert((int)BT_ONE_PACKET_BYTES == (int)BT_PIECE_BYTES, "what is longer goes in pieces");
 
@@ -41,6 +43,10 @@ size_t bt_frame_bytes(const bt_frame *frame) {
     return framing_bytes(frame) + frame->data.length;
 }
 
+static unsigned stream_bits(unsigned stream) {
+    return (stream % LOW_STREAMS) << STREAM_SHIFT | (stream >= LOW_STREAMS ? HIGH_STREAM_BIT : 0);
+}
+
 void bt_write_frame(bt_writer *writer, const bt_frame *frame) {
     unsigned length = (unsigned)frame->data.length;
     switch (frame->kind) {
@@ -53,7 +59,7 @@ void bt_write_frame(bt_writer *writer, const bt_frame *frame) {
         bt_write_uint(writer, frame->value, 2);
         break;
     case BT_FRAME_SEGMENT:
-        bt_write_u8(writer, SEGMENT | frame->index << STREAM_SHIFT | length >> 8);
+        bt_write_u8(writer, SEGMENT | stream_bits(frame->index) | length >> 8);
         bt_write_u8(writer, length);
         bt_write_uint(writer, frame->value, BT_SEGMENT_NUMBER_BITS / 8);
         break;
@@ -100,6 +106,8 @@ static bt_frame read_piece(bt_reader *reader, unsigned lead) {
 
 static bt_frame read_segment(bt_reader *reader, unsigned lead) {
     bt_frame frame = {.kind = BT_FRAME_SEGMENT, .index = (lead & STREAM_BITS) >> STREAM_SHIFT};
+    if (lead & HIGH_STREAM_BIT) frame.index += LOW_STREAMS;
+    if (frame.index >= BT_LINK_STREAMS) bt_reader_fail(reader);
     size_t length = read_length(reader, lead);
     frame.value = bt_read_uint(reader, BT_SEGMENT_NUMBER_BITS / 8);
     frame.data = read_data(reader, length, 1, BT_MAX_SEGMENT_BYTES);
@@ -131,6 +139,6 @@ bt_frame bt_read_frame(bt_reader *reader) {
         return (bt_frame){.kind = BT_FRAME_MESSAGE, .data = bt_read_span(reader, length)};
     }
     if (lead <= (PIECE | LOW_BITS)) return read_piece(reader, lead);
-    if (lead >= SEGMENT && lead < LONG_ACK) return read_segment(reader, lead);
+    if ((lead & SEGMENT) == SEGMENT) return read_segment(reader, lead);
     return read_control(reader, lead);
 }
