@@ -53,8 +53,11 @@ typedef struct baton_session_config {
     const uint8_t *secret;
     /* BATON_KEY_BYTES that the first host and its standbys share. NULL admits no standby. */
     const uint8_t *standby_secret;
-    const char *name;  /* The player's, up to BATON_MAX_NAME_BYTES; "Player". */
-    const char *scene; /* Where a new world starts; "". */
+    const char *name;     /* The player's, up to BATON_MAX_NAME_BYTES; "Player". */
+    const char *scene;    /* Where a new world starts; "". */
+    const char *claim;    /* Who this player is, as the game's backend signed it; see identity.h. */
+    const char *password; /* What a first host demands, or a joiner offers. */
+    const struct baton_door_config *door; /* Whom a first host lets in, by door.h; anyone. */
     baton_member_kind kind;
 
     /* The rules. The first host's hold for the whole session, and a joiner's own are ignored. */
@@ -83,6 +86,9 @@ typedef struct baton_session_config {
 /* Checks the rules, and replaces each zero among them with its default, as starting a session does.
  * Errors: ARGUMENT. */
 BATON_API baton_result baton_complete_rules(baton_session_config *config);
+/* The values that a whole-numbered rule may have, by its name in the config, such as "max_seats".
+ * Errors: ARGUMENT, NOT_FOUND. */
+BATON_API baton_result baton_rule_range(const char *name, uint32_t *least, uint32_t *most);
 
 /* Starts a new world with this machine as its host, and lets others join.
  * Errors: ARGUMENT, SCHEMA, MEMORY. */

@@ -28,7 +28,8 @@ static bool is_printable(uint32_t character) {
     bool control = character < 0x20 || (character >= 0x7F && character < 0xA0);
     bool separator_or_override = character >= 0x2028 && character <= 0x202E;
     bool isolate = character >= 0x2066 && character <= 0x2069;
-    return !control && !separator_or_override && !isolate;
+    bool mark = character == 0x061C || character == 0x200E || character == 0x200F;
+    return !control && !separator_or_override && !isolate && !mark;
 }
 
 static bool is_well_formed(const uint8_t *bytes, size_t length, bool printable_only) {

@@ -18,8 +18,10 @@ static bool is_harmless(uint32_t character) {
     bool control = character < 0x20 || (character >= 0x7F && character < 0xA0);
     bool separator_or_override = character >= 0x2028 && character <= 0x202E;
     bool isolate = character >= 0x2066 && character <= 0x2069;
+    bool mark = character == 0x061C || character == 0x200E || character == 0x200F;
     bool surrogate = character >= 0xD800 && character <= 0xDFFF;
-    return !control && !separator_or_override && !isolate && !surrogate && character <= 0x10FFFF;
+    return !control && !separator_or_override && !isolate && !mark && !surrogate &&
+           character <= 0x10FFFF;
 }
 
 /* The length of the first character, or 0 unless it is well-formed UTF-8 and harmless. */

@@ -12,40 +12,31 @@
 
 /* A rule that is a uint32_t of baton_session_config. */
 typedef struct whole_rule {
-    const char *name;
+    const char *name, *member;
     size_t offset;
-    uint32_t least, most;
 } whole_rule;
 
-#define AT(member) offsetof(baton_session_config, member)
-
-enum {
-    MEBIBYTE = 1 << 20,
-    MAX_SEATS = 1 << 20,
-    MAX_REQUESTS_PER_S = 1000000,
-    MIN_WAIT_MS = 50,
-    HOUR_MS = 3600000
-};
+#define AT(member) #member, offsetof(baton_session_config, member)
 
 static const whole_rule whole_rules[] = {
-    {"tickRate", AT(tick_rate_hz), 1, 1000},
-    {"sendRate", AT(send_rate_hz), 1, 1000},
-    {"maxPlayers", AT(max_players), 1, BATON_MAX_PLAYERS},
-    {"maxSeats", AT(max_seats), 1, MAX_SEATS},
-    {"maxEntities", AT(max_entities), 1, INT32_MAX},
-    {"heirs", AT(heirs), 0, BATON_MAX_HEIRS},
-    {"maxRequestBytes", AT(max_request_bytes), 1, MEBIBYTE},
-    {"maxMessageBytes", AT(max_message_bytes), 1, MEBIBYTE},
-    {"maxRequestsPerSecond", AT(max_requests_per_s), 1, MAX_REQUESTS_PER_S},
-    {"holdMs", AT(hold_ms), MIN_WAIT_MS, HOUR_MS},
-    {"takeoverMs", AT(takeover_ms), MIN_WAIT_MS, HOUR_MS},
-    {"adriftMs", AT(adrift_ms), MIN_WAIT_MS, HOUR_MS},
-    {"settleMs", AT(settle_ms), MIN_WAIT_MS, HOUR_MS},
-    {"timeoutMs", AT(timeout_ms), MIN_WAIT_MS, HOUR_MS},
-    {"regroupMs", AT(regroup_ms), MIN_WAIT_MS, HOUR_MS},
-    {"gatesMs", AT(gates_ms), MIN_WAIT_MS, HOUR_MS},
-    {"loadMs", AT(load_ms), MIN_WAIT_MS, HOUR_MS},
-    {"interestBudget", AT(budget_bytes_per_s), 1, UINT32_MAX},
+    {"tickRate", AT(tick_rate_hz)},
+    {"sendRate", AT(send_rate_hz)},
+    {"maxPlayers", AT(max_players)},
+    {"maxSeats", AT(max_seats)},
+    {"maxEntities", AT(max_entities)},
+    {"heirs", AT(heirs)},
+    {"maxRequestBytes", AT(max_request_bytes)},
+    {"maxMessageBytes", AT(max_message_bytes)},
+    {"maxRequestsPerSecond", AT(max_requests_per_s)},
+    {"holdMs", AT(hold_ms)},
+    {"takeoverMs", AT(takeover_ms)},
+    {"adriftMs", AT(adrift_ms)},
+    {"settleMs", AT(settle_ms)},
+    {"timeoutMs", AT(timeout_ms)},
+    {"regroupMs", AT(regroup_ms)},
+    {"gatesMs", AT(gates_ms)},
+    {"loadMs", AT(load_ms)},
+    {"interestBudget", AT(budget_bytes_per_s)},
 };
 
 enum {
@@ -55,8 +46,13 @@ enum {
 /* Each of these takes the value on top of the stack. */
 
 static void set_whole(lua_State *lua, const whole_rule *rule, const char *subject) {
-    uint32_t value = bt_lua_to_count(lua, -1, subject, rule->least, rule->most);
-    if (value == 0) value = BATON_NO_HEIRS; /* No other rule may be zero. */
+    uint32_t least = 0;
+    uint32_t most = 0;
+    bt_lua_check(lua, baton_rule_range(rule->member, &least, &most), subject);
+    /* In the config, zero means the default. Only `heirs` has another way to say none. */
+    if (least == 0 && rule->offset != offsetof(baton_session_config, heirs)) least = 1;
+    uint32_t value = bt_lua_to_count(lua, -1, subject, least, most);
+    if (value == 0) value = BATON_NO_HEIRS;
     memcpy((char *)&bt_script_of(lua)->settings + rule->offset, &value, sizeof value);
 }
 

@@ -117,6 +117,19 @@ baton_result baton_complete_rules(baton_session_config *config) {
     return bt_sized_write(config, &ours, sizeof ours, "baton_session_config");
 }
 
+baton_result baton_rule_range(const char *name, uint32_t *least, uint32_t *most) {
+    BT_REQUIRE(name);
+    BT_REQUIRE(least);
+    BT_REQUIRE(most);
+    for (const rule *entry = table; entry < table + BT_COUNT_OF(table); entry++) {
+        if (strcmp(entry->name, name) != 0) continue;
+        *least = entry->least;
+        *most = entry->most;
+        return BATON_OK;
+    }
+    return BT_FAIL(BATON_ERROR_NOT_FOUND, "baton_session_config has no rule \"%s\".", name);
+}
+
 void bt_write_rules(bt_writer *writer, const bt_rules *rules) {
     for (const rule *entry = table; entry < table + BT_COUNT_OF(table); entry++) {
         bt_write_varint(writer, get_rule(rules, entry));
@@ -124,6 +137,7 @@ void bt_write_rules(bt_writer *writer, const bt_rules *rules) {
     bt_write_double(writer, rules->interest_radius);
     bt_write_u8(writer, rules->players_vote);
     bt_write_bytes(writer, &rules->standby_key, sizeof rules->standby_key);
+    bt_write_varint(writer, rules->unix_time_us);
 }
 
 bt_rules bt_read_rules(bt_reader *reader) {
@@ -134,6 +148,7 @@ bt_rules bt_read_rules(bt_reader *reader) {
     rules.interest_radius = bt_read_double(reader);
     rules.players_vote = bt_read_bool(reader);
     bt_read_bytes(reader, &rules.standby_key, sizeof rules.standby_key);
+    rules.unix_time_us = bt_read_at_most(reader, INT64_MAX);
     if (reconcile(&rules) != BATON_OK) bt_reader_fail(reader);
     return rules;
 }

@@ -24,6 +24,9 @@ typedef struct bt_rules {
     double interest_radius;
     bool players_vote;
     bt_key standby_key; /* Made from the standbys' secret; all zero if there is none. */
+    /* The date that claims expire by, or 0. Each machine counts on from what its host told it, so a
+     * successor needs no wall clock of its own. */
+    uint64_t unix_time_us;
 } bt_rules;
 
 baton_result bt_rules_from_config(bt_rules *rules, const baton_session_config *config);

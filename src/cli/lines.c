@@ -1,0 +1,148 @@
+/* The whole file is read at once, turned into UTF-8, and cut into lines where it lies. */
+#define _POSIX_C_SOURCE 200809L
+
+#include "cli/lines.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool fail_to_read(bt_lines *lines, const char *why) {
+    snprintf(lines->problem, sizeof lines->problem, "cannot read \"%s\": %s.", lines->path, why);
+    return false;
+}
+
+/* The path may be a pipe, which has no size to ask for. */
+static bool read_whole(bt_lines *lines, FILE *file) {
+    size_t length = 0;
+    for (size_t capacity = 4096; !feof(file); capacity *= 2) {
+        char *grown = realloc(lines->text, capacity + 1);
+        if (!grown) return fail_to_read(lines, strerror(ENOMEM));
+        lines->text = grown;
+        length += fread(grown + length, 1, capacity - length, file);
+        if (ferror(file)) return fail_to_read(lines, strerror(errno));
+        if (length > BT_MAX_LIST_BYTES) return fail_to_read(lines, "it is larger than 32 MiB");
+        lines->end = grown + length;
+        *lines->end = '\0';
+    }
+    return lines->text != NULL;
+}
+
+static bool convert_utf16(bt_lines *lines) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) return fail_to_read(lines, "this system cannot read UTF-16");
+    char *from = lines->text;
+    size_t left = (size_t)(lines->end - from);
+    size_t room = 2 * left;
+    char *text = calloc(room + 1, 1);
+    char *to = text;
+    bool converted = text && iconv(converter, &from, &left, &to, &room) != (size_t)-1;
+    iconv_close(converter);
+    free(lines->text);
+    lines->text = text;
+    lines->end = to;
+    return converted ||
+           fail_to_read(lines, text ? "its UTF-16 is damaged; save it as UTF-8" : strerror(ENOMEM));
+}
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+void bt_lines_open(bt_lines *lines, const char *path) {
+    *lines = (bt_lines){.path = path};
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        lines->absent = errno == ENOENT;
+        fail_to_read(lines, strerror(errno));
+        return;
+    }
+    bool whole = read_whole(lines, file);
+    fclose(file);
+    if (!whole) return;
+    bool wide = starts_with(lines->text, "\xFF\xFE") || starts_with(lines->text, "\xFE\xFF");
+    if (!wide || convert_utf16(lines)) lines->next = lines->text;
+}
+
+bool bt_lines_close(bt_lines *lines) {
+    free(lines->text);
+    lines->text = lines->next = lines->end = NULL;
+    return !lines->problem[0];
+}
+
+void bt_lines_reject(bt_lines *lines, const char *format, ...) {
+    if (lines->problem[0]) return;
+    char sentence[384];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(sentence, sizeof sentence, format, values);
+    va_end(values);
+    snprintf(lines->problem, sizeof lines->problem, "%.320s:%zu: %s", lines->path, lines->number,
+             sentence);
+}
+
+/* Text that was pasted from a page may have no-break spaces, and files that were joined may have a
+ * byte-order mark on any line. */
+static size_t space_bytes(const char *text) {
+    if (*text == ' ' || *text == '\t') return 1;
+    if (starts_with(text, "\xC2\xA0")) return 2;
+    return starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
+}
+
+static char *skip_spaces(char *text) {
+    for (size_t bytes; (bytes = space_bytes(text));) text += bytes;
+    return text;
+}
+
+static char *trim(char *line) {
+    line = skip_spaces(line);
+    char *end = line;
+    for (char *at = line; *at; at = skip_spaces(at)) end = ++at;
+    *end = '\0';
+    return line;
+}
+
+char *bt_lines_next_any(bt_lines *lines) {
+    char *line = lines->next;
+    if (!line || line >= lines->end || lines->problem[0]) return NULL;
+    lines->number++;
+    char *end = line + strcspn(line, "\r\n");
+    if (!*end && end != lines->end) {
+        bt_lines_reject(lines, "this is not text. Save the file as UTF-8.");
+        return NULL;
+    }
+    lines->next = end + (starts_with(end, "\r\n") ? 2 : 1);
+    *end = '\0';
+    return trim(line);
+}
+
+static bool is_plain_text(char *line) {
+    for (char *tab; (tab = strchr(line, '\t')); line = tab + 1) {
+        *tab = '\0';
+        bool inert = bt_is_inert(line);
+        *tab = '\t';
+        if (!inert) return false;
+    }
+    return bt_is_inert(line);
+}
+
+char *bt_lines_next(bt_lines *lines) {
+    for (char *line; (line = bt_lines_next_any(lines));) {
+        if (!*line || *line == '#') continue;
+        if (is_plain_text(line)) return line;
+        bt_lines_reject(lines, "this line has a control character, or is not UTF-8.");
+    }
+    return NULL;
+}
+
+char *bt_take_word(char **line) {
+    char *word = skip_spaces(*line);
+    if (!*word || *word == '#') return NULL;
+    char *end = word;
+    while (*end && !space_bytes(end)) end++;
+    *line = skip_spaces(end);
+    *end = '\0';
+    return word;
+}
