@@ -19,8 +19,12 @@ typedef struct hello {
     bt_span ephemeral, cookie; /* Of another version's key, only the echo is known. */
 } hello;
 
-void bt_acceptor_start(const bt_port *port, bt_acceptor *acceptor) {
+void bt_acceptor_start(bt_port *port, bt_acceptor *acceptor) {
     bt_port_random(port, acceptor->cookie_key, sizeof acceptor->cookie_key);
+    /* No cookie's input is as short as this. */
+    static const uint8_t label[] = "shares";
+    crypto_generichash(port->shares.key, sizeof port->shares.key, label, sizeof label,
+                       acceptor->cookie_key, sizeof acceptor->cookie_key);
 }
 
 static bool read_hello(const baton_datagram *datagram, hello *read) {
@@ -73,23 +77,34 @@ static bool check_cookie(bt_port *port, const bt_acceptor *acceptor, const hello
     uint8_t current[BT_COOKIE_BYTES];
     make_cookie(acceptor, asked, period, current);
     if (sodium_memcmp(asked->cookie.data, current, BT_COOKIE_BYTES) == 0) return true;
-    uint8_t previous[BT_COOKIE_BYTES];
-    make_cookie(acceptor, asked, period - 1, previous);
-    if (sodium_memcmp(asked->cookie.data, previous, BT_COOKIE_BYTES) == 0) return true;
+    if (!sodium_is_zero(asked->cookie.data, BT_COOKIE_BYTES)) {
+        uint8_t previous[BT_COOKIE_BYTES];
+        make_cookie(acceptor, asked, period - 1, previous);
+        if (sodium_memcmp(asked->cookie.data, previous, BT_COOKIE_BYTES) == 0) return true;
+    }
     answer(port, asked, BT_COOKIE, (bt_span){current, sizeof current});
     return false;
 }
 
-static bt_link *find_answered(const bt_link_table *table, const hello *asked) {
-    for (size_t i = 0; i < table->links.count; i++) {
-        bt_link *link = table->links.items[i];
-        if (!link->dialled && link->state != BT_STATE_ENDED &&
-            link->peer_connection_id == asked->connection_id &&
-            bt_address_equal(&link->path.route.peer, &asked->route.peer)) {
-            return link;
-        }
+/* The same for a HELLO and its repeats, and never 0. */
+static uint64_t hash_of(const bt_port *port, const hello *asked) {
+    uint8_t input[sizeof(baton_address) + BT_CONNECTION_ID_BYTES];
+    memcpy(input, &asked->route.peer, sizeof(baton_address));
+    memcpy(input + sizeof(baton_address), &asked->connection_id, BT_CONNECTION_ID_BYTES);
+    uint64_t hash;
+    crypto_shorthash((uint8_t *)&hash, input, sizeof input, port->shares.key);
+    return hash | 1;
+}
+
+static bt_link *add_link(bt_port *port, bt_link_table *table, uint64_t hash, bt_source source) {
+    if (!bt_shares_take(port->config.allocator, &port->shares, source)) return NULL;
+    bt_link *link = bt_link_table_add(port, table, hash);
+    if (link) {
+        link->source = source;
+    } else {
+        bt_shares_give_back(&port->shares, source);
     }
-    return NULL;
+    return link;
 }
 
 static bt_verdict welcome(bt_port *port, bt_credentials *credentials, bt_link *link,
@@ -97,7 +112,6 @@ static bt_verdict welcome(bt_port *port, bt_credentials *credentials, bt_link *l
     bt_noise *noise = &link->handshake->noise;
     link->peer_connection_id = asked->connection_id;
     link->path.route = asked->route;
-    link->origin = asked->route.peer;
     bt_link_enter(port, link, BT_STATE_ANSWERING);
     bt_handshake_start(port, credentials, noise, false, asked->connection_id);
     uint8_t no_payload[1];
@@ -116,27 +130,29 @@ bt_verdict bt_acceptor_take_hello(bt_port *port, const bt_acceptor *acceptor,
                                   const baton_datagram *datagram) {
     hello asked;
     if (!read_hello(datagram, &asked)) return BT_MALFORMED;
+    if (port->config.dials_only) return BT_UNKNOWN;
     if (asked.version != BT_LINK_VERSION) return refuse(port, &asked, BT_REFUSED_VERSION);
     if (!check_cookie(port, acceptor, &asked)) return BT_TAKEN;
 
-    bt_link *link = find_answered(table, &asked);
+    uint64_t hash = hash_of(port, &asked);
+    bt_link *link = bt_link_table_find_hello(table, hash);
     if (link) {
         if (link->state != BT_STATE_ANSWERING || link->handshake->spoilt) return BT_REPLAYED;
         bt_handshake_send(port, link);
         return BT_TAKEN;
     }
-    if (bt_link_table_is_full(port, table)) return refuse(port, &asked, BT_REFUSED_FULL);
+    if (bt_link_table_is_full(port)) return refuse(port, &asked, BT_REFUSED_FULL);
     if (port->key_exchanges >= BT_MOST_KEY_EXCHANGES_TO_START) return BT_TAKEN;
-    bt_admission admission = bt_admit(port, table, &asked.route.peer);
+    bt_source source = bt_source_of(&port->shares, &asked.route.peer);
+    bt_admission admission = bt_admit(port, source);
     if (admission == BT_ADMISSION_CROWDED) return refuse(port, &asked, BT_REFUSED_CROWDED);
-    link = admission == BT_ADMITTED ? bt_link_table_add(port, table) : NULL;
+    link = admission == BT_ADMITTED ? add_link(port, table, hash, source) : NULL;
     if (!link) return BT_TAKEN;
     port->key_exchanges++;
     return welcome(port, credentials, link, &asked);
 }
 
-bt_verdict bt_acceptor_take_finish(bt_port *port, const bt_link_table *table, bt_link *link,
-                                   bt_span message) {
+bt_verdict bt_acceptor_take_finish(bt_port *port, bt_link *link, bt_span message) {
     bt_queue_mark mark = bt_queue_end(&port->notices);
     bt_notice opened = {.link = link->id, .kind = BT_NOTICE_OPENED};
     if (!bt_port_notify(port, &opened, (bt_span){0})) return BT_TAKEN;
@@ -145,14 +161,14 @@ bt_verdict bt_acceptor_take_finish(bt_port *port, const bt_link_table *table, bt
         bt_queue_rewind(&port->notices, mark);
         return BT_FORGED;
     }
-    bool full = bt_link_table_is_full(port, table);
+    bool full = bt_link_table_is_full(port);
     link->peer_key = peer.key;
     link->peer_connection_id = peer.connection_id;
     bt_handshake_open(port, link, port->now_us - link->state_since_us);
     bt_link_drop_handshake(port, link);
     if (full) {
         /* Another handshake took the last place meanwhile. The room above never hears of this. */
-        link->visible = false;
+        bt_link_hide(port, link);
         bt_link_end(port, link, BT_STATE_CLOSING, BT_CLOSE_TURNED_AWAY,
                     "the other end is full. Try again later.");
     }

@@ -1,10 +1,9 @@
 /* Whether a dialler may start a handshake. Places are shared out by source, so that a few machines
- * cannot take them all. A source is an IPv4 address or an IPv6 /64; loopback has no share to use
- * up. */
+ * cannot take them all. Loopback has no share to use up. */
 #ifndef BT_LINK_ADMISSION_H
 #define BT_LINK_ADMISSION_H
 
-#include "link/table.h"
+#include "link/link.h"
 
 enum {
     BT_MAX_HALF_OPEN = 64,
@@ -21,6 +20,6 @@ typedef enum bt_admission {
 } bt_admission;
 
 /* It may end a handshake that has had its time, to make room. */
-bt_admission bt_admit(bt_port *port, const bt_link_table *table, const baton_address *dialler);
+bt_admission bt_admit(bt_port *port, bt_source source);
 
 #endif

@@ -6,7 +6,8 @@
 enum {
     QUICK_RETRY_US = 80000,
     QUICK_RETRIES = 20,
-    SLOW_RETRY_US = 160000
+    SLOW_RETRY_US = 160000,
+    LOOKUP_RETRY_US = 10000
 };
 
 static void send_afresh(bt_port *port, bt_link *link) {
@@ -44,10 +45,30 @@ void bt_dialler_start(bt_port *port, bt_credentials *credentials, bt_link *link,
     bt_link_enter(port, link, BT_STATE_DIALLING);
 }
 
+/* False until there is an address to dial. */
+static bool look_up(bt_port *port, bt_link *link) {
+    bt_callee *callee = &link->handshake->callee;
+    if (bt_callee_resolve(callee, port->config.transport) != BATON_OK) {
+        bt_link_end(port, link, BT_STATE_ENDED, BT_CLOSE_NO_ADDRESS, "%s", baton_error_text());
+    }
+    link->path.route.peer = callee->addresses[0];
+    return callee->count > 0;
+}
+
+static void send_everywhere(bt_port *port, const bt_link *link) {
+    const bt_handshake *handshake = link->handshake;
+    bt_handshake_send(port, link);
+    for (size_t i = 1; link->state == BT_STATE_DIALLING && i < handshake->callee.count; i++) {
+        bt_route route = {.peer = handshake->callee.addresses[i]};
+        memcpy(bt_port_add(port, &route, BT_HELLO_BYTES), handshake->packet, BT_HELLO_BYTES);
+    }
+}
+
 uint64_t bt_dialler_flush(bt_port *port, bt_link *link) {
     bt_handshake *handshake = link->handshake;
     if (port->now_us < handshake->retry_due_us) return handshake->retry_due_us;
-    bt_handshake_send(port, link);
+    if (handshake->callee.resolving && !look_up(port, link)) return port->now_us + LOOKUP_RETRY_US;
+    send_everywhere(port, link);
     /* A repeated FINISH gets no answer of its own. */
     if (link->state == BT_STATE_OPEN) link->ping_wanted = true;
     if (handshake->sendings++ == 0) handshake->first_sent_us = port->now_us;
@@ -85,13 +106,18 @@ bt_verdict bt_dialler_take_refusal(bt_port *port, bt_link *link, bt_reader *read
     return BT_TAKEN;
 }
 
-bt_verdict bt_dialler_take_cookie(bt_port *port, bt_link *link, bt_reader *reader) {
+bt_verdict bt_dialler_take_cookie(bt_port *port, bt_link *link, const baton_address *from,
+                                  bt_reader *reader) {
     bt_span echo = bt_read_span(reader, BT_ECHO_BYTES);
     bt_span cookie = bt_read_span(reader, BT_COOKIE_BYTES);
     if (!bt_reader_done(reader)) return BT_MALFORMED;
     if (!echoes(link, echo)) return BT_FORGED;
     if (memcmp(cookie.data, link->handshake->cookie, BT_COOKIE_BYTES) == 0) return BT_REPLAYED;
     memcpy(link->handshake->cookie, cookie.data, BT_COOKIE_BYTES);
+    if (link->handshake->callee.count > 1) {
+        bt_callee_choose(&link->handshake->callee, from);
+        link->path.route.peer = *from;
+    }
     write_hello(link);
     send_afresh(port, link);
     return BT_TAKEN;

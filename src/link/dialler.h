@@ -11,7 +11,8 @@ uint64_t bt_dialler_flush(bt_port *port, bt_link *link);
 
 /* Each takes what follows the packet's connection id. */
 bt_verdict bt_dialler_take_refusal(bt_port *port, bt_link *link, bt_reader *reader);
-bt_verdict bt_dialler_take_cookie(bt_port *port, bt_link *link, bt_reader *reader);
+bt_verdict bt_dialler_take_cookie(bt_port *port, bt_link *link, const baton_address *from,
+                                  bt_reader *reader);
 bt_verdict bt_dialler_take_welcome(bt_port *port, const bt_credentials *credentials, bt_link *link,
                                    bt_span message);
 

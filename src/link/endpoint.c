@@ -24,8 +24,7 @@ enum {
     /* Timeouts wait for the transport to be read to its end, but a flood must not stop them. */
     MOST_UNFINISHED_RECEIVES = 32,
     LONGEST_FRAME_US = 1000000, /* Any more between two receives is a stall. */
-    FEWEST_FRAMES_PER_TIMEOUT = 8,
-    TRIM_INTERVAL_US = 5000000
+    FEWEST_FRAMES_PER_TIMEOUT = 8
 };
 
 struct bt_endpoint {
@@ -35,7 +34,7 @@ struct bt_endpoint {
     bt_acceptor acceptor;
     baton_allocator allocator;
     baton_logger logger;
-    uint64_t received_us, trim_due_us;
+    uint64_t received_us;
     uint64_t silence_us, carried_silence_us;
     uint64_t pulse_interval_us, pulse_limit_us;
     unsigned unfinished_receives;
@@ -54,7 +53,6 @@ baton_result bt_endpoint_create(const bt_endpoint_config *config, bt_endpoint **
     made->port.config = *config;
     made->port.config.allocator = &made->allocator;
     made->port.config.logger = &made->logger;
-    made->port.flush_due_us = made->port.sweep_due_us = UINT64_MAX;
     bt_acceptor_start(&made->port, &made->acceptor);
     *endpoint = made;
     return BATON_OK;
@@ -64,6 +62,9 @@ void bt_endpoint_destroy(bt_endpoint *endpoint) {
     if (!endpoint) return;
     bt_endpoint_allow_absence(endpoint, 0, 0);
     bt_link_table_free(&endpoint->port, &endpoint->table);
+    bt_timers_free(&endpoint->allocator, &endpoint->port.flushes);
+    bt_timers_free(&endpoint->allocator, &endpoint->port.sweeps);
+    bt_id_map_free(&endpoint->allocator, &endpoint->port.shares.held);
     bt_queue_free(&endpoint->allocator, &endpoint->port.notices);
     sodium_memzero(&endpoint->credentials, sizeof endpoint->credentials);
     sodium_memzero(&endpoint->acceptor, sizeof endpoint->acceptor);
@@ -100,7 +101,7 @@ static bt_verdict take_introduction(bt_endpoint *endpoint, bt_link *link, bt_spa
     port->key_exchanges++;
     bt_verdict verdict = link->dialled
                              ? bt_dialler_take_welcome(port, &endpoint->credentials, link, message)
-                             : bt_acceptor_take_finish(port, &endpoint->table, link, message);
+                             : bt_acceptor_take_finish(port, link, message);
     if (verdict == BT_FORGED) link->handshake->forged_in = port->receives;
     return verdict;
 }
@@ -119,9 +120,10 @@ static bt_verdict take_answer(bt_endpoint *endpoint, const baton_datagram *datag
     bt_link *link = bt_link_table_find(&endpoint->table, connection_id);
     if (!link || link->dialled == (kind == BT_FINISH)) return BT_UNKNOWN;
     if (link->state >= BT_STATE_OPEN) return BT_REPLAYED;
+    if (!bt_callee_may_answer(&link->handshake->callee, &datagram->peer)) return BT_UNKNOWN;
 
     if (kind == BT_REFUSAL) return bt_dialler_take_refusal(port, link, &reader);
-    if (kind == BT_COOKIE) return bt_dialler_take_cookie(port, link, &reader);
+    if (kind == BT_COOKIE) return bt_dialler_take_cookie(port, link, &datagram->peer, &reader);
     return take_introduction(endpoint, link, bt_read_rest(&reader));
 }
 
@@ -189,13 +191,13 @@ static void check_in(bt_endpoint *endpoint) {
     if (endpoint->received_us) note_silence(endpoint, absence.silent_us, gap_us);
     endpoint->received_us = port->now_us;
     if (gap_us > LONGEST_FRAME_US) {
-        bt_link_table_excuse_dials(port, &endpoint->table, gap_us - LONGEST_FRAME_US);
+        bt_link_table_excuse_dials(port, gap_us - LONGEST_FRAME_US);
     }
     /* Some of each frame counts, or a game whose frames are all slow would never lose a peer. */
     uint64_t counted_us = port->config.timeout_us / FEWEST_FRAMES_PER_TIMEOUT;
     if (absence.covered_us > 0 && gap_us > counted_us) {
         uint64_t excused_us = BT_MIN(absence.covered_us, gap_us - counted_us);
-        bt_link_table_excuse_peers(port, &endpoint->table, excused_us);
+        bt_link_table_excuse_peers(port, excused_us);
     }
     if (absence.covered_us > 0 || endpoint->silence_us > LONGEST_FRAME_US) port->catching_up = true;
 }
@@ -209,14 +211,8 @@ void bt_endpoint_receive(bt_endpoint *endpoint, uint64_t now_us) {
     bt_port_send_batch(port);
 
     endpoint->unfinished_receives = finished ? 0 : endpoint->unfinished_receives + 1;
-    if (port->now_us >= port->sweep_due_us &&
-        endpoint->unfinished_receives % MOST_UNFINISHED_RECEIVES == 0) {
+    if (endpoint->unfinished_receives % MOST_UNFINISHED_RECEIVES == 0) {
         bt_link_table_sweep(port, &endpoint->table);
-    }
-    if (port->now_us < endpoint->trim_due_us) return;
-    endpoint->trim_due_us = port->now_us + TRIM_INTERVAL_US;
-    for (size_t i = 0; i < endpoint->table.links.count; i++) {
-        bt_link_trim(port, endpoint->table.links.items[i]);
     }
 }
 
@@ -227,28 +223,34 @@ bool bt_endpoint_poll(bt_endpoint *endpoint, bt_link_event *event) {
 void bt_endpoint_flush(bt_endpoint *endpoint, uint64_t now_us) {
     bt_port *port = &endpoint->port;
     set_time(port, now_us);
-    if (port->now_us < port->flush_due_us) return;
-    port->flush_due_us = UINT64_MAX;
-    for (size_t i = 0; i < endpoint->table.links.count; i++) {
-        bt_link *link = endpoint->table.links.items[i];
-        if (link->due_us <= port->now_us) link->due_us = bt_link_transmit(port, link);
-        port->flush_due_us = BT_MIN(port->flush_due_us, link->due_us);
+    for (bt_link *link; (link = bt_timers_due(&port->flushes, port->now_us));) {
+        bt_timers_set(&port->flushes, &link->flush_timer, UINT64_MAX);
+        bt_link_wake(port, link);
+    }
+    for (bt_link *link; (link = bt_chain_first(&port->ready));) {
+        bt_timers_set(&port->flushes, &link->flush_timer, bt_link_transmit(port, link));
+        bt_unhook(&link->ready_hook);
     }
     bt_port_send_batch(port);
 }
 
 uint64_t bt_endpoint_deadline_us(const bt_endpoint *endpoint) {
     const bt_port *port = &endpoint->port;
-    uint64_t due_us = BT_MIN(port->flush_due_us, port->sweep_due_us);
+    if (port->ready.count || port->ends.count) return port->now_us;
+    uint64_t due_us = BT_MIN(bt_timers_next_us(&port->flushes), bt_timers_next_us(&port->sweeps));
     return BT_MAX(due_us, port->now_us);
+}
+
+void bt_endpoint_renew_identity(bt_endpoint *endpoint) {
+    sodium_memzero(&endpoint->credentials, sizeof endpoint->credentials);
 }
 
 void bt_endpoint_set_timeout(bt_endpoint *endpoint, uint64_t timeout_us) {
     bt_port *port = &endpoint->port;
     if (timeout_us == port->config.timeout_us) return;
     port->config.timeout_us = timeout_us;
-    port->sweep_due_us = 0;
     for (size_t i = 0; i < endpoint->table.links.count; i++) {
+        bt_link_plan_sweep(port, endpoint->table.links.items[i]);
         bt_link_wake(port, endpoint->table.links.items[i]);
     }
 }
@@ -265,7 +267,7 @@ uint64_t bt_endpoint_silence_us(const bt_endpoint *endpoint) {
 }
 
 bool bt_endpoint_is_closing(const bt_endpoint *endpoint) {
-    return bt_link_table_count(&endpoint->table, BT_STATE_CLOSING) > 0;
+    return endpoint->port.in_state[BT_STATE_CLOSING].count > 0;
 }
 
 const bt_endpoint_counters *bt_endpoint_counters_of(const bt_endpoint *endpoint) {
@@ -275,15 +277,24 @@ const bt_endpoint_counters *bt_endpoint_counters_of(const bt_endpoint *endpoint)
 baton_result bt_link_dial(bt_endpoint *endpoint, const baton_address *address, const bt_key *key,
                           bt_link_id *link) {
     bt_port *port = &endpoint->port;
-    if (bt_link_table_is_full(port, &endpoint->table)) {
+    if (bt_link_table_is_full(port)) {
         return BT_FAIL(BATON_ERROR_LIMIT, "cannot dial: all %zu links are in use.",
                        port->config.max_links);
     }
-    bt_link *made = bt_link_table_add(port, &endpoint->table);
+    bt_link *made = bt_link_table_add(port, &endpoint->table, 0);
     if (!made) return BATON_ERROR_MEMORY;
     read_clock(port);
     bt_dialler_start(port, &endpoint->credentials, made, address, key);
     *link = made->id;
+    return BATON_OK;
+}
+
+baton_result bt_link_dial_text(bt_endpoint *endpoint, const char *text, const bt_key *key,
+                               bt_link_id *link) {
+    bt_callee callee;
+    BT_TRY(bt_callee_start(&callee, endpoint->port.config.transport, text));
+    BT_TRY(bt_link_dial(endpoint, &callee.addresses[0], key, link));
+    bt_visible_link(&endpoint->table, *link)->handshake->callee = callee;
     return BATON_OK;
 }
 
@@ -342,21 +353,33 @@ void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incom
                         size_t max_queued_bytes) {
     bt_link *found = bt_visible_link(&endpoint->table, link);
     if (!found) return;
-    found->vouched = true;
+    bt_link_give_back_share(&endpoint->port, found);
     found->max_incoming_bytes = max_incoming_bytes;
     found->max_queued_bytes = max_queued_bytes;
+}
+
+void bt_link_vouch(bt_endpoint *endpoint, bt_link_id link) {
+    bt_link *found = bt_visible_link(&endpoint->table, link);
+    if (found) bt_link_give_back_share(&endpoint->port, found);
 }
 
 bool bt_link_describe(const bt_endpoint *endpoint, bt_link_id link, bt_link_info *info) {
     const bt_link *found = bt_visible_link(&endpoint->table, link);
     if (!found || !found->opened) return false;
     const bt_flight *flight = &found->flight;
-    *info = (bt_link_info){.peer_key = found->peer_key,
-                           .peer_address = found->path.route.peer,
-                           .heard_us = found->heard_us,
-                           .pulsed_us = found->pulsed_us,
-                           .round_trip_us = flight->round_trip.smoothed_us,
-                           .rate_bytes_per_s = bt_congestion_rate_bytes_per_s(&flight->congestion)};
+    uint64_t now_us = endpoint->port.now_us;
+    *info =
+        (bt_link_info){.peer_key = found->peer_key,
+                       .peer_address = found->path.route.peer,
+                       .local_address = found->path.route.local,
+                       .heard_us = found->heard_us,
+                       .pulsed_us = found->pulsed_us,
+                       .round_trip_us = flight->round_trip.smoothed_us,
+                       .jitter_us = flight->round_trip.deviation_us,
+                       .loss = bt_flight_loss(flight),
+                       .sent_bytes_per_s = bt_meter_bytes_per_s(&flight->meter, now_us),
+                       .received_bytes_per_s = bt_meter_bytes_per_s(&found->arrivals.meter, now_us),
+                       .rate_bytes_per_s = bt_congestion_rate_bytes_per_s(&flight->congestion)};
     for (size_t i = 0; i < BT_LINK_STREAMS; i++) {
         info->queued_bytes[i] = bt_outbox_queued_bytes(&flight->outboxes[i]);
     }
@@ -367,8 +390,7 @@ void bt_link_close(bt_endpoint *endpoint, bt_link_id link, uint8_t code, const c
     bt_port *port = &endpoint->port;
     bt_link *found = bt_visible_link(&endpoint->table, link);
     if (!found) return;
-    found->visible = false;
-    port->sweep_due_us = 0;
+    bt_link_hide(port, found);
     if (found->state > BT_STATE_OPEN) return;
     read_clock(port);
     bt_link_end(port, found, found->opened ? BT_STATE_CLOSING : BT_STATE_ENDED, code, "%s",

@@ -31,6 +31,7 @@ enum {
     BT_CLOSE_VIOLATION = 2,   /* One end broke the protocol or a limit. */
     BT_CLOSE_WRONG_KEY = 3,   /* A dial was answered by someone else. */
     BT_CLOSE_TURNED_AWAY = 4, /* The other end has no room, or speaks another version. */
+    BT_CLOSE_NO_ADDRESS = 5,  /* The name that was dialled could not be looked up. */
     BT_CLOSE_FIRST_OWN = 16
 };
 
@@ -43,6 +44,7 @@ typedef struct bt_endpoint_config {
     uint64_t timeout_us;
     /* Each link starts with these; see bt_link_set_limits. */
     size_t max_incoming_bytes, max_queued_bytes;
+    bool dials_only; /* It answers no HELLO. */
     /* Where packets and segments are numbered from, at both ends. Only tests set it. */
     uint64_t first_number;
 } bt_endpoint_config;
@@ -59,6 +61,7 @@ typedef struct bt_link_event {
     bt_link_id link;
     bool reliable;
     bt_span data;
+    unsigned stream; /* Of a reliable message. */
     uint8_t code;
     const char *reason; /* Printable, and a sentence for a person. */
 } bt_link_event;
@@ -66,9 +69,12 @@ typedef struct bt_link_event {
 typedef struct bt_link_info {
     bt_key peer_key;
     baton_address peer_address;
-    uint64_t heard_us;  /* When an authentic packet last came, pulses included. */
-    uint64_t pulsed_us; /* When a pulse last came, or 0. */
-    uint64_t round_trip_us;
+    baton_address local_address; /* That the peer dialled; may be all zero. */
+    uint64_t heard_us;           /* When an authentic packet last came, pulses included. */
+    uint64_t pulsed_us;          /* When a pulse last came, or 0. */
+    uint64_t round_trip_us, jitter_us;
+    double loss; /* Of the packets that this end has lately sent, from 0 to 1. */
+    uint64_t sent_bytes_per_s, received_bytes_per_s;
     uint64_t rate_bytes_per_s;            /* What the link is thought to carry. */
     size_t queued_bytes[BT_LINK_STREAMS]; /* Reliable, and not yet acknowledged. */
 } bt_link_info;
@@ -89,6 +95,8 @@ void bt_endpoint_flush(bt_endpoint *endpoint, uint64_t now_us);
 /* When a timer or pacing next needs a frame; UINT64_MAX for never. */
 uint64_t bt_endpoint_deadline_us(const bt_endpoint *endpoint);
 
+/* Handshakes that start from now on use the config's identity as it now is. */
+void bt_endpoint_renew_identity(bt_endpoint *endpoint);
 void bt_endpoint_set_timeout(bt_endpoint *endpoint, uint64_t timeout_us);
 /* While the game's thread is away, the transport pulses on every open link: after `interval_us`,
  * again at that interval, and for no more than `limit_us`. It takes effect at once, and is cheap to
@@ -105,6 +113,10 @@ const bt_endpoint_counters *bt_endpoint_counters_of(const bt_endpoint *endpoint)
  * `key`, only its holder may answer. Errors: LIMIT, MEMORY. */
 baton_result bt_link_dial(bt_endpoint *endpoint, const baton_address *address, const bt_key *key,
                           bt_link_id *link);
+/* The same for "HOST:PORT", which is looked up without blocking. Each of its addresses is tried.
+ * Errors: also those of the transport's `resolve`. */
+baton_result bt_link_dial_text(bt_endpoint *endpoint, const char *text, const bt_key *key,
+                               bt_link_id *link);
 
 /* Arrives whole and at most once, or not at all. It goes out in the next flush, ahead of reliable
  * data and in the order of the calls. Errors: STALE, LIMIT, MEMORY. */
@@ -116,9 +128,11 @@ baton_result bt_link_send_reliable(bt_endpoint *endpoint, bt_link_id link, unsig
                                    const void *data, size_t length);
 
 /* The largest reliable message that the peer may send, and the most that may be queued for it.
- * This also vouches for the peer: the link no longer counts against its address's share. */
+ * This also vouches for the peer. */
 void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incoming_bytes,
                         size_t max_queued_bytes);
+/* The link no longer counts against its address's share. */
+void bt_link_vouch(bt_endpoint *endpoint, bt_link_id link);
 /* False unless the link is open, which it is until its BT_LINK_CLOSED has been polled. */
 bool bt_link_describe(const bt_endpoint *endpoint, bt_link_id link, bt_link_info *info);
 

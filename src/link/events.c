@@ -8,8 +8,7 @@ bt_link *bt_visible_link(const bt_link_table *table, bt_link_id id) {
 }
 
 static void report_end(bt_port *port, bt_link *link, bt_link_event *event) {
-    link->visible = false;
-    if (link->state == BT_STATE_ENDED) port->sweep_due_us = 0;
+    bt_link_hide(port, link);
     *event = (bt_link_event){.kind = BT_LINK_CLOSED,
                              .link = link->id,
                              .code = link->close_code,
@@ -24,7 +23,8 @@ static bool read_stream(bt_port *port, bt_link *link, const bt_notice *notice,
         bt_inbox_take(&link->inboxes[notice->stream], notice->end, link->max_incoming_bytes, &data);
     if (outcome == BT_INBOX_WAITING) return false;
     if (outcome == BT_INBOX_MESSAGE) {
-        *event = (bt_link_event){BT_LINK_MESSAGE, link->id, true, data, .reason = ""};
+        *event =
+            (bt_link_event){BT_LINK_MESSAGE, link->id, true, data, notice->stream, .reason = ""};
         return true;
     }
     bt_link_state state = link->state == BT_STATE_OPEN ? BT_STATE_CLOSING : link->state;
@@ -62,13 +62,7 @@ static bool next_notice(bt_port *port, const bt_link_table *table, bt_link_event
 
 bool bt_next_link_event(bt_port *port, const bt_link_table *table, bt_link_event *event) {
     if (next_notice(port, table, event)) return true;
-    for (size_t i = 0; port->ends_to_report && i < table->links.count; i++) {
-        bt_link *link = table->links.items[i];
-        if (link->visible && link->state > BT_STATE_OPEN) {
-            report_end(port, link, event);
-            return true;
-        }
-    }
-    port->ends_to_report = false;
-    return false;
+    bt_link *ended = bt_chain_first(&port->ends);
+    if (ended) report_end(port, ended, event);
+    return ended != NULL;
 }

@@ -11,6 +11,7 @@
 #ifndef BT_LINK_HANDSHAKE_H
 #define BT_LINK_HANDSHAKE_H
 
+#include "link/callee.h"
 #include "link/link.h"
 #include "link/noise.h"
 
@@ -54,6 +55,7 @@ typedef struct bt_handshake {
     bool spoilt;        /* The HELLO's key was degenerate, so nothing can come of it. */
     uint64_t forged_in; /* The latest receive that brought it a forged message, or 0. */
     /* The rest is the dialler's. */
+    bt_callee callee;
     bool pinned; /* Only the link's `peer_key` may answer. */
     uint8_t cookie[BT_COOKIE_BYTES];
     unsigned sendings; /* Of `packet`. */

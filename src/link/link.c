@@ -15,12 +15,17 @@
 
 enum {
     FAREWELL_US = 2000000,
+    TRIM_INTERVAL_US = 5000000,
     USED_KEEP_BYTES = 128 * 1024, /* For each tape. */
     IDLE_KEEP_BYTES = 256
 };
 
-bt_link *bt_link_create(const bt_port *port, bt_link_id id) {
+bt_link *bt_link_create(bt_port *port, bt_link_id id) {
     const bt_endpoint_config *config = &port->config;
+    if (!bt_timers_reserve(config->allocator, &port->flushes) ||
+        !bt_timers_reserve(config->allocator, &port->sweeps)) {
+        return NULL;
+    }
     bt_link *link = bt_allocate(config->allocator, 1, sizeof *link);
     if (!link) return NULL;
     link->handshake = bt_allocate(config->allocator, 1, sizeof *link->handshake);
@@ -30,6 +35,10 @@ bt_link *bt_link_create(const bt_port *port, bt_link_id id) {
         return NULL;
     }
     link->id = id;
+    link->state_hook.link = link->ready_hook.link = link->end_hook.link = link;
+    bt_timers_add(&port->flushes, &link->flush_timer, link);
+    bt_timers_add(&port->sweeps, &link->sweep_timer, link);
+    link->trim_due_us = port->now_us + TRIM_INTERVAL_US;
     link->max_incoming_bytes = config->max_incoming_bytes;
     link->max_queued_bytes = config->max_queued_bytes;
     link->unsent = bt_tape_of(1, 0);
@@ -50,8 +59,13 @@ void bt_link_drop_handshake(const bt_port *port, bt_link *link) {
     link->handshake = NULL;
 }
 
-void bt_link_destroy(const bt_port *port, bt_link *link) {
+void bt_link_destroy(bt_port *port, bt_link *link) {
     const baton_allocator *allocator = port->config.allocator;
+    bt_unhook(&link->state_hook);
+    bt_unhook(&link->ready_hook);
+    bt_unhook(&link->end_hook);
+    bt_timers_remove(&port->flushes, &link->flush_timer);
+    bt_timers_remove(&port->sweeps, &link->sweep_timer);
     bt_pulse_remove(port, link->id);
     bt_link_drop_handshake(port, link);
     bt_tape_free(allocator, &link->unsent);
@@ -62,7 +76,7 @@ void bt_link_destroy(const bt_port *port, bt_link *link) {
     bt_free(allocator, link);
 }
 
-void bt_link_trim(const bt_port *port, bt_link *link) {
+static void trim(const bt_port *port, bt_link *link) {
     const baton_allocator *allocator = port->config.allocator;
     size_t keep_bytes = link->used ? USED_KEEP_BYTES : IDLE_KEEP_BYTES;
     bt_tape_trim(allocator, &link->unsent, keep_bytes);
@@ -72,6 +86,7 @@ void bt_link_trim(const bt_port *port, bt_link *link) {
     }
     if (!link->used) bt_reassembly_free(allocator, &link->reassembly);
     link->used = false;
+    link->trim_due_us = port->now_us + TRIM_INTERVAL_US;
 }
 
 void bt_link_hear(const bt_port *port, bt_link *link) {
@@ -80,15 +95,29 @@ void bt_link_hear(const bt_port *port, bt_link *link) {
 }
 
 void bt_link_wake(bt_port *port, bt_link *link) {
-    link->due_us = port->flush_due_us = 0;
+    bt_chain_add(&port->ready, &link->ready_hook);
+}
+
+void bt_link_hide(bt_port *port, bt_link *link) {
+    link->visible = false;
+    bt_unhook(&link->end_hook);
+    bt_link_plan_sweep(port, link);
+}
+
+void bt_link_give_back_share(bt_port *port, bt_link *link) {
+    bt_shares_give_back(&port->shares, link->source);
+    link->source = 0;
 }
 
 void bt_link_enter(bt_port *port, bt_link *link, bt_link_state state) {
-    if (state > BT_STATE_OPEN) bt_pulse_remove(port, link->id);
+    if (state > BT_STATE_OPEN) {
+        bt_pulse_remove(port, link->id);
+        bt_link_give_back_share(port, link);
+    }
     link->state = state;
     link->state_since_us = port->now_us;
-    uint64_t expiry_us = bt_link_expiry_us(port, link);
-    port->sweep_due_us = BT_MIN(port->sweep_due_us, expiry_us);
+    bt_chain_add(&port->in_state[state], &link->state_hook);
+    bt_link_plan_sweep(port, link);
     bt_link_wake(port, link);
 }
 
@@ -101,8 +130,8 @@ void bt_link_end(bt_port *port, bt_link *link, bt_link_state state, uint8_t code
     va_end(arguments);
     bt_copy_printable(link->close_reason, sizeof link->close_reason, reason, strlen(reason));
     link->close_code = code;
-    link->farewell_due_us = 0;
-    if (link->visible) port->ends_to_report = true;
+    link->farewell_due_us = state == BT_STATE_ENDED ? UINT64_MAX : 0;
+    if (link->visible) bt_chain_add(&port->ends, &link->end_hook);
     bt_link_enter(port, link, state);
 
     char address[BATON_ADDRESS_TEXT_BYTES];
@@ -115,7 +144,7 @@ static uint64_t later_by(uint64_t from_us, uint64_t span_us) {
     return from_us + BT_MIN(span_us, UINT64_MAX - from_us);
 }
 
-uint64_t bt_link_expiry_us(const bt_port *port, const bt_link *link) {
+static uint64_t expiry_us(const bt_port *port, const bt_link *link) {
     switch (link->state) {
     case BT_STATE_DIALLING:
     case BT_STATE_ANSWERING: return later_by(link->state_since_us, port->config.timeout_us);
@@ -127,14 +156,26 @@ uint64_t bt_link_expiry_us(const bt_port *port, const bt_link *link) {
     return link->visible ? UINT64_MAX : 0;
 }
 
+void bt_link_plan_sweep(bt_port *port, bt_link *link) {
+    uint64_t due_us = expiry_us(port, link);
+    bt_timers_set(&port->sweeps, &link->sweep_timer, BT_MIN(due_us, link->trim_due_us));
+}
+
+void bt_link_sweep(bt_port *port, bt_link *link) {
+    if (port->now_us >= link->trim_due_us) trim(port, link);
+    if (port->now_us >= expiry_us(port, link)) bt_link_expire(port, link);
+    bt_link_plan_sweep(port, link);
+}
+
 void bt_link_expire(bt_port *port, bt_link *link) {
     if (link->state != BT_STATE_DIALLING && link->state != BT_STATE_OPEN) {
         bt_link_enter(port, link, BT_STATE_ENDED);
         return;
     }
     char address[BATON_ADDRESS_TEXT_BYTES];
-    bt_link_end(port, link, BT_STATE_ENDED, BT_CLOSE_TIMED_OUT, "%s %s %llu ms.",
-                baton_address_format(&link->path.route.peer, address, sizeof address),
+    const char *peer = baton_address_format(&link->path.route.peer, address, sizeof address);
+    if (link->handshake && *link->handshake->callee.text) peer = link->handshake->callee.text;
+    bt_link_end(port, link, BT_STATE_ENDED, BT_CLOSE_TIMED_OUT, "%s %s %llu ms.", peer,
                 link->state == BT_STATE_OPEN ? "was silent for" : "did not answer within",
                 (unsigned long long)(port->config.timeout_us / 1000));
 }

@@ -11,23 +11,14 @@
 #include "link/ratchet.h"
 #include "link/reassembly.h"
 
-typedef enum bt_link_state {
-    BT_STATE_DIALLING,
-    BT_STATE_ANSWERING, /* Half open: the dialler has not yet proved who it is. */
-    BT_STATE_OPEN,
-    BT_STATE_CLOSING,  /* Repeating its reason. */
-    BT_STATE_DRAINING, /* Acknowledging the peer's reason, each time that it comes. */
-    BT_STATE_ENDED
-} bt_link_state;
-
 typedef struct bt_link {
     bt_link_id id; /* Its low half is the connection id that the peer sends to. */
     uint32_t peer_connection_id;
     bt_link_state state;
     bool dialled, opened;
-    bool vouched; /* The room above has set its limits. */
     bool visible; /* The room above knows of it, and has not closed it or heard that it closed. */
-    uint64_t due_us; /* When a flush next has work here. */
+    bt_hook state_hook, ready_hook, end_hook;
+    bt_timer flush_timer, sweep_timer;
     uint64_t state_since_us, heard_us;
     uint64_t excused_us; /* Of the time since `heard_us`, what the timeout does not count. */
 
@@ -35,7 +26,8 @@ typedef struct bt_link {
     bt_key peer_key;
     bt_ratchet sending, receiving;
     bt_path path;
-    baton_address origin; /* Where its HELLO came from, if it was accepted. */
+    uint64_t hello;   /* If it was accepted: a hash of its HELLO's address and connection id. */
+    bt_source source; /* Whose share it uses, until it is vouched for or ends. */
 
     bt_cipher pulse_sending, pulse_receiving;
     uint64_t peer_beat, pulsed_us; /* Of the peer's latest pulse. */
@@ -54,6 +46,7 @@ typedef struct bt_link {
     size_t waiting_notices; /* Of its messages, in the port's queue. */
     size_t max_incoming_bytes, max_queued_bytes;
     bool used; /* A message has come or gone since the last trim. */
+    uint64_t trim_due_us;
 
     uint8_t close_code;
     char close_reason[BT_MAX_CLOSE_REASON_BYTES + 1];
@@ -64,23 +57,28 @@ static inline uint32_t bt_connection_id_of(bt_link_id id) {
     return (uint32_t)id;
 }
 
-bt_link *bt_link_create(const bt_port *port, bt_link_id id);
-void bt_link_destroy(const bt_port *port, bt_link *link);
+bt_link *bt_link_create(bt_port *port, bt_link_id id);
+void bt_link_destroy(bt_port *port, bt_link *link);
 void bt_link_drop_handshake(const bt_port *port, bt_link *link);
-/* Gives back memory that has not been needed since the last trim. */
-void bt_link_trim(const bt_port *port, bt_link *link);
 
 /* Something authentic has come from the peer. */
 void bt_link_hear(const bt_port *port, bt_link *link);
 /* Has the next flush look at the link. */
 void bt_link_wake(bt_port *port, bt_link *link);
+/* The room above has finished with the link. */
+void bt_link_hide(bt_port *port, bt_link *link);
+void bt_link_give_back_share(bt_port *port, bt_link *link);
 void bt_link_enter(bt_port *port, bt_link *link, bt_link_state state);
 /* Enters one of the last three states, for the reason that the room above will be given. */
 void bt_link_end(bt_port *port, bt_link *link, bt_link_state state, uint8_t code,
                  const char *format, ...) BT_PRINTF(5, 6);
 
-/* When the link's state runs out, and what happens then. */
-uint64_t bt_link_expiry_us(const bt_port *port, const bt_link *link);
+/* Sets the sweep's timer. It is needed only if the link may now expire sooner than it would have.
+ */
+void bt_link_plan_sweep(bt_port *port, bt_link *link);
+/* Expires the link if its time is up, and gives back memory that it has not needed for a while. */
+void bt_link_sweep(bt_port *port, bt_link *link);
+/* Ends the link's state, as if its time were up. */
 void bt_link_expire(bt_port *port, bt_link *link);
 
 #endif

@@ -1,11 +1,15 @@
 /* What the links of one endpoint share: its settings, its clock, the datagrams on their way out
- * and the arrivals that wait to be polled. */
+ * and the arrivals that wait to be polled. Its chains and timers say which links need work, so that
+ * no frame looks at one that needs none. */
 #ifndef BT_LINK_PORT_H
 #define BT_LINK_PORT_H
 
 #include "base/queue.h"
+#include "link/chain.h"
 #include "link/endpoint.h"
 #include "link/path.h"
+#include "link/shares.h"
+#include "link/timers.h"
 
 enum {
     BT_BATCH_DATAGRAMS = 32,
@@ -14,6 +18,15 @@ enum {
     BT_MOST_KEY_EXCHANGES_TO_START = 64,
     BT_MOST_KEY_EXCHANGES = 96
 };
+
+typedef enum bt_link_state {
+    BT_STATE_DIALLING,
+    BT_STATE_ANSWERING, /* Half open: the dialler has not yet proved who it is. */
+    BT_STATE_OPEN,
+    BT_STATE_CLOSING,  /* Repeating its reason. */
+    BT_STATE_DRAINING, /* Acknowledging the peer's reason, each time that it comes. */
+    BT_STATE_ENDED
+} bt_link_state;
 
 /* What became of a datagram. */
 typedef enum bt_verdict {
@@ -41,14 +54,20 @@ typedef struct bt_port {
     bt_endpoint_config config;
     bt_endpoint_counters counters;
     uint64_t now_us;
-    uint64_t flush_due_us, sweep_due_us; /* No link needs either before then. */
+
+    bt_chain in_state[BT_STATE_ENDED + 1]; /* Each in the order in which they entered it. */
+    bt_chain ready;                        /* For the next flush. */
+    bt_timers flushes;                     /* When each link has something to send. */
+    bt_timers sweeps;                      /* When each may have expired, or is to be trimmed. */
+    bt_shares shares;
 
     uint64_t receives;      /* So far, counting this one. */
     unsigned key_exchanges; /* The costly steps of handshakes, in this receive. */
     bool catching_up;       /* What is being read piled up in a hitch, so it times no round trip. */
 
     bt_queue notices;
-    bool ends_to_report; /* Kept apart from the notices, so that an end needs no memory. */
+    bt_chain
+        ends; /* Yet to be polled. Kept apart from the notices, so that an end needs no memory. */
 
     size_t outgoing_count;
     baton_datagram outgoing[BT_BATCH_DATAGRAMS];
