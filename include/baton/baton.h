@@ -8,6 +8,7 @@
 #include <baton/fields.h>
 #include <baton/flow.h>
 #include <baton/impair.h>
+#include <baton/link.h>
 #include <baton/maths.h>
 #include <baton/players.h>
 #include <baton/relay.h>

@@ -1,0 +1,211 @@
+/* The public API for bare links, used as a game would use it. */
+#include "support/check.h"
+#include "support/counting_allocator.h"
+
+#include <baton/link.h>
+#include <baton/sim.h>
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    PORT = 7777
+};
+
+typedef struct side {
+    baton_transport *transport;
+    baton_endpoint *endpoint;
+    size_t opened, messages, closed;
+    baton_link_event last;
+    char text[256]; /* The last message, or reason. */
+} side;
+
+typedef struct pair {
+    baton_sim *sim;
+    side server, client;
+    char address[BATON_ADDRESS_TEXT_BYTES];
+} pair;
+
+static void open_side(pair *self, side *made, baton_endpoint_config config) {
+    baton_machine machine;
+    assert_ok(baton_sim_add_machine(self->sim, &machine));
+    assert_ok(baton_sim_open(self->sim, machine, PORT, &made->transport));
+    config.size = sizeof config;
+    config.transport = made->transport;
+    assert_ok(baton_endpoint_create(&config, &made->endpoint));
+}
+
+static pair pair_of(baton_endpoint_config server, double loss) {
+    pair self = {0};
+    baton_conditions conditions = {.size = sizeof conditions, .delay_us = 20000, .loss = loss};
+    baton_sim_config sim = {.size = sizeof sim, .conditions = &conditions};
+    assert_ok(baton_sim_create(&sim, &self.sim));
+    open_side(&self, &self.server, server);
+    open_side(&self, &self.client, (baton_endpoint_config){0});
+    baton_sim_address_text(self.sim, 1, PORT, self.address, sizeof self.address);
+    return self;
+}
+
+static void pair_destroy(pair *self) {
+    baton_endpoint_destroy(self->server.endpoint);
+    baton_endpoint_destroy(self->client.endpoint);
+    baton_transport_close(self->server.transport);
+    baton_transport_close(self->client.transport);
+    baton_sim_destroy(self->sim);
+}
+
+static void run_frame(side *self) {
+    baton_endpoint_receive(self->endpoint);
+    for (baton_link_event event; baton_endpoint_poll(self->endpoint, &event);) {
+        self->last = event;
+        self->opened += event.kind == BATON_LINK_OPENED;
+        self->closed += event.kind == BATON_LINK_CLOSED;
+        (void)snprintf(self->text, sizeof self->text, "%s", event.reason);
+        if (event.kind != BATON_LINK_MESSAGE) continue;
+        self->messages++;
+        (void)snprintf(self->text, sizeof self->text, "%.*s", (int)event.length, event.data);
+    }
+    baton_endpoint_flush(self->endpoint);
+}
+
+static void run_for_ms(pair *self, size_t duration_ms) {
+    for (size_t ms = 0; ms < duration_ms; ms += 5) {
+        run_frame(&self->client);
+        run_frame(&self->server);
+        baton_sim_advance(self->sim, 5000);
+    }
+}
+
+static baton_link dial(pair *self, const char *address, const uint8_t *key) {
+    baton_link link = 0;
+    assert_ok(baton_link_dial(self->client.endpoint, address, key, &link));
+    run_for_ms(self, 500);
+    return link;
+}
+
+static baton_link_figures figures_of(const side *self, baton_link link) {
+    baton_link_figures figures = {.size = sizeof figures};
+    assert_ok(baton_link_get_figures(self->endpoint, link, &figures));
+    return figures;
+}
+
+TEST(a_message_sent_while_dialling_is_answered_and_the_reason_for_closing_arrives) {
+    pair net = pair_of((baton_endpoint_config){.listen = 1}, 0.1);
+    baton_link link;
+    assert_ok(baton_link_dial(net.client.endpoint, net.address, NULL, &link));
+    assert_ok(baton_link_send(net.client.endpoint, link, 3, "hello", 5));
+    run_for_ms(&net, 1000);
+    assert_string_equal(net.server.text, "hello");
+    assert_true(net.server.last.reliable && net.server.last.stream == 3);
+
+    for (size_t i = 0; i < 10; i++) {
+        assert_ok(baton_link_send_unreliable(net.server.endpoint, net.server.last.link, "yes", 3));
+        run_for_ms(&net, 50);
+    }
+    assert_string_equal(net.client.text, "yes");
+    assert_true(!net.client.last.reliable && net.client.last.link == link);
+
+    assert_ok(baton_link_close(net.client.endpoint, link, 42, "Bedtime."));
+    assert_true(baton_endpoint_is_closing(net.client.endpoint));
+    run_for_ms(&net, 1000);
+    assert_false(baton_endpoint_is_closing(net.client.endpoint));
+    assert_int_equal(net.server.last.code, 42);
+    assert_string_equal(net.server.text, "Bedtime.");
+    assert_fails(baton_link_send(net.client.endpoint, link, 0, "", 0), BATON_ERROR_STALE, "closed");
+    pair_destroy(&net);
+}
+
+TEST(a_dial_that_names_a_key_opens_only_to_its_holder) {
+    static const uint8_t secret[BATON_LINK_KEY_BYTES] = {7};
+    pair net = pair_of((baton_endpoint_config){.listen = 1, .secret = secret}, 0);
+    dial(&net, net.address, baton_endpoint_key(net.client.endpoint));
+    assert_int_equal(net.client.last.code, BATON_CLOSE_WRONG_KEY);
+    dial(&net, net.address, baton_endpoint_key(net.server.endpoint));
+    assert_int_equal(net.client.opened, 1);
+    baton_link_figures figures = figures_of(&net.server, net.server.last.link);
+    assert_memory_equal(figures.peer_key, baton_endpoint_key(net.client.endpoint), sizeof secret);
+    pair_destroy(&net);
+}
+
+TEST(an_endpoint_that_does_not_listen_answers_no_one) {
+    pair net = pair_of((baton_endpoint_config){0}, 0);
+    dial(&net, net.address, NULL);
+    run_for_ms(&net, 10000);
+    assert_int_equal(net.client.last.code, BATON_CLOSE_TIMED_OUT);
+    assert_contains(net.client.text, net.address);
+    baton_endpoint_counters counters = {.size = sizeof counters};
+    assert_ok(baton_endpoint_get_counters(net.server.endpoint, &counters));
+    assert_true(counters.dropped_unknown > 0 && counters.datagrams_sent == 0);
+    assert_int_equal(baton_endpoint_next_deadline_us(net.server.endpoint), UINT64_MAX);
+    pair_destroy(&net);
+}
+
+TEST(figures_and_limits_are_each_links_own) {
+    static const uint8_t large[2000];
+    pair net = pair_of((baton_endpoint_config){.listen = 1, .max_message_bytes = 100}, 0);
+    baton_link trusted = dial(&net, net.address, NULL);
+    assert_ok(baton_link_set_limits(net.server.endpoint, net.server.last.link, sizeof large, 0));
+    baton_link stranger = dial(&net, net.address, NULL);
+    assert_ok(baton_link_send(net.client.endpoint, trusted, 0, large, sizeof large));
+    assert_ok(baton_link_send(net.client.endpoint, stranger, 0, large, sizeof large));
+    assert_true(figures_of(&net.client, trusted).queued_bytes >= sizeof large);
+    run_for_ms(&net, 500);
+    assert_int_equal(net.server.messages, 1);
+    assert_true(net.client.last.link == stranger && net.client.last.code == BATON_CLOSE_VIOLATION);
+    baton_link_figures figures = figures_of(&net.client, trusted);
+    assert_in_range(figures.round_trip_us, 40000, 50000);
+    assert_int_equal(figures.queued_bytes, 0);
+    pair_destroy(&net);
+}
+
+TEST(bad_arguments_are_named) {
+    pair net = pair_of((baton_endpoint_config){.listen = 1}, 0);
+    baton_endpoint *client = net.client.endpoint;
+    baton_link link = dial(&net, net.address, NULL);
+    assert_fails(baton_link_dial(client, "nowhere", NULL, &link), BATON_ERROR_ARGUMENT, "nowhere");
+    assert_fails(baton_link_dial(client, "a\nb:1", NULL, &link), BATON_ERROR_ARGUMENT, "printable");
+    assert_fails(baton_link_send(client, link, 4, "", 0), BATON_ERROR_ARGUMENT, "no stream 4");
+    assert_fails(baton_link_send(client, link, 0, NULL, 1), BATON_ERROR_ARGUMENT, "data");
+    assert_ok(baton_link_send(client, link, 0, NULL, 0));
+    assert_ok(baton_link_send_unreliable(client, link, NULL, 0));
+    assert_fails(baton_link_close(client, link, 3, NULL), BATON_ERROR_ARGUMENT, "16 to 255");
+    assert_fails(baton_link_set_limits(client, 0, 0, 0), BATON_ERROR_STALE, "not open");
+    baton_endpoint_config config = {.size = sizeof config};
+    assert_fails(baton_endpoint_create(&config, &client), BATON_ERROR_ARGUMENT, "transport");
+    run_for_ms(&net, 100);
+    assert_int_equal(net.server.messages, 2);
+    pair_destroy(&net);
+}
+
+TEST(creating_and_dialling_survive_each_refused_allocation) {
+    pair net = pair_of((baton_endpoint_config){0}, 0);
+    baton_result result = BATON_ERROR_MEMORY;
+    for (size_t call = 1; result == BATON_ERROR_MEMORY; call++) {
+        counting_allocator memory;
+        counting_allocator_start(&memory);
+        memory.refuse_at = call;
+        baton_endpoint_config config = {sizeof config, net.client.transport,
+                                        .allocator = &memory.allocator};
+        baton_endpoint *endpoint = NULL;
+        baton_link link;
+        result = baton_endpoint_create(&config, &endpoint);
+        if (result == BATON_OK) result = baton_link_dial(endpoint, net.address, NULL, &link);
+        baton_endpoint_destroy(endpoint);
+        assert_int_equal(memory.live, 0);
+    }
+    assert_ok(result);
+    pair_destroy(&net);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            a_message_sent_while_dialling_is_answered_and_the_reason_for_closing_arrives),
+        cmocka_unit_test(a_dial_that_names_a_key_opens_only_to_its_holder),
+        cmocka_unit_test(an_endpoint_that_does_not_listen_answers_no_one),
+        cmocka_unit_test(figures_and_limits_are_each_links_own),
+        cmocka_unit_test(bad_arguments_are_named),
+        cmocka_unit_test(creating_and_dialling_survive_each_refused_allocation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
