@@ -47,6 +47,8 @@ void bt_absence_excuse_others(baton_session *session, uint64_t gap_us) {
         return;
     }
     excuse(session, &host->lineup.majority_heard_us, gap_us);
+    excuse(session, &host->lineup.witness.heard_us, gap_us);
+    excuse(session, &session->witness.seen_us, gap_us);
     for (size_t i = 0; i < host->members.count; i++) {
         bt_member *member = bt_member_at(host, i);
         excuse(session, &member->seen_us, gap_us);

@@ -52,6 +52,7 @@ void bt_begin_round(baton_session *session, const bt_deed *deed, uint64_t term) 
     bt_line_sign(&session->proof.line, &session->self.identity);
     session->ballot = (bt_ballot){.promised_round = deed->round};
     session->candidacy = (bt_candidacy){0};
+    session->witness.due_us = 0;
 }
 
 /* Whoever may come to host a side adrift must know where to look for the side that it left. */
@@ -141,10 +142,11 @@ static bool may_change_sides(const baton_session *session) {
     const bt_line *offered = &session->offered.line;
     if (bt_search_is_directed_to(session, bt_line_host(offered))) return true;
     if (session->host) return false;
-    if (!session->news.started && !session->follower.link)
-        return true; /* It has nothing to lose. */
+    bool lost_host = bt_follower_has_lost_host(session);
+    /* One that has been shown nothing has nothing to lose. */
+    if (!session->news.started && (!session->follower.link || lost_host)) return true;
     if (offered->term == line->term) return bt_proof_departure_from(&session->offered, line->side);
-    if (!bt_follower_has_lost_host(session)) return false;
+    if (!lost_host) return false;
 
     bool majority = offered->side == line->lineage;
     const bt_deed *deed = bt_proof_last_deed(&session->offered);
@@ -154,7 +156,7 @@ static bool may_change_sides(const baton_session *session) {
     /* An heir goes adrift itself, and lets a meeting decide. Anyone else takes what there is. */
     bool resigned = !bt_line_is_heir(line, bt_own_rank(session)) &&
                     bt_follower_silence_us(session) >= session->rules.adrift_us;
-    return majority || by_our_heir || resigned || !session->news.started;
+    return majority || by_our_heir || resigned;
 }
 
 bool bt_may_follow_offered(const baton_session *session) {

@@ -21,6 +21,7 @@ enum {
 static bt_electorate electorate_of(const baton_session *session) {
     return (bt_electorate){.electors = session->host->members.items,
                            .count = session->host->members.count,
+                           .goodbyes = &session->goodbyes,
                            .rules = &session->rules,
                            .now_us = session->now_us,
                            .tick = bt_host_last_tick(session),
@@ -45,6 +46,7 @@ static void publish(baton_session *session) {
     for (size_t i = 0; i < session->host->members.count; i++) {
         bt_member_at(session->host, i)->line_due_us = 0;
     }
+    session->witness.due_us = 0;
     bt_council_tally(session);
 }
 
@@ -125,19 +127,9 @@ static bool is_time_to_settle(const baton_session *session) {
     return bt_clock_ticks_played(session) >= since + ticks || has_gathered_everyone(session);
 }
 
-static void note_resignations(baton_session *session) {
-    const bt_line *line = &session->proof.line;
-    for (const bt_voter *voter = line->voters + 1; voter < line->voters + line->voter_count;
-         voter++) {
-        if (bt_goodbyes_have_resignation(&session->goodbyes, voter))
-            bt_lineup_resign(&session->host->lineup, line, voter);
-    }
-}
-
 void bt_council_step(baton_session *session) {
     bt_host *host = session->host;
     bt_line *line = &session->proof.line;
-    note_resignations(session);
     bt_council_tally(session);
 
     bt_electorate electorate = electorate_of(session);

@@ -99,7 +99,7 @@ static void on_closed(baton_session *session, const bt_link_event *event) {
     if (contact) bt_search_on_closed(session, contact, event);
     const bt_caller *caller = bt_callers_of_link(&session->callers, event->link);
     if (caller && (caller->seated || bt_books_seat_of_key(&session->books, &caller->key)))
-        bt_goodbyes_note(&session->goodbyes, caller, event);
+        bt_goodbyes_note(&session->goodbyes, &session->proof.line, caller, event);
     if (caller && caller->member) bt_member_on_link_closed(session, caller->member, event->code);
     bt_callers_remove(&session->callers, event->link);
 }

@@ -93,6 +93,7 @@ static void canvass(baton_session *session) {
         bt_link_id link = won_over >> rank & 1 ? 0 : link_to(session, &line->voters[rank].key);
         if (link) bt_post(session, link, BT_CHANNEL_UNRELIABLE);
     }
+    if (line->witnessed && !(won_over >> BT_WITNESS_RANK & 1)) bt_testimony_ask(session, &ask);
     candidacy->ask_due_us = session->now_us + BT_ELECTION_REPEAT_US;
 }
 
@@ -220,26 +221,33 @@ static void give_way(baton_session *session, const bt_vote *vote) {
         candidacy->not_before_us = session->now_us + stagger_us(session);
 }
 
+bool bt_election_count(baton_session *session, size_t rank, const bt_vote *vote) {
+    bt_candidacy *candidacy = &session->candidacy;
+    bt_candidacy_stage asked_in = vote->binding ? BT_CANDIDACY_STANDING : BT_CANDIDACY_SOUNDING;
+    if (candidacy->stage != asked_in || vote->round != candidacy->deed.round) return false;
+
+    if (vote->verdict == BT_VERDICT_HOST_ALIVE) candidacy->host_reported_us = session->now_us;
+    if (vote->verdict == BT_VERDICT_PROMISED) give_way(session, vote);
+    if (vote->verdict != BT_VERDICT_GRANTED) return vote->verdict == BT_VERDICT_BEHIND;
+    candidacy->backers |= 1U << rank;
+    if (vote->binding && !(candidacy->deed.signers >> rank & 1)) {
+        bt_deed_add_vote(&candidacy->deed, rank, &vote->signature);
+    }
+    return false;
+}
+
 bool bt_election_on_vote(baton_session *session, bt_link_id link, bt_reader *reader) {
     bt_vote vote = bt_read_vote(reader);
     if (!bt_reader_done(reader)) return false;
-    bt_candidacy *candidacy = &session->candidacy;
-    bt_candidacy_stage asked_in = vote.binding ? BT_CANDIDACY_STANDING : BT_CANDIDACY_SOUNDING;
     bt_link_info voter;
-    if (candidacy->stage != asked_in || vote.round != candidacy->deed.round ||
-        !bt_describe_link(session, link, &voter)) {
-        return true;
-    }
-    size_t rank = bt_line_rank_of(&candidacy->deed.base, &voter.peer_key, vote.ticket);
-    if (rank == BT_UNRANKED) return true;
-
-    if (vote.verdict == BT_VERDICT_HOST_ALIVE) candidacy->host_reported_us = session->now_us;
-    if (vote.verdict == BT_VERDICT_PROMISED) give_way(session, &vote);
-    if (vote.verdict == BT_VERDICT_BEHIND) bt_send_proof(session, link);
-    if (vote.verdict != BT_VERDICT_GRANTED) return true;
-    candidacy->backers |= 1U << rank;
-    if (vote.binding && !(candidacy->deed.signers >> rank & 1)) {
-        bt_deed_add_vote(&candidacy->deed, rank, &vote.signature);
-    }
+    if (!bt_describe_link(session, link, &voter)) return true;
+    size_t rank = bt_line_rank_of(&session->candidacy.deed.base, &voter.peer_key, vote.ticket);
+    if (rank != BT_UNRANKED && bt_election_count(session, rank, &vote))
+        bt_send_proof(session, link);
     return true;
+}
+
+void bt_election_note_promise(baton_session *session, uint64_t round) {
+    session->host->must_stand = true;
+    session->candidacy.highest_round = BT_MAX(session->candidacy.highest_round, round);
 }

@@ -3,6 +3,7 @@
 #define BT_SESSION_ELECTION_H
 
 #include "link/endpoint.h"
+#include "relay/ballot.h"
 #include "relay/deed.h"
 
 enum {
@@ -33,5 +34,9 @@ uint64_t bt_election_deadline_us(const baton_session *session);
 /* Each returns false if the message is malformed. */
 bool bt_election_on_ask(baton_session *session, bt_link_id link, bt_reader *reader);
 bool bt_election_on_vote(baton_session *session, bt_link_id link, bt_reader *reader);
+/* Counts a voter's answer. Returns whether that voter needs to be sent the proof. */
+bool bt_election_count(baton_session *session, size_t rank, const bt_vote *vote);
+/* A voter of the host's line has promised a later round, so the host must stand again. */
+void bt_election_note_promise(baton_session *session, uint64_t round);
 
 #endif

@@ -18,13 +18,16 @@ typedef struct bt_goodbye {
 
 typedef struct bt_goodbyes {
     bt_goodbye items[BT_GOODBYES_KEPT];
-    size_t count; /* Ever. */
+    size_t count; /* Of places used, counting each time round. */
 } bt_goodbyes;
 
 /* The reason that goes with BT_CLOSE_RESIGNED is the ticket, in hexadecimal. */
 void bt_resignation_reason(bt_reason reason, uint64_t ticket);
+/* A resignation is kept for as long as `line`, the present one, has that voter. */
+void bt_goodbyes_add(bt_goodbyes *goodbyes, const bt_line *line, const bt_goodbye *goodbye);
 /* Does nothing unless the caller's link was closed with a goodbye. */
-void bt_goodbyes_note(bt_goodbyes *goodbyes, const bt_caller *caller, const bt_link_event *closed);
+void bt_goodbyes_note(bt_goodbyes *goodbyes, const bt_line *line, const bt_caller *caller,
+                      const bt_link_event *closed);
 bool bt_goodbyes_have_process(const bt_goodbyes *goodbyes, const bt_key *key, uint64_t process);
 bool bt_goodbyes_have_resignation(const bt_goodbyes *goodbyes, const bt_voter *voter);
 

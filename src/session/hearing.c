@@ -48,10 +48,8 @@ static void note_vote(baton_session *session, bt_member *member, const bt_ack *a
     bt_elector *elector = &member->elector;
     if (ack->side != line->side) return;
     if (ack->promised_round > line->revision.round) {
-        if (bt_line_rank_of(line, &elector->voter.key, ack->ticket) == BT_UNRANKED) return;
-        session->host->must_stand = true;
-        session->candidacy.highest_round =
-            BT_MAX(session->candidacy.highest_round, ack->promised_round);
+        if (bt_line_rank_of(line, &elector->voter.key, ack->ticket) != BT_UNRANKED)
+            bt_election_note_promise(session, ack->promised_round);
         return;
     }
     elector->heard_us = session->now_us;

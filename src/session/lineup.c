@@ -18,34 +18,25 @@ void bt_lineup_begin(bt_lineup *lineup, const bt_line *first, uint64_t now_us) {
     lineup->agreed = *first;
     lineup->has_agreed = false;
     lineup->majority_heard_us = now_us;
+    lineup->witness = (bt_witness_elector){.key = first->witness, .heard_us = now_us};
 }
 
-bool bt_lineup_has_resigned(const bt_lineup *lineup, uint64_t ticket) {
-    for (size_t i = 0; i < BT_MAX_VOTERS; i++) {
-        if (lineup->resigned[i] == ticket) return true;
-    }
-    return false;
-}
-
-void bt_lineup_resign(bt_lineup *lineup, const bt_line *line, const bt_voter *voter) {
-    if (bt_line_rank_of(line, &voter->key, voter->ticket) == BT_UNRANKED) return;
-    uint64_t resigned[BT_MAX_VOTERS] = {voter->ticket};
-    for (size_t rank = 1; rank < line->voter_count; rank++) {
-        uint64_t ticket = line->voters[rank].ticket;
-        if (bt_lineup_has_resigned(lineup, ticket)) resigned[rank] = ticket;
-    }
-    for (size_t i = 0; i < BT_MAX_VOTERS; i++) lineup->resigned[i] = resigned[i];
-}
-
-/* The ranks that have acknowledged line `count` or later, at `since_us` or later. */
+/* The ranks that have acknowledged line `count` or later, at `since_us` or later. A voter that has
+ * resigned will never vote for an older line, which is all that an acknowledgement says. */
 static unsigned acknowledgers(const bt_lineup *lineup, const bt_line *line,
                               const bt_electorate *electorate, uint64_t count, uint64_t since_us) {
     unsigned ranks = electorate->host_has_voted ? 0 : 1;
     for (size_t rank = 1; rank < line->voter_count; rank++) {
         const bt_elector *elector = bt_electorate_find(electorate, &line->voters[rank]);
-        bool counts = elector ? elector->line_count >= count && elector->heard_us >= since_us
-                              : bt_lineup_has_resigned(lineup, line->voters[rank].ticket);
+        bool counts = elector
+                          ? elector->line_count >= count && elector->heard_us >= since_us
+                          : bt_goodbyes_have_resignation(electorate->goodbyes, &line->voters[rank]);
         if (counts) ranks |= 1U << rank;
+    }
+    const bt_witness_elector *witness = &lineup->witness;
+    if (bt_line_has_witness(line, &witness->key) && witness->line_count >= count &&
+        witness->heard_us >= since_us) {
+        ranks |= 1U << BT_WITNESS_RANK;
     }
     return ranks;
 }

@@ -4,6 +4,7 @@
 #define BT_SESSION_LINEUP_H
 
 #include "relay/line.h"
+#include "session/goodbyes.h"
 #include "session/rules.h"
 
 enum {
@@ -29,9 +30,16 @@ typedef struct bt_elector {
     bool on_trial; /* Confirmation waits for it already, so that it can catch up. */
 } bt_elector;
 
+/* The same, of the relay's witness. */
+typedef struct bt_witness_elector {
+    bt_key key;
+    uint64_t heard_us, line_count;
+} bt_witness_elector;
+
 typedef struct bt_electorate {
     bt_elector *const *electors; /* Everyone but the host. */
     size_t count;
+    const bt_goodbyes *goodbyes;
     const bt_rules *rules;
     uint64_t now_us;
     uint64_t tick;       /* The newest that has ended. */
@@ -43,9 +51,7 @@ typedef struct bt_lineup {
     bool has_agreed; /* False until one has in this round; `agreed` is then the round's first. */
     uint64_t confirmed_tick;
     uint64_t majority_heard_us;
-    /* Tickets of voters that left for good, unpromised. They will never vote for an older line,
-     * which is all that an acknowledgement says. */
-    uint64_t resigned[BT_MAX_VOTERS];
+    bt_witness_elector witness;
 } bt_lineup;
 
 /* Starts a round with its first line. What was confirmed stays so. */
@@ -56,8 +62,6 @@ void bt_lineup_tally(bt_lineup *lineup, const bt_line *line, const bt_electorate
  * The caller then numbers, signs and sends it. */
 bool bt_lineup_revise(const bt_lineup *lineup, bt_line *line, const bt_electorate *electorate);
 
-void bt_lineup_resign(bt_lineup *lineup, const bt_line *line, const bt_voter *voter);
-bool bt_lineup_has_resigned(const bt_lineup *lineup, uint64_t ticket);
 /* A bit for each rank in `line` that was heard from in the last `within_us`. */
 unsigned bt_lineup_heard(const bt_lineup *lineup, const bt_line *line,
                          const bt_electorate *electorate, uint64_t within_us);

@@ -1,5 +1,7 @@
 /* Who should be in the line, and the next single step towards that. Voters change one at a time,
- * so that a majority of one line always overlaps a majority of the next. */
+ * so that a majority of one line always overlaps a majority of the next. That goes for the witness
+ * too, which is why it breaks ties by being in the line only while the others are even in number.
+ */
 #include "session/lineup.h"
 
 #include "base/address.h"
@@ -84,8 +86,13 @@ static void choose_mirrors(const bt_lineup *lineup, const bt_line *line,
     best->nominated_us = electorate->now_us;
 }
 
+/* 0 if the line's witness has given up its vote. */
+static uint64_t witness_heard_us(const bt_lineup *lineup, const bt_line *line) {
+    return bt_line_has_witness(line, &lineup->witness.key) ? lineup->witness.heard_us : 0;
+}
+
 /* The one that has been silent longest goes first: the others may yet come back. One that has
- * resigned goes last, since it counts towards every majority until then. */
+ * resigned goes last, after the witness too, since it counts towards every majority until then. */
 static bool remove_silent_voter(const bt_lineup *lineup, bt_line *line,
                                 const bt_electorate *electorate) {
     size_t worst = 0;
@@ -94,12 +101,19 @@ static bool remove_silent_voter(const bt_lineup *lineup, bt_line *line,
         const bt_elector *elector = bt_electorate_find(electorate, &line->voters[rank]);
         if (elector && elector->may_vote && !is_silent(elector, electorate)) continue;
         uint64_t heard_us = elector ? elector->heard_us : 0;
-        if (bt_lineup_has_resigned(lineup, line->voters[rank].ticket))
-            heard_us = electorate->now_us;
+        if (bt_goodbyes_have_resignation(electorate->goodbyes, &line->voters[rank]))
+            heard_us = electorate->now_us + 1;
         if (heard_us < worst_heard_us) {
             worst = rank;
             worst_heard_us = heard_us;
         }
+    }
+    uint64_t heard_us = witness_heard_us(lineup, line);
+    bool silent = electorate->now_us - heard_us >= bt_lapse_us(electorate->rules);
+    bool resignation = worst_heard_us == electorate->now_us + 1;
+    if (line->witnessed && (resignation || (silent && heard_us < worst_heard_us))) {
+        bt_line_set_witness(line, NULL);
+        return true;
     }
     if (worst) bt_line_remove(line, worst);
     return worst != 0;
@@ -174,6 +188,17 @@ static bool add_voter(bt_line *line, const bt_electorate *electorate) {
     return false;
 }
 
+static bool seat_witness(const bt_lineup *lineup, bt_line *line, const bt_electorate *electorate) {
+    const bt_witness_elector *witness = &lineup->witness;
+    bool wanted =
+        line->heir_count > 0 && line->voter_count % 2 == 0 &&
+        (line->witnessed || (witness->line_count > 0 &&
+                             electorate->now_us - witness->heard_us < electorate->rules->hold_us));
+    if (wanted == line->witnessed) return false;
+    bt_line_set_witness(line, wanted ? &witness->key : NULL);
+    return true;
+}
+
 static bool update_addresses(bt_line *line, const bt_electorate *electorate) {
     bool moved = false;
     for (size_t rank = 1; rank < line->voter_count; rank++) {
@@ -190,10 +215,11 @@ bool bt_lineup_revise(const bt_lineup *lineup, bt_line *line, const bt_electorat
     if (!bt_lineup_is_current(lineup, line) || electorate->host_has_voted) return false;
     bt_line next = *line;
     /* After the first of these, every voter in the line has an elector. */
-    bool changed =
-        remove_silent_voter(lineup, &next, electorate) || demote_unfit_heir(&next, electorate) ||
-        promote_caught_up(lineup, &next, electorate) || reorder_heirs(&next, electorate) ||
-        add_voter(&next, electorate) || update_addresses(&next, electorate);
+    bool changed = remove_silent_voter(lineup, &next, electorate) ||
+                   demote_unfit_heir(&next, electorate) ||
+                   promote_caught_up(lineup, &next, electorate) ||
+                   reorder_heirs(&next, electorate) || add_voter(&next, electorate) ||
+                   seat_witness(lineup, &next, electorate) || update_addresses(&next, electorate);
     if (!changed) return false;
 
     /* A host that has gone deaf would shrink the line for members who can still hear it, and so

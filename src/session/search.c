@@ -178,12 +178,13 @@ void bt_search_on_closed(baton_session *session, bt_contact *contact, const bt_l
     }
 }
 
-static void consider_as_member(baton_session *session, const bt_contact *informant,
+/* `informant` is NULL for the witness. */
+static void consider_as_member(baton_session *session, const bt_key *informant,
                                const bt_sighting *sighting) {
     const bt_line *line = &session->proof.line;
     bool same_side = sighting->side == line->side;
-    bool from_host = bt_key_equal(&informant->key, bt_line_host(line));
-    bool admitting = from_host && sighting->live && bt_key_equal(&sighting->host, &informant->key);
+    bool from_host = informant && bt_key_equal(informant, bt_line_host(line));
+    bool admitting = from_host && sighting->live && bt_key_equal(&sighting->host, informant);
     if (admitting && !session->news.started && !session->follower.welcome.number)
         session->follower.heard_us = session->now_us;
     if (!sighting->live && !from_host) session->search.fellow_seen_us = session->now_us;
@@ -199,6 +200,23 @@ static void consider_as_member(baton_session *session, const bt_contact *informa
         bool sent = from_host && session->follower.dismissed && !same_side;
         bt_search_pursue(session, &sighting->host, sent);
     }
+}
+
+static void consider(baton_session *session, const bt_key *informant, const bt_sighting *sighting) {
+    if (!session->host) {
+        consider_as_member(session, informant, sighting);
+    } else if (sighting->live && sighting->lineage != session->search.known_lineage) {
+        bt_search_pursue(session, &sighting->host, false);
+    }
+}
+
+void bt_search_heed_witness(baton_session *session, const bt_sighting *sighting) {
+    if (bt_is_own_key(session, &sighting->host)) return;
+    if (!bt_contacts_find(&session->contacts, &sighting->host)) {
+        bt_contacts_note(&session->contacts, &sighting->host, &sighting->address, NULL,
+                         session->now_us);
+    }
+    consider(session, NULL, sighting);
 }
 
 bool bt_search_on_sighting(baton_session *session, const bt_contact *informant, bt_reader *reader) {
@@ -217,10 +235,6 @@ bool bt_search_on_sighting(baton_session *session, const bt_contact *informant, 
     bt_contact source = *informant;
     bt_contacts_note(&session->contacts, &sighting.host, &sighting.address, &source.address,
                      session->now_us);
-    if (!session->host) {
-        consider_as_member(session, &source, &sighting);
-    } else if (sighting.live && sighting.lineage != session->search.known_lineage) {
-        bt_search_pursue(session, &sighting.host, false);
-    }
+    consider(session, &source.key, &sighting);
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "session/approach.h"
 #include "session/contacts.h"
+#include "session/messages.h"
 
 typedef struct bt_search {
     bt_approach approach;
@@ -25,5 +26,7 @@ void bt_search_on_opened(baton_session *session, bt_contact *contact);
 void bt_search_on_closed(baton_session *session, bt_contact *contact, const bt_link_event *event);
 /* False if the message is malformed. */
 bool bt_search_on_sighting(baton_session *session, const bt_contact *informant, bt_reader *reader);
+/* The witness's word on who holds the code. */
+void bt_search_heed_witness(baton_session *session, const bt_sighting *sighting);
 
 #endif

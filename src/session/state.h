@@ -15,6 +15,7 @@
 #include "session/outbox.h"
 #include "session/receipts.h"
 #include "session/search.h"
+#include "session/testimony.h"
 #include "session/ticker.h"
 
 #include <baton/status.h>
@@ -73,6 +74,7 @@ struct baton_session {
     bt_ballot ballot;
     bt_candidacy candidacy;
     bt_search search;
+    bt_witness_box witness;
     uint64_t reclaiming_until_us;
 
     bt_host *host;

@@ -49,7 +49,8 @@ static void see_off(baton_session *session, const bt_key *former, const bt_candi
         bt_books_set_number(&session->books, member->marks, BT_MARKS_LAPSES,
                             member->elector.lapses + DEPOSITION_LAPSES);
     } else if (won->deed.signers & 1) {
-        bt_lineup_resign(&session->host->lineup, &session->proof.line, &won->deed.base.voters[0]);
+        bt_goodbyes_add(&session->goodbyes, &session->proof.line,
+                        &(bt_goodbye){*former, member->process, won->deed.base.voters[0].ticket});
     }
     bt_member_depart(session, member, BT_CLOSE_UNWANTED,
                      won->invited ? "they quit" : "the host was lost");

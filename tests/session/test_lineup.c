@@ -4,6 +4,7 @@
 
 enum {
     OTHERS = 8,
+    WITNESS = OTHERS + 1,
     SECOND_US = 1000000
 };
 
@@ -14,7 +15,9 @@ typedef struct court {
     bt_lineup lineup;
     bt_elector members[OTHERS + 1];
     bt_elector *others[OTHERS];
+    bt_goodbyes goodbyes;
     bt_electorate electorate;
+    bool relayed;
 } court;
 
 static void acknowledge(court *self, size_t member) {
@@ -26,16 +29,20 @@ static void acknowledge(court *self, size_t member) {
 
 /* A tick, in which the members whose bits are set acknowledge everything. */
 static bool step(court *self, unsigned members) {
-    size_t voters = self->line.voter_count;
+    size_t voters = self->line.voter_count + self->line.witnessed;
     self->electorate.tick++;
     self->electorate.now_us += SECOND_US / 10;
     for (size_t i = 1; i <= self->electorate.count; i++) {
         if (members >> i & 1) acknowledge(self, i);
     }
+    if (self->relayed && members >> WITNESS & 1) {
+        self->lineup.witness.heard_us = self->electorate.now_us;
+        self->lineup.witness.line_count = self->line.revision.count;
+    }
     bt_lineup_tally(&self->lineup, &self->line, &self->electorate);
     bool changed = bt_lineup_revise(&self->lineup, &self->line, &self->electorate);
     self->line.revision.count += changed;
-    assert_in_range(self->line.voter_count, voters - 1, voters + 1);
+    assert_in_range(self->line.voter_count + self->line.witnessed, voters - 1, voters + 1);
     return changed;
 }
 
@@ -46,7 +53,8 @@ static void run(court *self, unsigned members, size_t ticks) {
 static void convene(court *self, size_t others) {
     *self = (court){.line = dynasty_line(1, 0)};
     assert_ok(bt_rules_from_config(&self->rules, &(baton_session_config){0}));
-    self->electorate = (bt_electorate){self->others, others, &self->rules, .now_us = 9 * SECOND_US};
+    self->electorate = (bt_electorate){self->others, others, &self->goodbyes, &self->rules,
+                                       .now_us = 9 * SECOND_US};
     for (size_t i = 1; i <= OTHERS; i++) {
         self->members[i] =
             (bt_elector){.voter = dynasty_voter(i), .may_vote = true, .may_inherit = true};
@@ -149,6 +157,68 @@ TEST(a_host_that_has_voted_confirms_and_changes_nothing) {
     assert_int_equal(all.line.voter_count, 3);
 }
 
+static void convene_with_relay(court *self, size_t others) {
+    convene(self, others);
+    self->relayed = true;
+    run(self, ~0U, 3);
+}
+
+TEST(the_witness_is_in_the_line_only_while_the_voters_could_split_in_half) {
+    court all;
+    convene_with_relay(&all, 0);
+    for (size_t others = 0; others <= OTHERS; others++) {
+        all.electorate.count = others;
+        run(&all, ~0U, 8);
+        assert_int_equal(all.line.witnessed, others == 1 || others == 3 || others == 5);
+    }
+}
+
+TEST(with_the_witness_a_host_outlasts_half_of_its_voters) {
+    for (size_t others = 1; others <= 5; others += 2) {
+        court all;
+        convene_with_relay(&all, others);
+        run(&all, ((1U << (others + 1) / 2) - 1) | 1U << WITNESS, 30);
+        assert_int_equal(all.line.voter_count, (others + 1) / 2);
+        assert_int_equal(all.lineup.majority_heard_us, all.electorate.now_us);
+        assert_int_equal(all.lineup.confirmed_tick, all.electorate.tick);
+    }
+}
+
+TEST(a_silent_witness_holds_nothing_up_and_is_taken_out) {
+    court all;
+    convene_with_relay(&all, 1);
+    for (size_t i = 0; i < 20; i++) {
+        step(&all, ~(1U << WITNESS));
+        assert_int_equal(all.lineup.confirmed_tick, all.electorate.tick);
+    }
+    assert_false(all.line.witnessed);
+}
+
+TEST(a_witness_with_a_new_key_does_not_count_until_a_majority_readmits_it) {
+    court all;
+    convene_with_relay(&all, 1);
+    all.lineup.witness.key.bytes[0] ^= 1;
+    run(&all, 1U << WITNESS, 30);
+    assert_int_equal(all.lineup.agreed.voter_count, 2);
+    assert_true(all.electorate.now_us - all.lineup.majority_heard_us > 2 * SECOND_US);
+    run(&all, ~0U, 5);
+    assert_true(bt_line_has_witness(&all.lineup.agreed, &all.lineup.witness.key));
+}
+
+TEST(a_resignation_needs_no_witness_however_many_others_leave) {
+    court all;
+    convene_with_relay(&all, 1);
+    all.electorate.count = 0;
+    const bt_voter *leaver = &all.members[1].voter;
+    for (uint64_t i = 0; i < 3 * BT_GOODBYES_KEPT; i++) {
+        bt_goodbyes_add(&all.goodbyes, &all.line,
+                        &(bt_goodbye){leaver->key, 1, leaver->ticket + i});
+    }
+    run(&all, 0, 3);
+    assert_int_equal(all.lineup.agreed.voter_count, 1);
+    assert_int_equal(all.lineup.confirmed_tick, all.electorate.tick);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_line_fills_one_voter_at_a_time_in_the_order_of_joining),
@@ -159,6 +229,11 @@ int main(void) {
         cmocka_unit_test(an_heir_that_falls_behind_is_demoted_unless_it_is_the_last),
         cmocka_unit_test(steady_and_preferred_members_inherit_first),
         cmocka_unit_test(a_host_that_has_voted_confirms_and_changes_nothing),
+        cmocka_unit_test(the_witness_is_in_the_line_only_while_the_voters_could_split_in_half),
+        cmocka_unit_test(with_the_witness_a_host_outlasts_half_of_its_voters),
+        cmocka_unit_test(a_silent_witness_holds_nothing_up_and_is_taken_out),
+        cmocka_unit_test(a_witness_with_a_new_key_does_not_count_until_a_majority_readmits_it),
+        cmocka_unit_test(a_resignation_needs_no_witness_however_many_others_leave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
