@@ -2,6 +2,7 @@
 #ifndef BATON_BATON_H
 #define BATON_BATON_H
 
+#include <baton/audience.h>
 #include <baton/containers.h>
 #include <baton/core.h>
 #include <baton/events.h>
@@ -19,6 +20,7 @@
 #include <baton/status.h>
 #include <baton/succession.h>
 #include <baton/transport.h>
+#include <baton/tree.h>
 #include <baton/udp.h>
 #include <baton/world.h>
 

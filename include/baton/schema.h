@@ -26,8 +26,10 @@ enum {
 enum {
     BATON_MAX_NAME_BYTES = 63, /* Of a type, a field, an enum value, a request or a player. */
     BATON_MAX_TYPES = 1024,
-    BATON_MAX_FIELDS = 64,  /* In one type. */
-    BATON_MAX_MEMBERS = 16, /* In one element of a list or map. */
+    BATON_MAX_FIELDS = 64,        /* In one type. */
+    BATON_MAX_RECORD_FIELDS = 60, /* In the shared record, or in a player's. */
+    BATON_MAX_ANCESTORS = 16,     /* Of one entity: its parent, and that one's, and so on. */
+    BATON_MAX_MEMBERS = 16,       /* In one element of a list or map. */
     BATON_MAX_ENUM_VALUES = 1024,
     BATON_DEFAULT_CEILING_BYTES = 64 * 1024,
     BATON_MAX_CEILING_BYTES = 16 * 1024 * 1024
@@ -102,6 +104,11 @@ typedef struct baton_type_config {
     baton_lifetime lifetime;
     baton_on_leave on_leave;
     uint32_t always_relevant; /* Nonzero: sent to every player, however far away. */
+    /* EVERYONE; or GROUP, for entities that are sent only to the members of their group. */
+    baton_audience audience;
+    double range;          /* How far away its entities are still sent; the session's radius. */
+    double priority;       /* Its weight when a player's budget is short; 1. */
+    uint32_t send_rate_hz; /* The most updates of one entity in a second; the session's rate. */
     uint32_t reserved;
 } baton_type_config;
 
@@ -134,6 +141,17 @@ typedef struct baton_field_config {
      * for a number whose range leaves out zero, the end of the range nearest to it. Every machine
      * reads a default rounded, the host included. */
     const baton_value *default_value;
+    /* Like `position`, each of these four marks one field of a type at most, when nonzero. */
+    uint32_t rotation; /* This angle or quat is how the entity, and what it carries, is turned. */
+    /* This string names the entity's group (audience.h). It is written by the host, and is for
+     * everyone or, with no default, for the group. */
+    uint32_t group;
+    /* With either or both of these, this entity field names the parent (tree.h). It is written by
+     * the host, and is for everyone. */
+    uint32_t parent; /* The entity is despawned with its parent. */
+    /* Its position and rotation are relative to the parent's. Without `parent`, it is set down
+     * where it is when the parent is despawned. */
+    uint32_t attachment;
 } baton_field_config;
 
 /* Errors: ARGUMENT, MEMORY. */

@@ -109,12 +109,29 @@ static void add_fields(lua_State *lua, baton_type type, int fields, const char *
     }
 }
 
+static void read_reach(lua_State *lua, int options, baton_type_config *config) {
+    static const char *const audiences[] = {"everyone", "group"};
+    const char *label = config->name;
+    if (bt_lua_push_option(lua, options, label, "audience") &&
+        bt_lua_to_choice(lua, -1, label, "audience", BT_NAMES(audiences)) != 0) {
+        config->audience = BATON_AUDIENCE_GROUP;
+    }
+    const char *subject = bt_lua_push_option(lua, options, label, "range");
+    if (subject) config->range = bt_lua_to_number(lua, -1, subject);
+    subject = bt_lua_push_option(lua, options, label, "priority");
+    if (subject) config->priority = bt_lua_to_number(lua, -1, subject);
+    subject = bt_lua_push_option(lua, options, label, "sendRate");
+    if (subject) config->send_rate_hz = bt_lua_to_count(lua, -1, subject, 1, UINT32_MAX);
+}
+
 static void read_type_options(lua_State *lua, int options, baton_type_config *config) {
-    static const char *const names[] = {"lifetime", "alwaysRelevant", "onLeave", "mode"};
+    static const char *const names[] = {"lifetime", "alwaysRelevant", "onLeave",  "mode",
+                                        "audience", "range",          "priority", "sendRate"};
     static const char *const on_leave[] = {"despawn", "keep", "free"};
     static const char *const modes[] = {"authority", "predicted", "rollback"};
     const char *label = config->name;
     bt_lua_check_options(lua, options, label, BT_NAMES(names));
+    read_reach(lua, options, config);
     if (bt_lua_push_option(lua, options, label, "lifetime")) {
         config->lifetime = bt_lua_to_lifetime(lua, -1, label);
     }

@@ -46,9 +46,10 @@ baton_lifetime bt_lua_to_lifetime(lua_State *lua, int index, const char *label) 
 }
 
 static void check_option_names(const reading *from) {
-    static const char *const names[] = {"audience", "writer",    "lifetime", "default", "min",
-                                        "max",      "precision", "position", "bits",    "values",
-                                        "of",       "key",       "capacity", "maxBytes"};
+    static const char *const names[] = {
+        "audience",  "writer",   "lifetime", "default", "min",    "max",
+        "precision", "position", "bits",     "values",  "of",     "key",
+        "capacity",  "maxBytes", "rotation", "group",   "parent", "attachment"};
     lua_Integer count = bt_lua_push_keys(from->lua, from->table);
     for (lua_Integer i = 2; i <= count; i++) { /* The first key is the kind's. */
         lua_rawgeti(from->lua, -1, i);
@@ -110,12 +111,23 @@ static uint32_t count_option(const reading *from, const char *name) {
     return subject ? bt_lua_to_count(from->lua, -1, subject, 1, UINT32_MAX) : 0;
 }
 
+static bool flag_option(const reading *from, const char *name) {
+    const char *subject = option(from, name);
+    return subject && bt_lua_to_boolean(from->lua, -1, subject);
+}
+
+static void read_purpose(const reading *from) {
+    from->config->position = flag_option(from, "position");
+    from->config->rotation = flag_option(from, "rotation");
+    from->config->group = flag_option(from, "group");
+    from->config->parent = flag_option(from, "parent");
+    from->config->attachment = flag_option(from, "attachment");
+}
+
 static void read_coding(const reading *from) {
     baton_field_config *config = from->config;
     const char *subject = option(from, "precision");
     if (subject) config->precision = bt_lua_to_number(from->lua, -1, subject);
-    subject = option(from, "position");
-    if (subject) config->position = bt_lua_to_boolean(from->lua, -1, subject);
     subject = option(from, "key");
     if (subject) config->key = to_kind(from->lua, -1, subject);
     config->bits = count_option(from, "bits");
@@ -172,6 +184,7 @@ void bt_lua_read_field_spec(lua_State *lua, int index, const char *label, bt_fie
     read_access(&from);
     read_range(&from);
     read_coding(&from);
+    read_purpose(&from);
     read_enum_names(&from);
     read_default(&from, &spec->default_value);
 }

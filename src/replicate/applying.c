@@ -63,7 +63,9 @@ static baton_result check_entry(const bt_applier *applier, const bt_frame *frame
         return refuse(entry, "has an impossible owner");
     }
     baton_player owner = owner_after(entry, row);
-    if (entry->fields & ~bt_visible_fields(applier->audience, entry->type, owner)) {
+    /* This very frame may make the viewer a member. */
+    uint64_t of_group = entry->type->group ? entry->type->for_group : 0;
+    if (entry->fields & ~of_group & ~bt_visible_fields(applier->audience, entry->type, owner)) {
         return refuse(entry, "has a field that is not for this viewer");
     }
     return check_fields(frame, entry, row, values);

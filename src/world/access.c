@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "world/audience.h"
 #include "world/cell.h"
 #include "world/ids.h"
 #include "world/state.h"
@@ -74,7 +75,7 @@ baton_result bt_access_player(const baton_world *world, baton_player player) {
 
 static baton_result find_field(const baton_world *world, baton_field id, unsigned kinds,
                                bt_place *place) {
-    if (id == 0 || id > world->layout.field_count) {
+    if (id == 0 || id > world->layout.field_count - BT_OWN_FIELDS) {
         return BT_FAIL(
             BATON_ERROR_ARGUMENT,
             "the schema has no field %" PRIu32 ". Use an id from baton_schema_add_field.", id);
@@ -101,6 +102,14 @@ static const char *readers_of(const bt_field *field) {
     return "the host";
 }
 
+bool bt_may_read(const baton_world *world, const bt_row *row, const bt_field *field) {
+    uint64_t bit = bt_field_bit(field);
+    return world->role != BT_ROLE_VIEWER ||
+           (bt_audience_mask(row->type, row->owner, world->me) & bit) ||
+           ((row->type->for_group & bit) &&
+            bt_row_admits(world, row, bt_world_row(world, world->me)));
+}
+
 baton_result bt_access_to_read(const baton_world *world, baton_entity entity, baton_field field,
                                unsigned kinds, bt_place *place) {
     if (!world) return BT_FAIL(BATON_ERROR_ARGUMENT, "the world is NULL.");
@@ -111,10 +120,7 @@ baton_result bt_access_to_read(const baton_world *world, baton_entity entity, ba
     }
     BT_TRY(find_field(world, field, kinds, place));
     const bt_type *type = place->row->type;
-    if (world->role != BT_ROLE_VIEWER ||
-        (bt_audience_mask(type, place->row->owner, world->me) & bt_field_bit(place->field))) {
-        return BATON_OK;
-    }
+    if (bt_may_read(world, place->row, place->field)) return BATON_OK;
     return BT_FAIL(BATON_ERROR_HIDDEN,
                    "field \"%s.%s\" of entity %" PRIu64
                    " is for %s only. Read it there, or widen its audience.",

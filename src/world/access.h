@@ -20,6 +20,7 @@ baton_result bt_access_as_host(const baton_world *world, const char *act);
 /* 0 passes. Errors: STALE, ARGUMENT. */
 baton_result bt_access_player(const baton_world *world, baton_player player);
 
+bool bt_may_read(const baton_world *world, const bt_row *row, const bt_field *field);
 /* Errors: ARGUMENT, STALE, and HIDDEN or DENIED. */
 baton_result bt_access_to_read(const baton_world *world, baton_entity entity, baton_field field,
                                unsigned kinds, bt_place *place);

@@ -1,6 +1,7 @@
 /* The checksum is XXH64 over a series of pieces, each seeded with the hash so far. */
 #include "world/checksum.h"
 
+#include "world/audience.h"
 #include "world/cell.h"
 #include "world/cell_coding.h"
 #include "world/container.h"
@@ -41,6 +42,7 @@ static uint64_t add_row(uint64_t hash, const bt_row *row, uint64_t mask) {
     hash = add_number(add_number(hash, row->id), row->owner);
     for (; mask; mask &= mask - 1) {
         const bt_field *field = &row->type->fields[bt_trailing_zeros(mask)];
+        if (bt_field_is_own(field) && bt_field_is_default(row, field)) continue;
         if (bt_kind_is_container(field->shape.kind)) {
             hash = add_container(hash, field, bt_container_of(row, field));
         } else {
@@ -52,13 +54,15 @@ static uint64_t add_row(uint64_t hash, const bt_row *row, uint64_t mask) {
 
 uint64_t bt_world_checksum(const baton_world *world, const bt_checksum_scope *scope) {
     const bt_layout *layout = bt_world_layout(world);
+    const bt_row *viewer = bt_world_row(world, scope->viewer);
+    if (viewer && viewer->type->id != BATON_TYPE_PLAYER) viewer = NULL;
     uint64_t hash = 0;
     for (uint32_t rank = 0; rank < layout->type_count; rank++) {
         const bt_type *type = &layout->types[rank];
         if (type->own && !scope->own_types) continue;
         for (const bt_row *row = bt_world_first_row(world, type); row; row = row->next) {
             if (scope->accepts && !scope->accepts(scope->context, row)) continue;
-            uint64_t seen = bt_audience_mask(type, row->owner, scope->viewer);
+            uint64_t seen = bt_row_audience(world, row, viewer);
             hash = add_row(hash, row, scope->every_field ? type->all_fields : seen);
         }
     }

@@ -51,6 +51,10 @@ static baton_result check_options_fit(const baton_field_config *config) {
         {"precision", config->precision != 0, BT_KIND(FLOAT) | VECTORS},
         {"bits", config->bits != 0, TURNING},
         {"position", config->position != 0, VECTORS},
+        {"rotation", config->rotation != 0, TURNING},
+        {"group", config->group != 0, BT_KIND(STRING)},
+        {"parent", config->parent != 0, BT_KIND(ENTITY)},
+        {"attachment", config->attachment != 0, BT_KIND(ENTITY)},
         {"max_bytes", config->max_bytes != 0, SIZED},
         {"capacity", config->capacity != 0, CONTAINERS},
         {"of", config->of != BATON_KIND_NONE, CONTAINERS},
@@ -146,6 +150,10 @@ static void fill_in(baton_field_config *config) {
     if (!config->capacity && is_among(config->kind, CONTAINERS))
         config->capacity = config->max_bytes;
     config->position = config->position != 0;
+    config->rotation = config->rotation != 0;
+    config->group = config->group != 0;
+    config->parent = config->parent != 0;
+    config->attachment = config->attachment != 0;
 }
 
 static baton_value nearest_to_zero(const bt_shape *shape) {

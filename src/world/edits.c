@@ -32,6 +32,9 @@ static void swap_in(baton_world *world, bt_row *row, const bt_field *field, cons
                     bool noticeable) {
     bt_journal_note(world, BT_CHANGE_CELL, row, field, 0);
     for (uint32_t i = 0; i < field->shape.words; i++) row->words[field->offset + i] = cell[i];
+    if (field == row->type->parent || field == row->type->group) {
+        bt_chains_file(&world->store, row, true);
+    }
     if (noticeable) stamp_field(world, row, field);
 }
 

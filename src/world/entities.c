@@ -6,6 +6,7 @@
 #include "world/preset.h"
 #include "world/receiving.h"
 #include "world/state.h"
+#include "world/ties.h"
 
 #include <inttypes.h>
 
@@ -105,7 +106,7 @@ baton_result baton_despawn(baton_world *world, baton_entity entity) {
     BT_REQUIRE(world);
     bt_row *row;
     BT_TRY(find_to_change(world, entity, "despawn", &row));
-    return bt_world_remove(world, row);
+    return bt_world_despawn(world, row);
 }
 
 baton_result baton_set_owner(baton_world *world, baton_entity entity, baton_player owner) {

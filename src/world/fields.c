@@ -4,6 +4,7 @@
 #include "world/access.h"
 #include "world/cell.h"
 #include "world/edits.h"
+#include "world/ties.h"
 
 #include <baton/fields.h>
 
@@ -34,6 +35,9 @@ static baton_result store(baton_world *world, bt_place place, const baton_value 
     const bt_shape *shape = &place.field->shape;
     bt_word cell[BT_MAX_CELL_WORDS];
     baton_result result = bt_accept_value(world, shape, value, cell);
+    if (result == BATON_OK && place.field == place.row->type->parent) {
+        result = bt_check_parent(world, place.row, cell->bits);
+    }
     if (result != BATON_OK) {
         bt_blame_field(place.field);
         return result;

@@ -68,6 +68,7 @@ static void restore_words(baton_world *world, const bt_change *change) {
     release(world, change->kind, field, place_of(change));
     if (change->kind == BT_CHANGE_CELL) {
         memcpy(place_of(change), old, count * sizeof *old);
+        bt_chains_file(&world->store, change->row, true);
     } else {
         bt_container_replace(bt_container_of(change->row, field), field, change->index, old);
     }

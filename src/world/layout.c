@@ -62,6 +62,11 @@ static void add_to_masks(bt_type *type, const bt_field *field, const bt_declarat
     if (declared->preset.length) type->preset |= bit;
     if (field->shape.lane_count) type->motion |= bit;
     if (config->position) type->position = field;
+    if (config->rotation) type->rotation = field;
+    if (config->group) type->group = field;
+    if (config->parent || config->attachment) type->parent = field;
+    type->dependent |= config->parent != 0;
+    type->attached |= config->attachment != 0;
 }
 
 /* A default is rounded, since machines that are never sent it must read the same as the host. */
@@ -105,7 +110,11 @@ static baton_result compile_fields(const baton_allocator *allocator, const baton
         }
         offset += field->shape.words;
     }
-    return BATON_OK;
+    if (type->group || !type->group_only) return BATON_OK;
+    return BT_FAIL(BATON_ERROR_SCHEMA,
+                   "type \"%s\" is for its group only, but has no field that names one. Declare a "
+                   "string field with `group`.",
+                   type->name);
 }
 
 baton_result bt_layout_compile(const baton_allocator *allocator, const baton_schema *schema,
@@ -117,6 +126,7 @@ baton_result bt_layout_compile(const baton_allocator *allocator, const baton_sch
     if (!layout->types || !layout->type_by_id || !layout->field_by_id) return BATON_ERROR_MEMORY;
     layout->type_count = (uint32_t)schema->types.count;
     layout->field_count = (uint32_t)schema->fields.count;
+    layout->own = layout->field_by_id + layout->field_count + 1 - BT_OWN_FIELDS;
 
     for (baton_type id = 1; id <= layout->type_count; id++) {
         const bt_type_declaration *declared = bt_schema_type(schema, id);
@@ -128,6 +138,10 @@ baton_result bt_layout_compile(const baton_allocator *allocator, const baton_sch
                           .record = id <= BATON_TYPE_PLAYER,
                           .own = declared->own,
                           .always_relevant = declared->config.always_relevant != 0,
+                          .group_only = declared->config.audience == BATON_AUDIENCE_GROUP,
+                          .range = declared->config.range,
+                          .priority = declared->config.priority,
+                          .send_rate_hz = declared->config.send_rate_hz,
                           .lifetime = declared->config.lifetime,
                           .on_leave = declared->config.on_leave};
         layout->type_by_id[id] = type;

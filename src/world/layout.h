@@ -40,10 +40,17 @@ typedef struct bt_type {
     uint64_t all_fields;
     uint64_t for_everyone, for_owner, for_group; /* Disjoint; the rest are for the host alone. */
     uint64_t owner_written;
-    uint64_t preset;          /* The lists and maps that have default elements. */
-    uint64_t motion;          /* The fields that have lanes. */
-    const bt_field *position; /* NULL for none. It need not be motion. */
-    bool record;              /* The shared record's type, or the players'. */
+    uint64_t preset;                           /* The lists and maps that have default elements. */
+    uint64_t motion;                           /* The fields that have lanes. */
+    const bt_field *position;                  /* NULL for none. It need not be motion. */
+    const bt_field *rotation, *group, *parent; /* Likewise. */
+    bool dependent;                            /* It is despawned with its parent. */
+    bool attached;         /* Its position and rotation are relative to its parent's. */
+    bool group_only;       /* Its entities are for the members of their group. */
+    double range;          /* 0 for the session's radius. */
+    double priority;       /* Above 0. */
+    uint32_t send_rate_hz; /* 0 for every send. */
+    bool record;           /* The shared record's type, or the players'. */
     bool own;
     bool always_relevant; /* True of records and own types too. */
     baton_lifetime lifetime;
@@ -52,11 +59,19 @@ typedef struct bt_type {
     bt_word *defaults; /* A new row's words. */
 } bt_type;
 
+/* See own_fields.h. */
+typedef enum bt_own_field {
+    BT_OWN_PINS,   /* Of a player, by entity: whether it is shown. */
+    BT_OWN_GROUPS, /* Of a player: the keys are its groups. */
+    BT_OWN_FIELDS
+} bt_own_field;
+
 typedef struct bt_layout {
     bt_type *types; /* By rank. */
     uint32_t type_count, field_count;
     const bt_type **type_by_id; /* Both from index 1. */
     const bt_field **field_by_id;
+    const bt_field *const *own; /* The last of those, by bt_own_field. */
 } bt_layout;
 
 /* The layout points into `schema`. Free it even after an error: SCHEMA, MEMORY. */
@@ -71,6 +86,10 @@ static inline bool bt_type_is_ordinary(const bt_type *type) {
     return !type->record && !type->own;
 }
 
+static inline bool bt_field_is_own(const bt_field *field) {
+    return field->name[0] == '~';
+}
+
 /* Takes the field of the lowest rank out of a mask that is not empty. */
 static inline const bt_field *bt_take_field(const bt_type *type, uint64_t *mask) {
     const bt_field *field = &type->fields[bt_trailing_zeros(*mask)];
@@ -82,7 +101,7 @@ static inline uint64_t bt_field_bit(const bt_field *field) {
     return UINT64_C(1) << field->rank;
 }
 
-/* The fields that `viewer` is sent, of an entity that `owner` owns. */
+/* The fields that `viewer` is sent, its groups' aside, of an entity that `owner` owns. */
 static inline uint64_t bt_audience_mask(const bt_type *type, baton_player owner,
                                         baton_player viewer) {
     return type->for_everyone | (viewer && owner == viewer ? type->for_owner : 0);

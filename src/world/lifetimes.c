@@ -4,6 +4,7 @@
 #include "world/preset.h"
 #include "world/receiving.h"
 #include "world/state.h"
+#include "world/ties.h"
 
 static uint64_t fields_ended_by(const bt_type *type, baton_lifetime lifetime) {
     uint64_t ended = 0;
@@ -16,7 +17,7 @@ static uint64_t fields_ended_by(const bt_type *type, baton_lifetime lifetime) {
 static baton_result clear_type(baton_world *world, const bt_type *type, baton_lifetime lifetime) {
     if (!type->record && type->lifetime <= lifetime) {
         while (bt_world_row_count(world, type) > 0) {
-            BT_TRY(bt_world_remove(world, bt_world_first_row(world, type)));
+            BT_TRY(bt_world_despawn(world, bt_world_first_row(world, type)));
         }
         return BATON_OK;
     }
@@ -47,11 +48,16 @@ void bt_world_clear_own_writes(baton_world *world, baton_lifetime lifetime, uint
 }
 
 static baton_result release_type(baton_world *world, const bt_type *type, baton_player player) {
-    for (bt_row *row = bt_world_first_row(world, type), *next; row; row = next) {
-        next = row->next;
-        if (row->owner != player) continue;
+    for (bt_row *row = bt_world_first_row(world, type); row;) {
+        if (row->owner != player) {
+            row = row->next;
+            continue;
+        }
+        /* A despawn may take the next row with it. */
+        baton_entity id = row->id;
         BT_TRY(type->on_leave == BATON_ON_LEAVE_FREE ? bt_row_set_owner(world, row, 0)
-                                                     : bt_world_remove(world, row));
+                                                     : bt_world_despawn(world, row));
+        row = bt_store_after(&world->store, type, id);
     }
     return BATON_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "world/audience.h"
 #include "world/cell.h"
 #include "world/edits.h"
 #include "world/ids.h"
@@ -42,7 +43,9 @@ baton_result bt_row_set_owner(baton_world *world, bt_row *row, baton_player owne
     if (row->type->record || row->owner == owner) return BATON_OK;
     if (world->role == BT_ROLE_VIEWER && world->me && row->owner == world->me) {
         /* No group is open on a viewer, so neither this nor the reservation below can fail. */
-        BT_TRY(bt_row_reset(world, row, ~row->type->for_everyone));
+        BT_TRY(bt_row_reset(world, row,
+                            ~(bt_row_audience(world, row, bt_world_row(world, world->me)) &
+                              ~row->type->for_owner)));
         bt_edit_round(row, row->type->owner_written);
     }
     if (!bt_journal_reserve(world, BT_CHANGE_OWNER, NULL)) return BATON_ERROR_MEMORY;

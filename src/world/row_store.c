@@ -79,7 +79,8 @@ static bool add_page(bt_row_store *store, const bt_type *type) {
     size_t count = BT_MIN(table->allocated + 1, MOST_ROWS_IN_PAGE);
     size_t row_bytes = sizeof(bt_row) + type->row_words * sizeof(bt_word);
     if (!BT_RESERVE(allocator, store->pages, store->pages.count + 1) ||
-        !BT_RESERVE(allocator, store->slots, store->slots.count + count)) {
+        !BT_RESERVE(allocator, store->slots, store->slots.count + count) ||
+        !bt_chains_reserve(store, type, count)) {
         return false;
     }
     uint8_t *page = bt_allocate(allocator, count, row_bytes);
@@ -105,6 +106,7 @@ void bt_store_free(bt_row_store *store) {
     bt_free(allocator, store->pages.items);
     bt_free(allocator, store->slots.items);
     bt_free(allocator, store->tables);
+    bt_chains_free(store);
     bt_id_map_free(allocator, &store->slot_of_id);
 }
 
@@ -145,6 +147,7 @@ void bt_store_link(bt_row_store *store, bt_row *row, bt_row *newer) {
     table->count++;
     store->entity_count += bt_type_is_ordinary(row->type);
     join_order(store, row, newer);
+    bt_chains_file(store, row, true);
 }
 
 void bt_store_unlink(bt_row_store *store, bt_row *row) {
@@ -155,6 +158,7 @@ void bt_store_unlink(bt_row_store *store, bt_row *row) {
     table->count--;
     store->entity_count -= bt_type_is_ordinary(row->type);
     leave_order(store, row);
+    bt_chains_file(store, row, false);
 }
 
 void bt_store_reorder(bt_row_store *store, bt_row *row, bt_row *newer) {

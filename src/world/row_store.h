@@ -1,9 +1,10 @@
-/* Where rows live, and the three ways to reach them: by id, by type, and by latest change. */
+/* Where rows live, and the ways to reach them: by id, type, latest change, parent and group. */
 #ifndef BT_WORLD_ROW_STORE_H
 #define BT_WORLD_ROW_STORE_H
 
 #include "base/id_map.h"
 #include "base/memory.h"
+#include "world/chains.h"
 #include "world/pool.h"
 #include "world/rows.h"
 
@@ -22,6 +23,7 @@ typedef struct bt_row_store {
     BT_ARRAY(void *) slots; /* Every row, in use or spare. */
     BT_ARRAY(void *) pages;
     bt_row *newest;
+    bt_chains chains[BT_CHAIN_KINDS];
     size_t entity_count; /* Without records and own types. */
 } bt_row_store;
 

@@ -4,8 +4,10 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "world/hosting.h"
+#include "world/purpose.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #define REFUSE(...) BT_FAIL(BATON_ERROR_SCHEMA, __VA_ARGS__)
@@ -61,6 +63,10 @@ static baton_result append_type(baton_schema *schema, const baton_type_config *c
         .lifetime = config->lifetime ? config->lifetime : BATON_LIFETIME_SCENE,
         .on_leave = config->on_leave,
         .always_relevant = config->always_relevant != 0,
+        .audience = config->audience,
+        .range = config->range + 0.0,
+        .priority = config->priority > 0 ? config->priority : 1,
+        .send_rate_hz = config->send_rate_hz,
     };
     schema->types.items[schema->types.count++] = added;
     if (type) *type = (baton_type)schema->types.count;
@@ -114,6 +120,23 @@ static baton_result check_lifetime(baton_lifetime lifetime) {
     return REFUSE("has lifetime %d. Use a BATON_LIFETIME value.", (int)lifetime);
 }
 
+static baton_result check_reach(const baton_type_config *config) {
+    if (config->audience != BATON_AUDIENCE_EVERYONE && config->audience != BATON_AUDIENCE_GROUP) {
+        return REFUSE("has an audience that only a field can have. Use everyone or group.");
+    }
+    if (config->always_relevant && (config->audience || config->range != 0)) {
+        return REFUSE("is always relevant, so it cannot have a range or be for its group only. "
+                      "Keep one of the two.");
+    }
+    if (!isfinite(config->range) || config->range < 0) {
+        return REFUSE("has range %g. Use a distance, or 0 for the session's.", config->range);
+    }
+    if (config->priority != 0 && !(config->priority >= 1e-3 && config->priority <= 1e3)) {
+        return REFUSE("has priority %g. Use 0.001 to 1000.", config->priority);
+    }
+    return BATON_OK;
+}
+
 static baton_result check_type(const baton_schema *schema, const baton_type_config *config) {
     BT_TRY(bt_name_check(config->name));
     BT_TRY(check_lifetime(config->lifetime));
@@ -123,6 +146,7 @@ static baton_result check_type(const baton_schema *schema, const baton_type_conf
     if ((unsigned)config->on_leave > BATON_ON_LEAVE_FREE) {
         return REFUSE("has on_leave %d. Use a BATON_ON_LEAVE value.", (int)config->on_leave);
     }
+    BT_TRY(check_reach(config));
     if (config->reserved) return REFUSE("sets `reserved`. Leave it zero.");
     if (schema->types.count >= BATON_MAX_TYPES) {
         return BT_FAIL(BATON_ERROR_LIMIT, "would pass the limit of %d types. Merge some.",
@@ -162,8 +186,8 @@ static baton_result append_member(baton_schema *schema, bt_declaration *containe
     return BATON_OK;
 }
 
-static baton_result append_field(baton_schema *schema, baton_type type,
-                                 const baton_field_config *config) {
+baton_result bt_schema_append_field(baton_schema *schema, baton_type type,
+                                    const baton_field_config *config) {
     if (!BT_RESERVE(&schema->allocator, schema->fields, schema->fields.count + 1)) {
         return BT_FAIL(BATON_ERROR_MEMORY, "found no memory.");
     }
@@ -190,22 +214,22 @@ static baton_result check_field(const baton_schema *schema, const bt_type_declar
     if (bt_schema_field_named(schema, type, config->name)) {
         return REFUSE("is already declared. Choose another name.");
     }
-    if (type->field_count == BATON_MAX_FIELDS) {
-        return BT_FAIL(BATON_ERROR_LIMIT, "would pass the limit of %d fields. Split the type.",
-                       BATON_MAX_FIELDS);
+    bool record = type == bt_schema_type(schema, BATON_TYPE_SHARED) ||
+                  type == bt_schema_type(schema, BATON_TYPE_PLAYER);
+    unsigned most = record ? BATON_MAX_RECORD_FIELDS : BATON_MAX_FIELDS;
+    if (type->field_count == most) {
+        return BT_FAIL(BATON_ERROR_LIMIT, "would pass the limit of %u fields. Split the type.",
+                       most);
     }
     if (config->lifetime > type->config.lifetime) {
         return REFUSE("has lifetime %s, but its type has only %s. Lengthen the type's.",
                       baton_lifetime_name(config->lifetime),
                       baton_lifetime_name(type->config.lifetime));
     }
-    for (uint32_t i = 0; config->position && i < type->field_count; i++) {
-        const bt_declaration *other = schema->fields.items[type->fields[i] - 1];
-        if (other->config.position) {
-            return REFUSE("is a position, and so is \"%s\". Keep one.", other->name);
-        }
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        BT_TRY(bt_purpose_check_apart(config, &bt_schema_field(schema, type->fields[i])->config));
     }
-    return BATON_OK;
+    return bt_purpose_check(config, record);
 }
 
 baton_result baton_schema_add_field(baton_schema *schema, baton_type type,
@@ -219,7 +243,7 @@ baton_result baton_schema_add_field(baton_schema *schema, baton_type type,
         given.lifetime = type <= BATON_TYPE_PLAYER ? BATON_LIFETIME_RUN : parent->config.lifetime;
     }
     baton_result result = check_field(schema, parent, &given);
-    if (result == BATON_OK) result = append_field(schema, type, &given);
+    if (result == BATON_OK) result = bt_schema_append_field(schema, type, &given);
     if (result != BATON_OK) {
         return BT_FAIL(result, "field \"%s.%.80s\" %s", parent->name, shown(given.name),
                        baton_error_text());
@@ -241,6 +265,9 @@ static baton_result check_member(const bt_declaration *container,
     }
     if (config->audience || config->writer || config->lifetime || config->position) {
         return REFUSE("sets an audience, writer, lifetime or position. Those are the field's.");
+    }
+    if (config->rotation || config->group || config->parent || config->attachment) {
+        return REFUSE("is marked as a rotation, group or parent. Only a field can be.");
     }
     if (container->preset.length) return REFUSE("comes after the default elements. Add it first.");
     for (uint32_t i = 0; i < container->member_count; i++) {
@@ -279,7 +306,7 @@ baton_result baton_schema_add_member(baton_schema *schema, baton_field container
 
 static baton_result append_copy(baton_schema *schema, baton_type type,
                                 const bt_declaration *field) {
-    BT_TRY(append_field(schema, type, &field->config));
+    BT_TRY(bt_schema_append_field(schema, type, &field->config));
     bt_declaration *copy = schema->fields.items[schema->fields.count - 1];
     while (copy->member_count < field->member_count) {
         BT_TRY(append_member(schema, copy, field->members[copy->member_count]->config));

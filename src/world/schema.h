@@ -26,6 +26,11 @@ bt_declaration *bt_schema_field(const baton_schema *schema, baton_field field);
 baton_result bt_schema_of_field(const baton_schema *schema, baton_field field,
                                 baton_schema **alone);
 
+/* With no check of its name, or against the type's other fields. The error text lacks its subject.
+ * Errors: SCHEMA, LIMIT, MEMORY. */
+baton_result bt_schema_append_field(baton_schema *schema, baton_type type,
+                                    const baton_field_config *config);
+
 /* 0 for no such name. */
 baton_type bt_schema_type_named(const baton_schema *schema, const char *name);
 baton_field bt_schema_field_named(const baton_schema *schema, const bt_type_declaration *type,

@@ -17,9 +17,11 @@ enum {
 };
 
 static const char *const property_names[BT_FORM_PROPERTIES] = {
-    "kind",    "audience", "writer",  "lifetime", "on_leave",  "always_relevant", "position",
-    "key",     "int_min",  "int_max", "min",      "max",       "precision",       "bits",
-    "ceiling", "capacity", "default", "default",  "default y", "default z",       "default w"};
+    "kind",      "audience",  "writer",    "lifetime",  "on_leave", "always_relevant",
+    "position",  "key",       "int_min",   "int_max",   "min",      "max",
+    "precision", "bits",      "ceiling",   "capacity",  "default",  "default",
+    "default y", "default z", "default w", "range",     "priority", "send_rate_hz",
+    "rotation",  "group",     "parent",    "attachment"};
 
 /* The names of the type, field and member that the reading is within. */
 typedef struct path {
@@ -74,7 +76,7 @@ static void show(const bt_form_entry *entry, bt_form_property property, char *sh
     if (choice) {
         (void)snprintf(shown, SHOWN_BYTES, "%s", choice);
     } else if ((property >= BT_FORM_MIN && property <= BT_FORM_PRECISION) ||
-               property >= BT_FORM_DEFAULT_X) {
+               (property >= BT_FORM_DEFAULT_X && property <= BT_FORM_PRIORITY)) {
         (void)snprintf(shown, SHOWN_BYTES, "%.15g", value.number);
     } else {
         (void)snprintf(shown, SHOWN_BYTES, "%" PRId64, value.integer);

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Every property as usual: zero, but for the ends of a range, which are open. */
+/* Every property as usual: zero, but for the ends of a range, which are open, and priority. */
 static bt_form_entry usual_entry(bt_form_level level, const char *name) {
     bt_form_entry entry = {.level = level};
     memcpy(entry.name, name, strlen(name) + 1);
@@ -17,6 +17,7 @@ static bt_form_entry usual_entry(bt_form_level level, const char *name) {
     entry.properties[BT_FORM_INT_MAX].integer = INT64_MAX;
     entry.properties[BT_FORM_MIN].number = -INFINITY;
     entry.properties[BT_FORM_MAX].number = INFINITY;
+    entry.properties[BT_FORM_PRIORITY].number = 1;
     return entry;
 }
 
@@ -61,6 +62,10 @@ static bt_form_entry entry_of(bt_form_level level, const baton_field_config *con
     properties[BT_FORM_WRITER].bits = config->writer;
     properties[BT_FORM_LIFETIME].bits = config->lifetime;
     properties[BT_FORM_POSITION].bits = config->position;
+    properties[BT_FORM_ROTATION].bits = config->rotation;
+    properties[BT_FORM_GROUP].bits = config->group;
+    properties[BT_FORM_PARENT].bits = config->parent;
+    properties[BT_FORM_ATTACHMENT].bits = config->attachment;
     properties[BT_FORM_KEY].bits = config->key;
     if (config->int_min != 0 || config->int_max != 0) {
         properties[BT_FORM_INT_MIN].integer = config->int_min;
@@ -123,8 +128,12 @@ baton_result bt_form_build(const baton_schema *schema, const bt_layout *layout, 
         entry.properties[BT_FORM_LIFETIME].bits = type->lifetime;
         entry.properties[BT_FORM_ON_LEAVE].bits = type->on_leave;
         entry.properties[BT_FORM_ALWAYS_RELEVANT].bits = type->always_relevant;
+        entry.properties[BT_FORM_AUDIENCE].bits = type->group_only ? BATON_AUDIENCE_GROUP : 0;
+        entry.properties[BT_FORM_RANGE].number = type->range;
+        entry.properties[BT_FORM_PRIORITY].number = type->priority;
+        entry.properties[BT_FORM_SEND_RATE].bits = type->send_rate_hz;
         write_entry(form, &entry);
-        for (uint32_t i = 0; i < type->field_count; i++) {
+        for (uint32_t i = 0; i < type->field_count && !bt_field_is_own(&type->fields[i]); i++) {
             write_field(form, bt_schema_field(schema, type->fields[i].id), &type->fields[i]);
         }
         if (!type->own) *game_bytes = form->length;

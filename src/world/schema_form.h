@@ -40,7 +40,14 @@ typedef enum bt_form_property {
     BT_FORM_CAPACITY,
     BT_FORM_DEFAULT_INTEGER,
     BT_FORM_DEFAULT_X, /* And the three parts after it. */
-    BT_FORM_PROPERTIES = BT_FORM_DEFAULT_X + 4
+    BT_FORM_RANGE = BT_FORM_DEFAULT_X + 4,
+    BT_FORM_PRIORITY,
+    BT_FORM_SEND_RATE,
+    BT_FORM_ROTATION,
+    BT_FORM_GROUP,
+    BT_FORM_PARENT,
+    BT_FORM_ATTACHMENT,
+    BT_FORM_PROPERTIES
 } bt_form_property;
 
 typedef struct bt_form_entry {

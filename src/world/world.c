@@ -2,8 +2,10 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/sized.h"
+#include "world/audience.h"
 #include "world/edits.h"
 #include "world/hosting.h"
+#include "world/own_fields.h"
 #include "world/preset.h"
 #include "world/receiving.h"
 #include "world/schema_form.h"
@@ -17,6 +19,7 @@ static baton_result set_up(baton_world *world, const baton_schema *schema) {
     const baton_allocator *allocator = &world->allocator;
     const bt_layout *layout = &world->layout;
     BT_TRY(bt_schema_clone(schema, allocator, &world->schema));
+    BT_TRY(bt_declare_own_fields(world->schema));
     BT_TRY(bt_layout_compile(allocator, world->schema, &world->layout));
     BT_TRY(bt_form_build(world->schema, layout, &world->form, &world->game_form_bytes));
     world->logged = bt_allocate(allocator, layout->field_count + 1, sizeof *world->logged);
@@ -86,7 +89,8 @@ static void narrow_to_view(baton_world *world, bt_row *row, bool same_player) {
     const bt_type *type = row->type;
     uint64_t written = world->me && row->owner == world->me ? type->owner_written : 0;
     /* What a player wrote stays even where it cannot be read, or the reset would reach the host. */
-    uint64_t kept = bt_audience_mask(type, row->owner, world->me) | (same_player ? written : 0);
+    uint64_t kept = bt_row_audience(world, row, bt_world_row(world, world->me));
+    if (same_player) kept |= written;
     baton_result result = bt_row_reset(world, row, ~kept);
     BT_ASSERT(result == BATON_OK);
     /* To a new player the row is newly owned, and that reset was no write of theirs. */

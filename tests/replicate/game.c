@@ -235,6 +235,7 @@ static void write_one_of(baton_world *world, baton_random *random, const bt_row 
     uint64_t rank = baton_random_below(random, row->type->field_count);
     while (!((fields >> rank) & 1)) rank = (rank + 1) % row->type->field_count;
     const bt_field *field = &row->type->fields[rank];
+    if (bt_field_is_own(field)) return;
     if (field->shape.kind == BATON_KIND_LIST || field->shape.kind == BATON_KIND_MAP) {
         change_container(world, random, row->id, field);
         return;

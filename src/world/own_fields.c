@@ -1,0 +1,37 @@
+/* Each is a map. The tilde sorts after any name of the game's. */
+#include "world/own_fields.h"
+
+#include "base/error.h"
+#include "world/schema.h"
+
+#include <baton/audience.h>
+
+static const struct {
+    baton_type type;
+    baton_field_config config;
+} own_fields[BT_OWN_FIELDS] = {
+    [BT_OWN_PINS] = {BATON_TYPE_PLAYER,
+                     {.name = "~pins",
+                      .audience = BATON_AUDIENCE_HOST,
+                      .lifetime = BATON_LIFETIME_PERMANENT,
+                      .key = BATON_KIND_ENTITY,
+                      .of = BATON_KIND_BOOL,
+                      .capacity = BATON_MAX_PINS}},
+    [BT_OWN_GROUPS] = {BATON_TYPE_PLAYER,
+                       {.name = "~groups",
+                        .audience = BATON_AUDIENCE_OWNER,
+                        .lifetime = BATON_LIFETIME_SESSION,
+                        .key = BATON_KIND_STRING,
+                        .of = BATON_KIND_BOOL,
+                        .capacity = BATON_MAX_GROUPS}},
+};
+
+baton_result bt_declare_own_fields(baton_schema *schema) {
+    for (size_t i = 0; i < BT_OWN_FIELDS; i++) {
+        baton_field_config config = own_fields[i].config;
+        config.kind = BATON_KIND_MAP;
+        config.max_bytes = BATON_MAX_CEILING_BYTES;
+        BT_TRY(bt_schema_append_field(schema, own_fields[i].type, &config));
+    }
+    return BATON_OK;
+}
