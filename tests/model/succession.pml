@@ -1,7 +1,8 @@
 /* The election and the line change. docs/model.md says what is abstracted, and why.
  *
  * Set with -D:
- *     MEMBERS  3 or 4
+ *     MEMBERS  2 to 4
+ *     WITNESS  1 for a relay beside up to three members, or 0
  *     ROUNDS   the highest round that may be won: 3 or 4
  *     PLAYED   the highest round whose winner goes on to act as host: ROUNDS, or one less
  *     CHANGES  of the line, in all: up to 3
@@ -18,6 +19,8 @@
 #define PROMOTE_UNHEARD_MEMBER 7
 #define CHANGE_TWO_VOTERS 8
 #define SKIP_FIRST_AGREEMENT 9
+#define KEEP_SEAT_AFTER_RESTART 10
+#define WITNESS_AS_HALF_A_VOTE 11
 
 #define ONE_HOST_A_ROUND 1
 #define LATER_HOSTS_HAVE_TICK 2
@@ -26,12 +29,27 @@
 #define NO_SECOND_TAKEOVER 8 /* It is false, and its failure shows how far the search goes. */
 #define claim(which, truth) assert((CLAIM & which) == 0 || (truth))
 
+/* The witness is two more members, which can only vote: before its restart, and after. */
+#define KEYS (MEMBERS + 2 * WITNESS)
+#if WITNESS
+byte witness = MEMBERS;
+#define IS_RUNNING(m) ((m) < MEMBERS || (m) == witness)
+#else
+#define IS_RUNNING(m) true
+#endif
+
 /* A set of members has a bit for each. */
 #define ONLY(m) (1 << (m))
-#define EVERYONE (ONLY(MEMBERS) - 1)
+#define EVERYONE (ONLY(KEYS) - 1)
+#define WITNESSES (EVERYONE & ~(ONLY(MEMBERS) - 1))
 #define IN(m, set) (((set) >> (m)) & 1)
-#define SIZE(set) (IN(0, set) + IN(1, set) + IN(2, set) + IN(3, set))
-#define MAJORITY(set, of) (2 * SIZE((set) & (of)) > SIZE(of))
+#define SIZE(set) (IN(0, set) + IN(1, set) + IN(2, set) + IN(3, set) + IN(4, set))
+#if FLAW == WITNESS_AS_HALF_A_VOTE
+#define WEIGHT(set) (2 * SIZE(set) - SIZE((set) & WITNESSES))
+#else
+#define WEIGHT(set) SIZE(set)
+#endif
+#define MAJORITY(set, of) (2 * WEIGHT((set) & (of)) > WEIGHT(of))
 
 /* A line is named by its revision, as one number that keeps their order. */
 #define COUNTS (CHANGES + 1)
@@ -46,13 +64,13 @@ byte term[ROUNDS + 1]; /* The round in which its winner's spell began; 0 until i
 byte newest, changes;
 
 /* What each member knows. */
-byte line[MEMBERS], promised[MEMBERS];
-byte votes[MEMBERS]; /* For it, in the round that it has promised; none unless it is standing. */
+byte line[KEYS], promised[KEYS];
+byte votes[KEYS]; /* For it, in the round that it has promised; none unless it is standing. */
 byte hosts;
 
 /* What each host has heard: who has its line, who has at least the one before, and whose mirror
  * has the tick. */
-byte have_line[MEMBERS], have_last[MEMBERS], have_tick[MEMBERS];
+byte have_line[KEYS], have_last[KEYS], have_tick[KEYS];
 
 /* The search follows one tick, the first of some host's spell. Each of these is a set. */
 byte holders; /* Whose world or mirror has it. */
@@ -225,7 +243,7 @@ inline confirm() {
 
 #define IS_CAUGHT_UP(m) (!IN(me, bound) || IN(m, have_tick[me]) || FLAW == PROMOTE_STALE_MIRROR)
 #define IS_INFORMED(m) (IN(m, have_line[me]) || FLAW == PROMOTE_UNHEARD_MEMBER)
-#define IS_FIT(m) (!IN(m, HEIRS(me)) && IS_CAUGHT_UP(m) && IS_INFORMED(m))
+#define IS_FIT(m) (m < MEMBERS && !IN(m, HEIRS(me)) && IS_CAUGHT_UP(m) && IS_INFORMED(m))
 #define OTHER(n) ((me + n) % MEMBERS)
 
 /* Each set gains or loses the members that are given for it. */
@@ -238,8 +256,11 @@ inline change_line() {
     changes < CHANGES && IN(me, hosts) && !HAS_VOTED(me) && IS_AGREED(me) ->
     if
     :: pick = OTHER(1)
-    :: pick = OTHER(2)
+    :: MEMBERS > 2 -> pick = OTHER(2)
     :: MEMBERS > 3 -> pick = OTHER(3)
+#if WITNESS
+    :: pick = (IN(MEMBERS, VOTERS(me)) -> MEMBERS : witness)
+#endif
     fi;
     if
     :: IN(pick, VOTERS(me)) -> propose(ONLY(pick), HEIRS(me) & ONLY(pick))
@@ -298,9 +319,9 @@ inline review() {
     :: else
     fi;
     oldest = latest;
-    for (i : 0 .. MEMBERS - 1) {
+    for (i : 0 .. KEYS - 1) {
         newest = (line[i] > newest -> line[i] : newest);
-        oldest = (line[i] < oldest -> line[i] : oldest);
+        oldest = (IS_RUNNING(i) && line[i] < oldest -> line[i] : oldest);
         if
         :: IN(i, hosts) ->
             latest = (line[i] > latest && IS_AGREED(i) -> line[i] : latest);
@@ -345,6 +366,50 @@ next:   pick = 0
     od
 }
 
+#if WITNESS
+/* ---- The witness: witness.c ---- */
+
+/* It forgets its line and its promise, and any member may then found its lobby anew. */
+inline restart() {
+    !restarted ->
+    if
+    :: pick = 0
+    :: pick = 1
+    :: MEMBERS > 2 -> pick = 2
+    fi;
+    d_step {
+        restarted = true;
+        line[me] = 0;
+        promised[me] = 0;
+        witness = witness + (FLAW != KEEP_SEAT_AFTER_RESTART);
+        me = witness;
+        line[me] = line[pick];
+        promised[me] = ROUND_OF(line[me]);
+        other = HOST_OF(line[me]);
+        acknowledge(other)
+    }
+}
+
+proctype relay() {
+    byte me = MEMBERS;
+    bool restarted;
+end:
+    do
+    :: atomic {
+        if
+        :: learn()
+        :: vote_in(2)
+        :: vote_in(3)
+        :: vote_in(4)
+        :: restart()
+        fi;
+        d_step { review() };
+next:   pick = 0
+    }
+    od
+}
+#endif
+
 /* Member 0 hosts round 1, under any line that everyone has: all of them, but for renaming. */
 init {
     atomic {
@@ -352,11 +417,16 @@ init {
         voters[0] = ONLY(pick) - 1;
         select(pick : 0 .. 2);
         heirs[0] = (ONLY(pick + 1) - 2) & voters[0];
+#if WITNESS
+        select(pick : 0 .. 1);
+        voters[0] = voters[0] | pick << MEMBERS;
+        promised[MEMBERS] = 1;
+#endif
         select(author : 0 .. 1);
         holders = author;
         hosts = ONLY(0);
         term[1] = 1;
-        have_line[0] = EVERYONE & ~ONLY(0);
+        have_line[0] = ONLY(MEMBERS + WITNESS) - 2;
         d_step {
             for (i : 0 .. MEMBERS - 1) {
                 promised[i] = 1
@@ -365,9 +435,14 @@ init {
         }
         run member(0);
         run member(1);
+#if MEMBERS > 2
         run member(2);
+#endif
 #if MEMBERS > 3
-        run member(3)
+        run member(3);
+#endif
+#if WITNESS
+        run relay()
 #endif
     }
 }
