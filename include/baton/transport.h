@@ -14,7 +14,7 @@ extern "C" {
 
 enum {
     BATON_MAX_DATAGRAM_BYTES = 1200,
-    BATON_PULSE_SECRET_BYTES = 48,
+    BATON_PULSE_SECRET_BYTES = 64,
     BATON_ADDRESS_TEXT_BYTES = 64 /* Holds any formatted address and its terminator. */
 };
 

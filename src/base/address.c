@@ -85,6 +85,9 @@ const char *baton_address_format(const baton_address *address, char *text, size_
                        address->port);
     } else if (address && address->family == BATON_FAMILY_IPV6) {
         format_ipv6(address, text, capacity);
+    } else if (address && bt_is_relayed(address)) {
+        (void)snprintf(text, capacity, "relay/%04x%04x", group_at(address, 0),
+                       group_at(address, 1));
     } else {
         (void)snprintf(text, capacity, "no address");
     }

@@ -9,6 +9,20 @@
 
 #include <baton/transport.h>
 
+enum {
+    /* Of a member that is reached through a relay. Its bytes start with that member's alias, which
+     * anyone can work out from a key, so on the wire it is no address. No transport sees one. */
+    BT_FAMILY_RELAYED = 1
+};
+
+static inline bool bt_is_relayed(const baton_address *address) {
+    return address->family == BT_FAMILY_RELAYED;
+}
+
+static inline bool bt_is_routable(const baton_address *address) {
+    return address->family == BATON_FAMILY_IPV4 || address->family == BATON_FAMILY_IPV6;
+}
+
 bool bt_address_equal(const baton_address *a, const baton_address *b);
 void bt_write_address(bt_writer *writer, const baton_address *address);
 baton_address bt_read_address(bt_reader *reader);

@@ -96,9 +96,10 @@ static uint64_t hash_of(const bt_port *port, const hello *asked) {
     return hash | 1;
 }
 
-static bt_link *add_link(bt_port *port, bt_link_table *table, uint64_t hash, bt_source source) {
+static bt_link *add_link(bt_port *port, bt_link_table *table, const hello *asked, uint64_t hash,
+                         bt_source source) {
     if (!bt_shares_take(port->config.allocator, &port->shares, source)) return NULL;
-    bt_link *link = bt_link_table_add(port, table, hash);
+    bt_link *link = bt_link_table_add(port, table, &asked->route.peer, hash);
     if (link) {
         link->source = source;
     } else {
@@ -146,7 +147,7 @@ bt_verdict bt_acceptor_take_hello(bt_port *port, const bt_acceptor *acceptor,
     bt_source source = bt_source_of(&port->shares, &asked.route.peer);
     bt_admission admission = bt_admit(port, source);
     if (admission == BT_ADMISSION_CROWDED) return refuse(port, &asked, BT_REFUSED_CROWDED);
-    link = admission == BT_ADMITTED ? add_link(port, table, hash, source) : NULL;
+    link = admission == BT_ADMITTED ? add_link(port, table, &asked, hash, source) : NULL;
     if (!link) return BT_TAKEN;
     port->key_exchanges++;
     return welcome(port, credentials, link, &asked);

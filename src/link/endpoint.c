@@ -4,6 +4,7 @@
  * already ended is lost, as it would have been a moment earlier. */
 #include "link/endpoint.h"
 
+#include "base/address.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "base/numbers.h"
@@ -12,6 +13,7 @@
 #include "link/events.h"
 #include "link/intake.h"
 #include "link/pulse.h"
+#include "link/punch.h"
 #include "link/transmit.h"
 
 #include <sodium.h>
@@ -80,13 +82,19 @@ static void read_clock(bt_port *port) {
     set_time(port, baton_transport_now_us(port->config.transport));
 }
 
+/* A peer that has two routes may rightly send the same thing by both. */
+static bt_verdict allow_copies(const bt_link *link, bt_verdict verdict) {
+    return verdict == BT_REPLAYED && link->path.punch ? BT_TAKEN : verdict;
+}
+
 static bt_verdict take_data(bt_endpoint *endpoint, const baton_datagram *datagram) {
     bt_reader reader = bt_reader_over(datagram->data, datagram->length);
     bt_header header = bt_read_header(&reader);
     if (reader.left < BT_TAG_BYTES) return BT_MALFORMED;
     bt_link *link = bt_link_table_find(&endpoint->table, header.connection_id);
     if (!link) return BT_UNKNOWN;
-    return bt_link_take_packet(&endpoint->port, link, datagram, header, bt_read_rest(&reader));
+    return allow_copies(
+        link, bt_link_take_packet(&endpoint->port, link, datagram, header, bt_read_rest(&reader)));
 }
 
 /* A WELCOME or FINISH. One forgery a receive is all that a handshake may cost, so that it cannot
@@ -127,18 +135,27 @@ static bt_verdict take_answer(bt_endpoint *endpoint, const baton_datagram *datag
     return take_introduction(endpoint, link, bt_read_rest(&reader));
 }
 
-static bt_verdict take_pulse(const bt_endpoint *endpoint, const baton_datagram *datagram) {
-    if (datagram->length != BT_PULSE_BYTES) return BT_MALFORMED;
+/* A pulse, a probe or an echo. */
+static bt_verdict take_signal(bt_endpoint *endpoint, const baton_datagram *datagram) {
+    bool pulse = datagram->data[0] == BT_PULSE;
+    if (datagram->length != (pulse ? BT_PULSE_BYTES : BT_PROBE_BYTES)) return BT_MALFORMED;
     bt_reader reader = bt_reader_over(datagram->data + 1, datagram->length - 1);
     uint32_t connection_id = (uint32_t)bt_read_uint(&reader, BT_CONNECTION_ID_BYTES);
     bt_link *link = bt_link_table_find(&endpoint->table, connection_id);
-    return link ? bt_pulse_take(&endpoint->port, link, datagram) : BT_UNKNOWN;
+    if (!link) return BT_UNKNOWN;
+    if (!pulse) return bt_punch_take(&endpoint->port, link, datagram);
+    return allow_copies(link, bt_pulse_take(&endpoint->port, link, datagram));
 }
 
-static bt_verdict take_datagram(bt_endpoint *endpoint, const baton_datagram *datagram) {
+static bt_verdict take_datagram(bt_endpoint *endpoint, baton_datagram *datagram) {
+    if (bt_is_forwarded(datagram) && !bt_detour_unwrap(&endpoint->port.detour, datagram)) {
+        return BT_UNKNOWN;
+    }
     if (datagram->length == 0 || datagram->length > BT_MAX_PACKET_BYTES) return BT_MALFORMED;
     if (datagram->data[0] & BT_DATA_PACKET) return take_data(endpoint, datagram);
-    if (datagram->data[0] == BT_PULSE) return take_pulse(endpoint, datagram);
+    if (datagram->data[0] >= BT_PULSE && datagram->data[0] <= BT_ECHO) {
+        return take_signal(endpoint, datagram);
+    }
     if (datagram->data[0] != BT_HELLO) return take_answer(endpoint, datagram);
     return bt_acceptor_take_hello(&endpoint->port, &endpoint->acceptor, &endpoint->credentials,
                                   &endpoint->table, datagram);
@@ -169,8 +186,8 @@ static bool read_transport(bt_endpoint *endpoint) {
             baton_transport_receive(port->config.transport, endpoint->incoming, BT_BATCH_DATAGRAMS);
         if (received == 0) return true;
         for (size_t i = 0; i < received; i++) {
-            const baton_datagram *datagram = &endpoint->incoming[i];
-            count(&port->counters, datagram->length, take_datagram(endpoint, datagram));
+            size_t bytes = endpoint->incoming[i].length;
+            count(&port->counters, bytes, take_datagram(endpoint, &endpoint->incoming[i]));
         }
     }
     return false;
@@ -220,6 +237,14 @@ bool bt_endpoint_poll(bt_endpoint *endpoint, bt_link_event *event) {
     return bt_next_link_event(&endpoint->port, &endpoint->table, event);
 }
 
+static uint64_t flush_link(bt_port *port, bt_link *link) {
+    if (!link->path.punch || link->state != BT_STATE_OPEN) return bt_link_transmit(port, link);
+    bt_punch_begin_flush(port, link);
+    uint64_t link_us = bt_link_transmit(port, link);
+    uint64_t punch_us = bt_punch_end_flush(port, link);
+    return BT_MIN(link_us, punch_us);
+}
+
 void bt_endpoint_flush(bt_endpoint *endpoint, uint64_t now_us) {
     bt_port *port = &endpoint->port;
     set_time(port, now_us);
@@ -228,7 +253,7 @@ void bt_endpoint_flush(bt_endpoint *endpoint, uint64_t now_us) {
         bt_link_wake(port, link);
     }
     for (bt_link *link; (link = bt_chain_first(&port->ready));) {
-        bt_timers_set(&port->flushes, &link->flush_timer, bt_link_transmit(port, link));
+        bt_timers_set(&port->flushes, &link->flush_timer, flush_link(port, link));
         bt_unhook(&link->ready_hook);
     }
     bt_port_send_batch(port);
@@ -266,6 +291,21 @@ uint64_t bt_endpoint_silence_us(const bt_endpoint *endpoint) {
     return endpoint->silence_us;
 }
 
+void bt_endpoint_set_detour(bt_endpoint *endpoint, const bt_detour_config *config) {
+    bt_port *port = &endpoint->port;
+    if (!bt_detour_configure(&port->detour, config)) return;
+    for (size_t i = 0; i < endpoint->table.links.count; i++) {
+        bt_link *link = endpoint->table.links.items[i];
+        if (!link->path.punch) continue;
+        bt_punch_apply_cap(port, link);
+        if (link->state == BT_STATE_OPEN) bt_pulse_update(port, link);
+    }
+}
+
+baton_address bt_endpoint_local_address(const bt_endpoint *endpoint) {
+    return endpoint->port.detour.local;
+}
+
 bool bt_endpoint_is_closing(const bt_endpoint *endpoint) {
     return endpoint->port.in_state[BT_STATE_CLOSING].count > 0;
 }
@@ -281,7 +321,7 @@ baton_result bt_link_dial(bt_endpoint *endpoint, const baton_address *address, c
         return BT_FAIL(BATON_ERROR_LIMIT, "cannot dial: all %zu links are in use.",
                        port->config.max_links);
     }
-    bt_link *made = bt_link_table_add(port, &endpoint->table, 0);
+    bt_link *made = bt_link_table_add(port, &endpoint->table, address, 0);
     if (!made) return BATON_ERROR_MEMORY;
     read_clock(port);
     bt_dialler_start(port, &endpoint->credentials, made, address, key);
@@ -363,15 +403,24 @@ void bt_link_vouch(bt_endpoint *endpoint, bt_link_id link) {
     if (found) bt_link_give_back_share(&endpoint->port, found);
 }
 
+void bt_link_punch(bt_endpoint *endpoint, bt_link_id link, const baton_address *addresses,
+                   size_t count) {
+    BT_ASSERT(count <= BT_MAX_CANDIDATES);
+    bt_link *found = bt_visible_link(&endpoint->table, link);
+    if (found && found->path.punch) bt_punch_aim(&endpoint->port, found, addresses, count);
+}
+
 bool bt_link_describe(const bt_endpoint *endpoint, bt_link_id link, bt_link_info *info) {
     const bt_link *found = bt_visible_link(&endpoint->table, link);
     if (!found || !found->opened) return false;
     const bt_flight *flight = &found->flight;
+    const bt_path *path = &found->path;
     uint64_t now_us = endpoint->port.now_us;
     *info =
         (bt_link_info){.peer_key = found->peer_key,
-                       .peer_address = found->path.route.peer,
-                       .local_address = found->path.route.local,
+                       .peer_address = path->punch ? path->punch->relayed.peer : path->route.peer,
+                       .relayed = bt_is_relayed(&path->route.peer),
+                       .local_address = path->route.local,
                        .heard_us = found->heard_us,
                        .pulsed_us = found->pulsed_us,
                        .round_trip_us = flight->round_trip.smoothed_us,

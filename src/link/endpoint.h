@@ -8,6 +8,7 @@
 #define BT_LINK_ENDPOINT_H
 
 #include "base/reader.h"
+#include "link/detour.h"
 #include "link/identity.h"
 
 #include <baton/transport.h>
@@ -22,6 +23,7 @@ enum {
     /* An unreliable message longer than this is split, and lost if any piece is. */
     BT_ONE_PACKET_BYTES = 1133,
     BT_MAX_UNSENT_BYTES = 1024 * 1024, /* Unreliable, on one link, between two flushes. */
+    BT_MAX_CANDIDATES = 2, /* Addresses at which a relayed peer may be found directly. */
     BT_MAX_CLOSE_REASON_BYTES = 255
 };
 
@@ -68,7 +70,8 @@ typedef struct bt_link_event {
 
 typedef struct bt_link_info {
     bt_key peer_key;
-    baton_address peer_address;
+    baton_address peer_address;  /* If it began through a relay, the relayed one for good. */
+    bool relayed;                /* This end now sends through the relay alone. */
     baton_address local_address; /* That the peer dialled; may be all zero. */
     uint64_t heard_us;           /* When an authentic packet last came, pulses included. */
     uint64_t pulsed_us;          /* When a pulse last came, or 0. */
@@ -105,6 +108,10 @@ void bt_endpoint_allow_absence(bt_endpoint *endpoint, uint64_t interval_us, uint
 /* The longest stretch between the last two receives in which this machine neither ran nor pulsed.
  * With no pulse in the transport it is the whole gap; in a covered absence, about one interval. */
 uint64_t bt_endpoint_silence_us(const bt_endpoint *endpoint);
+/* From now on relayed addresses can be dialled, and can dial. Cheap to repeat. */
+void bt_endpoint_set_detour(bt_endpoint *endpoint, const bt_detour_config *config);
+/* This machine's address on its own network; all zero until something has been relayed to it. */
+baton_address bt_endpoint_local_address(const bt_endpoint *endpoint);
 /* Whether the reason of some closed link is still on its way. */
 bool bt_endpoint_is_closing(const bt_endpoint *endpoint);
 const bt_endpoint_counters *bt_endpoint_counters_of(const bt_endpoint *endpoint);
@@ -133,6 +140,10 @@ void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incom
                         size_t max_queued_bytes);
 /* The link no longer counts against its address's share. */
 void bt_link_vouch(bt_endpoint *endpoint, bt_link_id link);
+/* Lets a link that began through the relay look for a direct route, at up to BT_MAX_CANDIDATES
+ * addresses. Until this call it sends nothing that could show the peer where this machine is. */
+void bt_link_punch(bt_endpoint *endpoint, bt_link_id link, const baton_address *addresses,
+                   size_t count);
 /* False unless the link is open, which it is until its BT_LINK_CLOSED has been polled. */
 bool bt_link_describe(const bt_endpoint *endpoint, bt_link_id link, bt_link_info *info);
 

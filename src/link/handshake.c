@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "link/pulse.h"
+#include "link/punch.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -17,6 +18,7 @@ enum {
 
 static const char purpose[] = "baton link key";
 static const uint8_t pulse_label[] = "baton pulse";
+static const uint8_t probe_label[] = "baton probe";
 
 static void make_key_pair(const bt_port *port, bt_key_pair *pair) {
     bt_port_random(port, pair->secret, sizeof pair->secret);
@@ -91,6 +93,11 @@ void bt_handshake_open(bt_port *port, bt_link *link, uint64_t round_trip_us) {
     bt_noise_split(&link->handshake->noise, &link->sending.current, &link->receiving.current);
     bt_noise_split_for(&link->handshake->noise, (bt_span){pulse_label, sizeof pulse_label - 1},
                        &link->pulse_sending, &link->pulse_receiving);
+    if (link->path.punch) {
+        bt_probe_keys *keys = &link->path.punch->keys;
+        bt_noise_split_for(&link->handshake->noise, (bt_span){probe_label, sizeof probe_label - 1},
+                           &keys->sending, &keys->receiving);
+    }
     sodium_memzero(&link->handshake->noise, sizeof link->handshake->noise);
     /* Only a guess, since it includes any retries. The ping brings a real one. */
     round_trip_us = BT_MIN(round_trip_us, (uint64_t)LONGEST_GUESS_US);

@@ -127,8 +127,7 @@ static void follow_path(const bt_port *port, bt_link *link, const baton_datagram
         if (link->dialled) path->route.local = (baton_address){0};
         /* A new port alone is a router's doing, on the same path. */
         if (memcmp(before.bytes, path->route.peer.bytes, sizeof before.bytes) != 0) {
-            bt_round_trip_start(&link->flight.round_trip, link->flight.round_trip.smoothed_us);
-            bt_congestion_restart(&link->flight.congestion, link->flight.round_trip.smoothed_us);
+            bt_link_forget_path(link);
         }
         link->ping_wanted = true;
         bt_pulse_update(port, link);

@@ -1,12 +1,14 @@
 /* A link's memory and its changes of state. */
 #include "link/link.h"
 
+#include "base/address.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "link/handshake.h"
 #include "link/pulse.h"
+#include "link/punch.h"
 
 #include <sodium.h>
 #include <stdarg.h>
@@ -20,7 +22,7 @@ enum {
     IDLE_KEEP_BYTES = 256
 };
 
-bt_link *bt_link_create(bt_port *port, bt_link_id id) {
+bt_link *bt_link_create(bt_port *port, bt_link_id id, const baton_address *peer) {
     const bt_endpoint_config *config = &port->config;
     if (!bt_timers_reserve(config->allocator, &port->flushes) ||
         !bt_timers_reserve(config->allocator, &port->sweeps)) {
@@ -49,7 +51,9 @@ bt_link *bt_link_create(bt_port *port, bt_link_id id) {
     for (size_t i = 0; i < BT_LINK_STREAMS; i++) {
         bt_inbox_start(&link->inboxes[i], config->first_number);
     }
-    return link;
+    if (!bt_is_relayed(peer) || bt_punch_start(port, link, peer)) return link;
+    bt_link_destroy(port, link);
+    return NULL;
 }
 
 void bt_link_drop_handshake(const bt_port *port, bt_link *link) {
@@ -66,7 +70,8 @@ void bt_link_destroy(bt_port *port, bt_link *link) {
     bt_unhook(&link->end_hook);
     bt_timers_remove(&port->flushes, &link->flush_timer);
     bt_timers_remove(&port->sweeps, &link->sweep_timer);
-    bt_pulse_remove(port, link->id);
+    bt_pulse_remove(port, link);
+    bt_punch_free(port, link);
     bt_link_drop_handshake(port, link);
     bt_tape_free(allocator, &link->unsent);
     bt_flight_free(allocator, &link->flight);
@@ -87,6 +92,11 @@ static void trim(const bt_port *port, bt_link *link) {
     if (!link->used) bt_reassembly_free(allocator, &link->reassembly);
     link->used = false;
     link->trim_due_us = port->now_us + TRIM_INTERVAL_US;
+}
+
+void bt_link_forget_path(bt_link *link) {
+    bt_round_trip_start(&link->flight.round_trip, link->flight.round_trip.smoothed_us);
+    bt_congestion_restart(&link->flight.congestion, link->flight.round_trip.smoothed_us);
 }
 
 void bt_link_hear(const bt_port *port, bt_link *link) {
@@ -111,7 +121,7 @@ void bt_link_give_back_share(bt_port *port, bt_link *link) {
 
 void bt_link_enter(bt_port *port, bt_link *link, bt_link_state state) {
     if (state > BT_STATE_OPEN) {
-        bt_pulse_remove(port, link->id);
+        bt_pulse_remove(port, link);
         bt_link_give_back_share(port, link);
     }
     link->state = state;

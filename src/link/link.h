@@ -57,10 +57,12 @@ static inline uint32_t bt_connection_id_of(bt_link_id id) {
     return (uint32_t)id;
 }
 
-bt_link *bt_link_create(bt_port *port, bt_link_id id);
+bt_link *bt_link_create(bt_port *port, bt_link_id id, const baton_address *peer);
 void bt_link_destroy(bt_port *port, bt_link *link);
 void bt_link_drop_handshake(const bt_port *port, bt_link *link);
 
+/* The link has moved to another way through the network, of which nothing is known yet. */
+void bt_link_forget_path(bt_link *link);
 /* Something authentic has come from the peer. */
 void bt_link_hear(const bt_port *port, bt_link *link);
 /* Has the next flush look at the link. */

@@ -2,6 +2,7 @@
 #include "link/packer.h"
 
 #include "base/error.h"
+#include "link/punch.h"
 
 #include <string.h>
 
@@ -73,6 +74,7 @@ static void send_packet(bt_packer *packer, const bt_route *route, bt_span header
     bt_ratchet_seal(&link->sending, bt_flight_next_number(&link->flight), header,
                     (bt_span){packer->payload, packer->length}, data + header.length);
     port->counters.header_bytes_sent += header.length + BT_TAG_BYTES;
+    if (link->path.punch) bt_punch_copy_packet(port, link);
 
     /* Recording it uses up its number, which is the nonce. */
     bt_flight_sent(port->config.allocator, &link->flight, length, packer->prompt, &packer->cargo,

@@ -9,7 +9,7 @@ enum {
 };
 
 void bt_path_heard(bt_path *path, const baton_datagram *datagram, baton_transport *transport) {
-    if (bt_address_equal(&datagram->peer, &path->route.peer)) return;
+    if (path->punch || bt_address_equal(&datagram->peer, &path->route.peer)) return;
     if (!bt_address_equal(&datagram->peer, &path->candidate.peer)) {
         path->candidate = bt_route_back(datagram);
         baton_transport_random(transport, &path->token, sizeof path->token);

@@ -11,6 +11,7 @@ typedef struct bt_route {
 
 typedef struct bt_path {
     bt_route route;
+    struct bt_punch *punch; /* Of a link that began through a relay. Only it moves such a link. */
 
     bt_route candidate; /* All zero if there is none. */
     uint32_t token;

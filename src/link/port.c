@@ -1,6 +1,7 @@
 /* Datagrams leave in batches, so that the transport can send many with one system call. */
 #include "link/port.h"
 
+#include "base/address.h"
 #include "base/error.h"
 #include "link/packet.h"
 
@@ -22,13 +23,23 @@ bool bt_port_notify(bt_port *port, const bt_notice *notice, bt_span data) {
 uint8_t *bt_port_add(bt_port *port, const bt_route *route, size_t length) {
     BT_ASSERT(length <= BT_MAX_PACKET_BYTES);
     if (port->outgoing_count == BT_BATCH_DATAGRAMS) bt_port_send_batch(port);
-    baton_datagram *datagram = &port->outgoing[port->outgoing_count++];
+    baton_datagram *datagram = &port->outgoing[port->outgoing_count];
     datagram->peer = route->peer;
     datagram->local = route->local;
     datagram->length = (uint32_t)length;
+    if (bt_is_relayed(&route->peer) && !bt_detour_wrap(&port->detour, datagram, port->now_us)) {
+        return datagram->data; /* It is lost: the next datagram takes its place. */
+    }
+    port->outgoing_count++;
     port->counters.datagrams_sent++;
-    port->counters.bytes_sent += length;
-    return datagram->data;
+    port->counters.bytes_sent += datagram->length;
+    return datagram->data + datagram->length - length;
+}
+
+void bt_port_repeat(bt_port *port, const bt_route *route) {
+    const baton_datagram *latest = &port->outgoing[port->outgoing_count - 1];
+    size_t length = latest->length;
+    memcpy(bt_port_add(port, route, length), latest->data, length);
 }
 
 void bt_port_send_batch(bt_port *port) {

@@ -60,6 +60,7 @@ typedef struct bt_port {
     bt_timers flushes;                     /* When each link has something to send. */
     bt_timers sweeps;                      /* When each may have expired, or is to be trimmed. */
     bt_shares shares;
+    bt_detour detour;
 
     uint64_t receives;      /* So far, counting this one. */
     unsigned key_exchanges; /* The costly steps of handshakes, in this receive. */
@@ -79,6 +80,8 @@ bool bt_port_notify(bt_port *port, const bt_notice *notice, bt_span data);
 
 /* Adds a datagram to the batch, and returns its `length` bytes for the caller to fill. */
 uint8_t *bt_port_add(bt_port *port, const bt_route *route, size_t length);
+/* Adds the latest datagram, which was not relayed, again. */
+void bt_port_repeat(bt_port *port, const bt_route *route);
 void bt_port_send_batch(bt_port *port);
 
 #endif

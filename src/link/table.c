@@ -25,7 +25,8 @@ bt_link *bt_link_table_find_hello(const bt_link_table *table, uint64_t hello) {
     return link && link->state != BT_STATE_ENDED ? link : NULL;
 }
 
-bt_link *bt_link_table_add(bt_port *port, bt_link_table *table, uint64_t hello) {
+bt_link *bt_link_table_add(bt_port *port, bt_link_table *table, const baton_address *peer,
+                           uint64_t hello) {
     const baton_allocator *allocator = port->config.allocator;
     size_t count = table->links.count;
     if (count == table->links.capacity &&
@@ -39,7 +40,7 @@ bt_link *bt_link_table_add(bt_port *port, bt_link_table *table, uint64_t hello) 
     bt_port_random(port, &connection_id, sizeof connection_id);
     while (connection_id == 0 || bt_link_table_find(table, connection_id)) connection_id++;
 
-    bt_link *link = bt_link_create(port, (uint64_t)++table->made << 32 | connection_id);
+    bt_link *link = bt_link_create(port, (uint64_t)++table->made << 32 | connection_id, peer);
     if (!link) return NULL;
     bt_id_map_put(allocator, &table->places, connection_id, (uint32_t)count);
     if (hello) bt_id_map_put(allocator, &table->hellos, hello, connection_id);

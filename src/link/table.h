@@ -17,7 +17,8 @@ typedef struct bt_link_table {
 void bt_link_table_free(bt_port *port, bt_link_table *table);
 /* A new link with a random connection id, or NULL if memory ran out. `hello` is 0 for a dial. The
  * caller has it enter its first state. */
-bt_link *bt_link_table_add(bt_port *port, bt_link_table *table, uint64_t hello);
+bt_link *bt_link_table_add(bt_port *port, bt_link_table *table, const baton_address *peer,
+                           uint64_t hello);
 bt_link *bt_link_table_find(const bt_link_table *table, uint32_t connection_id);
 /* The latest link that was accepted for this HELLO, unless it has ended. */
 bt_link *bt_link_table_find_hello(const bt_link_table *table, uint64_t hello);
