@@ -12,6 +12,7 @@ typedef struct benchmark {
 } benchmark;
 
 static const benchmark benchmarks[] = {
+    {"link", "the link by itself, beside ENet", bench_link},
     {"bytes", "state bytes per moving entity per update", bench_bytes},
     {"takeover", "the pause, and the play lost, when the host goes", bench_takeover},
 };

@@ -23,6 +23,9 @@ needs_of() {
         echo 'nftables has_linux_tool nft'
         echo 'spin command -v spin'
         ;;
+    bench)
+        echo 'libenet-dev pkg-config --exists libenet'
+        ;;
     fuzz)
         echo 'clang command -v clang'
         echo 'libclang-rt-14-dev has_libfuzzer'
