@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/sized.h"
-#include "link/endpoint.h"
+#include "link/figures.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -202,18 +202,7 @@ baton_result baton_link_get_figures(const baton_endpoint *endpoint, baton_link l
     BT_REQUIRE(endpoint);
     bt_link_info info;
     BT_TRY(describe(endpoint, link, &info));
-    uint64_t now_us = baton_transport_now_us(endpoint->transport);
-    baton_link_figures ours = {.peer_address = info.peer_address,
-                               .round_trip_us = info.round_trip_us,
-                               .jitter_us = info.jitter_us,
-                               .loss = info.loss,
-                               .sent_bytes_per_s = info.sent_bytes_per_s,
-                               .received_bytes_per_s = info.received_bytes_per_s,
-                               .silence_us = now_us - BT_MIN(info.heard_us, now_us),
-                               .capacity_bytes_per_s = info.rate_bytes_per_s};
-    memcpy(ours.peer_key, info.peer_key.bytes, sizeof ours.peer_key);
-    for (size_t i = 0; i < BATON_LINK_STREAMS; i++) ours.queued_bytes += info.queued_bytes[i];
-    return bt_sized_write(figures, &ours, sizeof ours, "baton_link_figures");
+    return bt_write_link_figures(figures, &info, baton_transport_now_us(endpoint->transport), 0);
 }
 
 baton_result baton_endpoint_get_counters(const baton_endpoint *endpoint,

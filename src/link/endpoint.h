@@ -18,7 +18,7 @@ typedef struct bt_endpoint bt_endpoint;
 typedef uint64_t bt_link_id;
 
 enum {
-    BT_LINK_STREAMS = 4,
+    BT_LINK_STREAMS = 8,
     BT_MAX_UNRELIABLE_BYTES = 8 * 1024,
     /* An unreliable message longer than this is split, and lost if any piece is. */
     BT_ONE_PACKET_BYTES = 1133,
