@@ -19,6 +19,7 @@
 #include <baton/sim.h>
 #include <baton/status.h>
 #include <baton/succession.h>
+#include <baton/transfers.h>
 #include <baton/transport.h>
 #include <baton/tree.h>
 #include <baton/udp.h>

@@ -42,7 +42,7 @@ typedef enum baton_event_kind {
     BATON_EVENT_REQUEST = 12,
     /* `request`, `outcome`, and the reply in `data` or the reason for a failure in `text`. */
     BATON_EVENT_REPLY = 13,
-    /* From the host: the name in `text`, `data`. */
+    /* From the host: the name in `text`, `data`, and the stream in `number`. */
     BATON_EVENT_MESSAGE = 14,
 
     BATON_EVENT_HOLD = 15, /* The host has fallen silent: freeze the game. */
@@ -66,7 +66,16 @@ typedef enum baton_event_kind {
     /* After a takeover: every earlier member is back, or has been given up on. */
     BATON_EVENT_REGROUPED = 26,
     /* On the host: the session also goes on elsewhere, as the lineage in `number`. */
-    BATON_EVENT_OTHER_LINEAGE = 27
+    BATON_EVENT_OTHER_LINEAGE = 27,
+
+    /* In these three, `request` is the baton_transfer, and `player` is the other end, or 0 for the
+     * host. An offer has its name in `text`, and its size in `number`: accept it or cancel it. */
+    BATON_EVENT_TRANSFER_OFFERED = 28,
+    /* At both ends, at most once a frame: the name in `text`, and the bytes done in `number`. */
+    BATON_EVENT_TRANSFER_PROGRESS = 29,
+    /* The final baton_transfer_state in `number`. With DONE the receiver gets `data`; with any
+     * other the reason is in `text`. */
+    BATON_EVENT_TRANSFER_ENDED = 30
 } baton_event_kind;
 
 typedef enum baton_outcome {

@@ -14,6 +14,7 @@ extern "C" {
 #endif
 
 enum {
+    BATON_MESSAGE_STREAMS = 4,
     BATON_MAX_OPEN_REQUESTS = 1024,            /* From one machine, not yet answered. */
     BATON_MAX_OPEN_REQUEST_BYTES = 4 * 1048576 /* The same, in all. */
 };
@@ -40,6 +41,11 @@ BATON_API baton_result baton_commit(baton_session *session, uint64_t *request);
  * Errors: ARGUMENT, DENIED, STALE (not present), LIMIT (size, or 4 MiB in one tick), MEMORY. */
 BATON_API baton_result baton_message(baton_session *session, baton_player player, const char *name,
                                      const void *data, size_t length);
+/* The same on one of BATON_MESSAGE_STREAMS streams; baton_message and replies use stream 0. Order
+ * holds only within a stream, so a message that is lost, or large, holds up no other stream. */
+BATON_API baton_result baton_message_on(baton_session *session, uint32_t stream,
+                                        baton_player player, const char *name, const void *data,
+                                        size_t length);
 
 #ifdef __cplusplus
 }

@@ -80,7 +80,9 @@ typedef struct baton_session_config {
     uint32_t load_ms;            /* The longest declared load; 120,000. */
     baton_heir_policy heir_policy;
     uint32_t budget_bytes_per_s; /* Of state for each player; what the link carries. */
-    double interest_radius;      /* How far from what they own players see; everything. */
+    uint32_t max_transfer_bytes; /* Of one bulk transfer; 16 MiB, up to 1 GiB. */
+    uint32_t reserved;
+    double interest_radius; /* How far from what they own players see; everything. */
 } baton_session_config;
 
 /* Checks the rules, and replaces each zero among them with its default, as starting a session does.

@@ -2,6 +2,7 @@
 #ifndef BATON_STATUS_H
 #define BATON_STATUS_H
 
+#include <baton/link.h>
 #include <baton/session.h>
 
 #ifdef __cplusplus
@@ -60,10 +61,26 @@ typedef struct baton_counters {
     uint64_t requests_sent, requests_run;
 } baton_counters;
 
+/* How far a joiner has got with receiving the world. */
+typedef struct baton_progress {
+    size_t size;
+    double fraction; /* An estimate, which rises from 0 to 1 unless the join has to start again. */
+    uint64_t bytes_received; /* Before compression. */
+    uint64_t entities_received;
+    uint64_t entities_waiting; /* On the host, as far as it has said. */
+} baton_progress;
+
 /* Errors: ARGUMENT. */
+BATON_API baton_result baton_join_progress(const baton_session *session, baton_progress *progress);
 BATON_API baton_result baton_session_status(baton_session *session, baton_status *status);
 BATON_API baton_result baton_session_counters(const baton_session *session,
                                               baton_counters *counters);
+
+/* The link between the host and `player`. A member may ask only for its own, which 0 also names.
+ * The host's own player has no link, and all its figures are 0.
+ * Errors: ARGUMENT, DENIED, STALE (there is no link just now). */
+BATON_API baton_result baton_session_link_figures(const baton_session *session, baton_player player,
+                                                  baton_link_figures *figures);
 
 /* A hash of what `player` is shown. On a member it is only for its own player, and hashes what it
  * has; on the host it hashes what that player should have. Once the world is still and the network

@@ -41,6 +41,24 @@ static heading read_heading(const baton_world *world, bt_reader *reader) {
     return read;
 }
 
+void bt_owner_writes_cut(const baton_world *world, bt_owner_fields *from, size_t enough_bytes,
+                         bt_writer *writer) {
+    while (from->rest.left && writer->length < enough_bytes) {
+        if (!from->fields) {
+            heading read = read_heading(world, &from->rest);
+            *from = (bt_owner_fields){from->rest, read.id, read.type->rank, read.fields};
+        }
+        uint64_t before = from->fields;
+        const uint8_t *value = from->rest.at;
+        bt_field_skip(bt_take_field(&bt_world_layout(world)->types[from->rank], &from->fields),
+                      &from->rest);
+        bt_write_id(writer, from->id);
+        bt_write_varint(writer, from->rank);
+        bt_write_varint(writer, before & ~from->fields);
+        bt_write_bytes(writer, value, (size_t)(from->rest.at - value));
+    }
+}
+
 static baton_result check(const baton_world *world, bt_span writes) {
     bt_reader reader = bt_reader_over(writes.data, writes.length);
     while (reader.left > 0) {

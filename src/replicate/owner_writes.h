@@ -12,6 +12,19 @@
 bool bt_owner_writes_encode(baton_world *world, baton_player owner, uint64_t revision,
                             bt_writer *writer);
 
+/* A place among encoded writes. Set `rest` to all of them, and leave the others zero. */
+typedef struct bt_owner_fields {
+    bt_reader rest;
+    baton_entity id; /* Whose `fields` come next. */
+    uint32_t rank;
+    uint64_t fields;
+} bt_owner_fields;
+
+/* Moves whole fields from `from` to `writer`, as writes that stand by themselves, until it holds
+ * `enough_bytes` or none is left. */
+void bt_owner_writes_cut(const baton_world *world, bt_owner_fields *from, size_t enough_bytes,
+                         bt_writer *writer);
+
 /* Passes over entities that are gone, or no longer `owner`'s. Errors: DATA, and nothing has
  * changed, for bytes that are malformed or name a field that is not owner-written; MEMORY. */
 baton_result bt_owner_writes_apply(baton_world *world, baton_player owner, bt_span writes);

@@ -15,7 +15,7 @@ enum {
 bool bt_broadcast_post(baton_session *session, bt_member *member, bt_channel channel) {
     bool was_short = session->short_of_memory;
     session->short_of_memory = false;
-    bool posted = bt_post(session, member->link, channel);
+    bool posted = bt_lanes_post(session, member, channel);
     if (!posted && session->short_of_memory) {
         bt_member_unlink(session, member);
     } else if (!posted) {
@@ -85,7 +85,8 @@ static bool send_frame(baton_session *session, bt_member *member, bt_channel cha
                        const bt_link_info *link) {
     bool mirror = channel == BT_CHANNEL_MIRROR;
     bool last = session->host->handover.stage == BT_HANDOVER_LAST_TICK;
-    if (!last && link->queued_bytes[channel] > backlog_limit_bytes(session, link)) return true;
+    size_t backlog_bytes = bt_lanes_frame_backlog(&member->lanes, channel, link);
+    if (!last && backlog_bytes > backlog_limit_bytes(session, link)) return true;
 
     bt_writer *writer = bt_compose(session, mirror ? BT_MESSAGE_MIRROR : BT_MESSAGE_VIEW);
     bt_delivery delivery;

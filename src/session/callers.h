@@ -5,7 +5,7 @@
 
 #include "base/id_map.h"
 #include "base/memory.h"
-#include "link/endpoint.h"
+#include "session/conduct.h"
 
 typedef struct bt_caller {
     bt_link_id link;
@@ -14,7 +14,8 @@ typedef struct bt_caller {
     uint64_t opened_us, joined_us;
     bool seated;                     /* Its key has been seen to have a seat. */
     uint64_t next_view, next_mirror; /* Where the frame numbers of new streams start. */
-    struct bt_member *member;        /* On the host. */
+    bt_chatter chatter;
+    struct bt_member *member; /* On the host. */
 } bt_caller;
 
 typedef struct bt_callers {

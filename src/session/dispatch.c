@@ -10,6 +10,7 @@
 #include "session/hearing.h"
 #include "session/members.h"
 #include "session/rivals.h"
+#include "session/shipping.h"
 #include "session/state.h"
 
 static bool on_request(baton_session *session, const bt_caller *caller, bt_reader *reader) {
@@ -40,19 +41,24 @@ static bool from_caller(baton_session *session, bt_caller *caller, bt_message_ki
     case BT_MESSAGE_JOIN: return bt_door_on_join(session, caller, reader);
     case BT_MESSAGE_ACK: return bt_hearing_on_ack(session, caller, reader);
     case BT_MESSAGE_REQUEST: return on_request(session, caller, reader);
-    case BT_MESSAGE_OWNER_WRITES: return bt_hearing_on_owner_writes(session, caller, reader);
+    case BT_MESSAGE_OWNER_WRITES:
+    case BT_MESSAGE_OWNER_WRITES_PART:
+        return bt_hearing_on_owner_writes(session, caller, kind == BT_MESSAGE_OWNER_WRITES, reader);
     case BT_MESSAGE_WHO: bt_send_sighting(session, caller->link); return bt_reader_done(reader);
     default: return on_either_end(session, caller->link, kind, reader);
     }
+}
+
+static bool is_for_follower(bt_message_kind kind) {
+    return (kind > BT_MESSAGE_WELCOME && kind < BT_MESSAGE_SIGHTING) ||
+           (kind >= BT_MESSAGE_FREIGHT && kind <= BT_MESSAGE_STREAM_MESSAGE);
 }
 
 static bool from_contact(baton_session *session, bt_contact *contact, bt_message_kind kind,
                          bt_reader *reader) {
     if (kind == BT_MESSAGE_WELCOME) return bt_follower_on_welcome(session, contact, reader);
     if (kind == BT_MESSAGE_SIGHTING) return bt_search_on_sighting(session, contact, reader);
-    if (kind < BT_MESSAGE_WELCOME || kind > BT_MESSAGE_SIGHTING) {
-        return on_either_end(session, contact->link, kind, reader);
-    }
+    if (!is_for_follower(kind)) return on_either_end(session, contact->link, kind, reader);
     return contact->link != session->follower.link || bt_follower_on_message(session, kind, reader);
 }
 
@@ -70,10 +76,22 @@ static void reject(baton_session *session, bt_link_id link, unsigned kind) {
     }
 }
 
+/* What moves an accepted transfer along is not counted against its sender. */
+static void on_transfer_message(baton_session *session, const bt_link_event *event) {
+    bt_transfer_verdict verdict = bt_shipping_on_message(session, event);
+    bt_caller *caller = bt_callers_of_link(&session->callers, event->link);
+    if (verdict == BT_TRANSFER_BROKEN) {
+        reject(session, event->link, event->data.length ? event->data.data[0] : 0);
+    } else if (verdict == BT_TRANSFER_HEARD && caller) {
+        bt_conduct_admit(session, caller, true);
+    }
+}
+
 static void on_message(baton_session *session, const bt_link_event *event) {
     bt_reader reader = bt_reader_over(event->data.data, event->data.length);
     bt_message_kind kind = (bt_message_kind)bt_read_u8(&reader);
     bt_caller *caller = bt_callers_of_link(&session->callers, event->link);
+    if (caller && !bt_conduct_admit(session, caller, event->reliable)) return;
     bt_contact *contact = caller ? NULL : bt_contacts_of_link(&session->contacts, event->link);
     if ((caller && !from_caller(session, caller, kind, &reader)) ||
         (contact && !from_contact(session, contact, kind, &reader))) {
@@ -110,6 +128,8 @@ void bt_dispatch(baton_session *session, const bt_link_event *event) {
             bt_link_close(session->endpoint, event->link, BT_CLOSE_UNWANTED, "");
     } else if (event->kind == BT_LINK_OPENED) {
         on_opened(session, event->link);
+    } else if (bt_is_transfer_message(event)) {
+        on_transfer_message(session, event);
     } else if (event->kind == BT_LINK_MESSAGE) {
         on_message(session, event);
     } else {

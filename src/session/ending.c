@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "session/courier.h"
 #include "session/handover.h"
+#include "session/shipping.h"
 #include "session/state.h"
 
 #include <stdarg.h>
@@ -74,6 +75,14 @@ baton_result baton_leave(baton_session *session) {
     return BATON_OK;
 }
 
+static bool has_backlog(const bt_member *member, const bt_link_info *link) {
+    size_t bytes = bt_lanes_backlog(&member->lanes, BT_CHANNEL_VIEW, link);
+    for (bt_channel each = BT_CHANNEL_FIRST_STREAM; each < BT_CHANNEL_COUNT; each++) {
+        bytes += bt_lanes_backlog(&member->lanes, each, link);
+    }
+    return bytes > 0;
+}
+
 /* Closing a link drops what it has not delivered, such as the game's last message. */
 static bool has_mail_on_its_way(const baton_session *session) {
     const bt_host *host = session->host;
@@ -82,7 +91,7 @@ static bool has_mail_on_its_way(const baton_session *session) {
         bt_link_info link;
         if (session->now_us - member->seen_us < session->rules.hold_us &&
             bt_describe_link(session, member->link, &link) &&
-            (host->post.count || member->replies.count || link.queued_bytes[BT_CHANNEL_VIEW])) {
+            (host->post.count || member->replies.count || has_backlog(member, &link))) {
             return true;
         }
     }
@@ -120,7 +129,7 @@ bool bt_ending_take_event(baton_session *session, baton_event *event) {
     bt_ending *ending = &session->ending;
     if (ending->told) return false;
     if (bt_outbox_take_arrival(session, event) || bt_outbox_take_abandoned(session, event) ||
-        bt_receipts_take(session, event)) {
+        bt_receipts_take(session, event) || bt_shipping_take_event(session, event)) {
         return true;
     }
     if (bt_is_leaving(session) && session->endpoint && bt_endpoint_is_closing(session->endpoint) &&

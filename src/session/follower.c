@@ -7,7 +7,9 @@
 #include "session/state.h"
 
 enum {
-    MAX_STREAM_ACK_BYTES = 32
+    MAX_STREAM_ACK_BYTES = 32,
+    /* A part ends with the field that takes it past this, and so is within a member's limit. */
+    OWNER_PART_BYTES = BT_MAX_PAYLOAD_BYTES / 2
 };
 
 void bt_follower_detach(baton_session *session) {
@@ -16,6 +18,7 @@ void bt_follower_detach(baton_session *session) {
     follower->streaming = false;
     follower->beat_us = 0;
     bt_mirror_stop(session);
+    bt_freight_free(&session->freight);
 }
 
 static void attach(baton_session *session, bt_link_id link, const bt_welcome *welcome,
@@ -27,7 +30,7 @@ static void attach(baton_session *session, bt_link_id link, const bt_welcome *we
     session->search.pursuing_until_us = 0;
     session->rules = welcome->rules;
     bt_link_set_limits(session->endpoint, link, BT_MAX_HOST_MESSAGE_BYTES,
-                       2 * (size_t)BT_MAX_MEMBER_MESSAGE_BYTES);
+                       BT_MAX_HOST_MESSAGE_BYTES);
     bt_endpoint_set_timeout(session->endpoint, session->rules.timeout_us);
     bt_world_set_max_entities(session->world, (uint32_t)session->rules.max_entities);
 }
@@ -114,6 +117,7 @@ static bool on_view(baton_session *session, bt_span frame, bool reliable) {
         session->self.player = follower->welcome.player;
         bt_world_become_viewer(session->world, session->self.player);
     }
+    if (reliable) bt_freight_on_frame(&session->freight);
     scene_mark before = mark_scene(session);
     bt_frame_report report;
     baton_result result = bt_receiver_read(follower->view, frame, reliable, &report);
@@ -156,11 +160,21 @@ static bool on_mirror_start(baton_session *session, bt_reader *reader) {
     return true;
 }
 
-static bool on_parcel(baton_session *session, bt_message_kind kind, bt_reader *reader) {
+static bool on_parcel(baton_session *session, bt_message_kind kind, uint32_t stream,
+                      bt_reader *reader) {
     bt_parcel parcel = bt_read_parcel(reader, kind);
+    parcel.stream = stream;
     if (!bt_reader_done(reader)) return false;
     if (!bt_outbox_accept(session, kind, &parcel)) bt_follower_detach(session);
     return true;
+}
+
+static bool on_stream_message(baton_session *session, bt_reader *reader) {
+    uint64_t welcome = bt_read_varint(reader);
+    uint32_t stream = (uint32_t)bt_read_at_most(reader, BATON_MESSAGE_STREAMS - 1);
+    if (stream == 0) return false;
+    return welcome != session->follower.welcome.number ||
+           on_parcel(session, BT_MESSAGE_MESSAGE, stream, reader);
 }
 
 static bool on_dismissal(baton_session *session, bt_reader *reader) {
@@ -186,7 +200,10 @@ bool bt_follower_on_message(baton_session *session, bt_message_kind kind, bt_rea
     case BT_MESSAGE_MIRROR_START: return on_mirror_start(session, reader);
     case BT_MESSAGE_BEAT: return on_beat(session, reader);
     case BT_MESSAGE_REPLY:
-    case BT_MESSAGE_MESSAGE: return on_parcel(session, kind, reader);
+    case BT_MESSAGE_MESSAGE: return on_parcel(session, kind, 0, reader);
+    case BT_MESSAGE_STREAM_MESSAGE: return on_stream_message(session, reader);
+    case BT_MESSAGE_FREIGHT: return bt_freight_on_block(session, reader);
+    case BT_MESSAGE_PROGRESS: return bt_freight_on_progress(&session->freight, reader);
     default: return false;
     }
 }
@@ -220,6 +237,29 @@ static void send_ack(baton_session *session) {
     follower->ack_due_us = session->now_us + bt_beat_us(&session->rules);
 }
 
+static bt_writer *compose_owner_writes(baton_session *session, uint64_t revision) {
+    bt_writer *writer = bt_compose(session, BT_MESSAGE_OWNER_WRITES);
+    bt_write_varint(writer, session->follower.welcome.number);
+    bt_write_varint(writer, revision);
+    return writer;
+}
+
+/* Posts the writes that were composed, which start at `start`, as several messages. */
+static bool post_owner_writes_in_parts(baton_session *session, uint64_t revision, size_t start) {
+    bt_writer whole = session->message;
+    session->message = bt_writer_growing(&session->allocator);
+    bt_owner_fields fields = {.rest = bt_reader_over(whole.data + start, whole.length - start)};
+    bool posted = true;
+    while (posted && fields.rest.left) {
+        bt_writer *part = compose_owner_writes(session, revision);
+        bt_owner_writes_cut(session->world, &fields, OWNER_PART_BYTES, part);
+        if (fields.rest.left && !part->failed) part->data[0] = BT_MESSAGE_OWNER_WRITES_PART;
+        posted = bt_post(session, session->follower.link, BT_CHANNEL_VIEW);
+    }
+    bt_writer_free(&whole);
+    return posted;
+}
+
 /* What the host has not acknowledged is sent again at the send rate. Only what would not fit a
  * datagram goes reliably, and then nothing more until it has arrived. */
 static void send_owner_writes(baton_session *session) {
@@ -230,9 +270,8 @@ static void send_owner_writes(baton_session *session) {
         follower->owner_acknowledged < follower->owner_in_flight) {
         return;
     }
-    bt_writer *writer = bt_compose(session, BT_MESSAGE_OWNER_WRITES);
-    bt_write_varint(writer, follower->welcome.number);
-    bt_write_varint(writer, revision);
+    bt_writer *writer = compose_owner_writes(session, revision);
+    size_t start = writer->length;
     if (!bt_owner_writes_encode(session->world, session->self.player, follower->owner_acknowledged,
                                 writer)) {
         follower->owner_acknowledged = revision;
@@ -240,10 +279,11 @@ static void send_owner_writes(baton_session *session) {
     }
     follower->owner_sent = revision;
     bool large = writer->length > BT_ONE_PACKET_BYTES;
-    if (bt_post(session, follower->link, large ? BT_CHANNEL_VIEW : BT_CHANNEL_UNRELIABLE) &&
-        large) {
-        follower->owner_in_flight = revision;
-    }
+    bool posted =
+        writer->length > BT_MAX_MEMBER_MESSAGE_BYTES && !writer->failed
+            ? post_owner_writes_in_parts(session, revision, start)
+            : bt_post(session, follower->link, large ? BT_CHANNEL_VIEW : BT_CHANNEL_UNRELIABLE);
+    if (posted && large) follower->owner_in_flight = revision;
     /* A little early, so that a frame that comes just before its time does not halve the rate. */
     follower->owner_due_us = session->now_us + 900000 / session->rules.send_rate_hz;
 }

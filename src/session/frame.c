@@ -10,6 +10,7 @@
 #include "session/handover.h"
 #include "session/members.h"
 #include "session/poll.h"
+#include "session/shipping.h"
 #include "session/state.h"
 #include "session/takeover.h"
 
@@ -32,6 +33,7 @@ static baton_result report_memory(baton_session *session) {
 static void step_host(baton_session *session) {
     session->host->next_to_serve = 0;
     bt_members_step(session);
+    bt_conduct_step(session);
     bt_council_step(session);
     bt_handover_step(session);
     bt_desk_send_replies(session);
@@ -60,6 +62,7 @@ static void step(baton_session *session) {
         bt_election_step(session);
         if (session->candidacy.stage != BT_CANDIDACY_WON) bt_search_step(session);
     }
+    bt_shipping_step(session);
     bt_ending_step(session);
 }
 
@@ -98,6 +101,7 @@ static void send_as_host(baton_session *session) {
         bt_broadcast_frames(session);
     }
     bt_desk_send_replies(session);
+    bt_lanes_send(session);
     bt_broadcast_signs_of_life(session);
 }
 
@@ -111,6 +115,7 @@ baton_result baton_send(baton_session *session) {
         } else {
             bt_follower_send(session);
         }
+        bt_shipping_send(session);
     }
     if (session->endpoint) {
         bt_absence_allow(session);

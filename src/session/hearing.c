@@ -112,7 +112,7 @@ bool bt_hearing_on_ack(baton_session *session, const bt_caller *caller, bt_reade
     return result != BATON_ERROR_DATA;
 }
 
-bool bt_hearing_on_owner_writes(baton_session *session, const bt_caller *caller,
+bool bt_hearing_on_owner_writes(baton_session *session, const bt_caller *caller, bool whole,
                                 bt_reader *reader) {
     uint64_t welcome = bt_read_varint(reader);
     uint64_t revision = bt_read_varint(reader);
@@ -122,10 +122,11 @@ bool bt_hearing_on_owner_writes(baton_session *session, const bt_caller *caller,
     if (!member || member->welcome != welcome || !member->elector.voter.player) return true;
 
     member->beat_due_us = 0;
-    if (revision <= member->owner_revision) return true;
+    if (revision <= member->owner_revision || revision < member->owner_part_revision) return true;
     baton_result result =
         bt_owner_writes_apply(session->world, member->elector.voter.player, writes);
-    if (result == BATON_OK) member->owner_revision = revision;
+    if (result == BATON_OK)
+        *(whole ? &member->owner_revision : &member->owner_part_revision) = revision;
     if (result == BATON_ERROR_MEMORY) bt_member_unlink(session, member);
     return result != BATON_ERROR_DATA;
 }

@@ -8,6 +8,8 @@
 
 /* Each returns false if the message is malformed. Any machine may be sent them. */
 bool bt_hearing_on_ack(baton_session *session, const bt_caller *caller, bt_reader *reader);
-bool bt_hearing_on_owner_writes(baton_session *session, const bt_caller *caller, bt_reader *reader);
+/* Writes that are too large for one message come in parts, and then only the last is `whole`. */
+bool bt_hearing_on_owner_writes(baton_session *session, const bt_caller *caller, bool whole,
+                                bt_reader *reader);
 
 #endif

@@ -7,6 +7,8 @@
 #include "base/queue.h"
 #include "replicate/sender.h"
 #include "session/allowance.h"
+#include "session/conduct.h"
+#include "session/lanes.h"
 #include "session/lineup.h"
 #include "session/messages.h"
 
@@ -28,6 +30,9 @@ typedef struct bt_member {
     bt_sender *view, *mirror;
     uint64_t beat_due_us, line_due_us;
     uint64_t owner_revision;
+    uint64_t owner_part_revision; /* Of the newest writes that it has begun to send in parts. */
+    bt_lanes lanes;
+    bt_uptake uptake;
 
     bt_queue requests; /* Parcels that have not run. */
     bt_queue replies;  /* Of bt_due_reply. */

@@ -108,7 +108,9 @@ void bt_member_unlink(baton_session *session, bt_member *member) {
     member->link = 0;
     member->welcome = 0;
     member->following = false;
-    member->owner_revision = 0;
+    member->owner_revision = member->owner_part_revision = 0;
+    member->uptake = (bt_uptake){0};
+    bt_lanes_free(&session->allocator, &member->lanes);
     member->last_queued = 0;
     bt_queue_clear(&member->requests);
     bt_queue_clear(&member->replies);

@@ -8,6 +8,7 @@
 #include "session/rules.h"
 
 #include <baton/events.h>
+#include <baton/requests.h>
 
 typedef enum bt_message_kind {
     /* From the end that dialled. */
@@ -17,6 +18,7 @@ typedef enum bt_message_kind {
     BT_MESSAGE_REQUEST = 4,
     BT_MESSAGE_OWNER_WRITES = 5,
     BT_MESSAGE_WHO = 6,
+    BT_MESSAGE_OWNER_WRITES_PART = 43,
     /* From the end that was dialled. */
     BT_MESSAGE_WELCOME = 16,
     BT_MESSAGE_VIEW = 17,
@@ -29,6 +31,9 @@ typedef enum bt_message_kind {
     BT_MESSAGE_MESSAGE = 24,
     BT_MESSAGE_DISMISS = 25,
     BT_MESSAGE_SIGHTING = 26,
+    BT_MESSAGE_FREIGHT = 40,
+    BT_MESSAGE_PROGRESS = 41,
+    BT_MESSAGE_STREAM_MESSAGE = 42,
     /* From either. */
     BT_MESSAGE_PROOF = 32,
     BT_MESSAGE_ASK = 33,
@@ -37,9 +42,11 @@ typedef enum bt_message_kind {
 } bt_message_kind;
 
 typedef enum bt_channel {
-    BT_CHANNEL_CONTROL = 0, /* These three are the link's reliable streams. */
+    BT_CHANNEL_CONTROL = 0, /* All but the last are the link's reliable streams. */
     BT_CHANNEL_VIEW = 1,    /* The welcome, and all that must not overtake it. */
     BT_CHANNEL_MIRROR = 2,
+    BT_CHANNEL_FIRST_STREAM = 3, /* The game's stream 1. Its stream 0 is the view's channel. */
+    BT_CHANNEL_COUNT = BT_CHANNEL_FIRST_STREAM + BATON_MESSAGE_STREAMS - 1,
     BT_CHANNEL_UNRELIABLE = BT_LINK_STREAMS
 } bt_channel;
 
@@ -119,6 +126,7 @@ typedef struct bt_parcel {
     uint64_t sequence;     /* A request's or a reply's. */
     uint64_t tick;         /* A reply's or a message's: the view must have reached it. */
     baton_outcome outcome; /* A reply's. */
+    uint32_t stream;       /* A message's. */
     bt_name name;
     bt_span data;
 } bt_parcel;

@@ -129,6 +129,7 @@ static bool deliver(baton_session *session, const bt_queued_parcel *parcel, bato
     if (parcel->kind == BT_MESSAGE_MESSAGE) {
         event->kind = BATON_EVENT_MESSAGE;
         event->text = parcel->name;
+        event->number = parcel->stream;
     } else {
         const bt_queued_parcel *request = bt_queue_first(&session->requester.open);
         if (!parcel->kind || !request || request->sequence != parcel->sequence) return false;

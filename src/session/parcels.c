@@ -10,6 +10,7 @@ bt_queued_parcel *bt_parcels_push(const baton_allocator *allocator, bt_queue *qu
     if (!queued) return NULL;
     *queued = (bt_queued_parcel){.kind = kind,
                                  .outcome = parcel->outcome,
+                                 .stream = parcel->stream,
                                  .sequence = parcel->sequence,
                                  .tick = parcel->tick,
                                  .length = length};
@@ -23,6 +24,7 @@ bt_parcel bt_parcel_of(const bt_queued_parcel *queued) {
     bt_parcel parcel = {.sequence = queued->sequence,
                         .tick = queued->tick,
                         .outcome = queued->outcome,
+                        .stream = queued->stream,
                         .data = {queued->data, queued->length}};
     memcpy(parcel.name, queued->name, sizeof parcel.name);
     return parcel;

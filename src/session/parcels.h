@@ -8,6 +8,7 @@
 typedef struct bt_queued_parcel {
     bt_message_kind kind; /* 0 once it has been withdrawn. */
     baton_outcome outcome;
+    uint32_t stream;
     uint64_t sequence, tick;
     baton_player player; /* Whom a message is for. */
     /* Of a request in the outbox: where it first went, and whether it went to another host too. */

@@ -5,6 +5,8 @@
 #include "base/numbers.h"
 #include "base/sized.h"
 
+#include <baton/transfers.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -46,6 +48,7 @@ static const rule table[] = {
     TIME(load, 120000),
     COUNT(heir_policy, BATON_HEIRS_DEFAULT, BATON_HEIRS_DEFAULT, BATON_HEIRS_CHOSEN),
     COUNT(budget_bytes_per_s, 0, 0, UINT32_MAX),
+    COUNT(max_transfer_bytes, BATON_DEFAULT_TRANSFER_BYTES, 1, BATON_MAX_TRANSFER_BYTES),
 };
 
 static baton_result set_rule(bt_rules *rules, const rule *entry, uint64_t value) {

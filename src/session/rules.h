@@ -16,7 +16,7 @@ enum {
 typedef struct bt_rules {
     uint64_t tick_rate_hz, send_rate_hz;
     uint64_t max_players, max_seats, max_entities, heirs;
-    uint64_t max_request_bytes, max_message_bytes, max_requests_per_s;
+    uint64_t max_request_bytes, max_message_bytes, max_requests_per_s, max_transfer_bytes;
     uint64_t hold_us, takeover_us, adrift_us, settle_us, timeout_us;
     uint64_t regroup_us, gates_us, load_us;
     uint64_t heir_policy; /* Never BATON_HEIRS_DEFAULT. */

@@ -136,6 +136,7 @@ static baton_result start(baton_session *session, const baton_session_config *co
     session->now_us = session->follower.heard_us = clock_start_us;
     session->clock_shift_us = clock_start_us - baton_transport_now_us(config->transport);
     session->message = bt_writer_growing(&session->allocator);
+    bt_transfers_start(&session->transfers, &session->allocator);
     BT_TRY(bt_rules_from_config(&session->rules, config));
     bt_ticker_restart(&session->ticker, session->rules.tick_rate_hz, session->now_us);
     BT_TRY(make_self(session, config));
@@ -198,6 +199,8 @@ void baton_session_destroy(baton_session *session) {
     bt_host_destroy(session, session->host);
     if (session->follower.view) bt_receiver_destroy(session->follower.view);
     bt_mirror_discard(session);
+    bt_freight_free(&session->freight);
+    bt_transfers_free(&session->transfers);
     bt_news_free(session);
     bt_queue_free(allocator, &session->requester.open);
     bt_queue_free(allocator, &session->requester.arrived);

@@ -3,10 +3,12 @@
 #ifndef BT_SESSION_STATE_H
 #define BT_SESSION_STATE_H
 
+#include "link/transfers.h"
 #include "relay/proof.h"
 #include "session/callers.h"
 #include "session/election.h"
 #include "session/follower.h"
+#include "session/freight.h"
 #include "session/gates.h"
 #include "session/goodbyes.h"
 #include "session/host.h"
@@ -80,6 +82,8 @@ struct baton_session {
     bt_host *host;
     bt_follower follower;
     bt_mirror mirror;
+    bt_freight freight;
+    bt_transfers transfers;
 
     bt_requester requester;
     bt_receipts receipts;

@@ -1,0 +1,135 @@
+/* Most messages pass straight through. The game's own streams also wait here until the member has
+ * its welcome, which they could otherwise overtake. */
+#include "session/lanes.h"
+
+#include "session/courier.h"
+#include "session/state.h"
+
+#include <string.h>
+
+enum {
+    LEAST_FREIGHT_BYTES = 8 * 1024,
+    MAX_LANE_BYTES = 64 * 1024 * 1024, /* A mirror's lane takes whatever the world comes to. */
+    KEPT_BYTES = 256 * 1024
+};
+
+void bt_lanes_free(const baton_allocator *allocator, bt_lanes *lanes) {
+    for (size_t i = 0; i < BT_CHANNEL_COUNT; i++) bt_queue_free(allocator, &lanes->of[i].messages);
+    *lanes = (bt_lanes){0};
+}
+
+static bool is_frame(bt_span message) {
+    return message.data[0] == BT_MESSAGE_VIEW_RELIABLE ||
+           message.data[0] == BT_MESSAGE_MIRROR_RELIABLE;
+}
+
+static bool is_freight(bt_span message) {
+    return is_frame(message) && message.length >= LEAST_FREIGHT_BYTES;
+}
+
+static bool is_shut(const bt_member *member, bt_channel channel) {
+    return channel >= BT_CHANNEL_FIRST_STREAM && !member->following;
+}
+
+static bool enqueue(baton_session *session, bt_lanes *lanes, bt_channel channel, bt_span message) {
+    bt_queue *queue = &lanes->of[channel].messages;
+    size_t limit = channel == BT_CHANNEL_MIRROR ? BT_MAX_HOST_MESSAGE_BYTES : MAX_LANE_BYTES;
+    if (queue->bytes + message.length > limit) return false;
+    uint8_t *copy = bt_queue_push(&session->allocator, queue, message.length);
+    if (!copy) {
+        session->short_of_memory = true;
+        return false;
+    }
+    memcpy(copy, message.data, message.length);
+    lanes->waiting++;
+    return true;
+}
+
+bool bt_lanes_post(baton_session *session, bt_member *member, bt_channel channel) {
+    if (session->message.failed) return bt_post(session, member->link, channel);
+    bt_span message = {session->message.data, session->message.length};
+    bt_lane *lane = &member->lanes.of[channel];
+    lane->behind_bytes = is_frame(message) ? 0 : lane->behind_bytes + message.length;
+    if (lane->messages.count || is_freight(message) || is_shut(member, channel)) {
+        return enqueue(session, &member->lanes, channel, message);
+    }
+    return bt_post(session, member->link, channel);
+}
+
+/* Returns whether the whole of the frame has now gone. */
+static bool send_freight(baton_session *session, bt_member *member, bt_channel channel,
+                         bt_span message, size_t *budget_bytes) {
+    bt_lane *lane = &member->lanes.of[channel];
+    bt_span frame = {message.data + 1, message.length - 1};
+    for (bt_link_info link; lane->sent_bytes < frame.length;) {
+        if (*budget_bytes == 0 || !bt_describe_link(session, member->link, &link) ||
+            link.queued_bytes[channel] >= bt_block_window_bytes(&link)) {
+            return false;
+        }
+        bt_writer *writer = bt_compose(session, BT_MESSAGE_FREIGHT);
+        bt_write_u8(writer, channel == BT_CHANNEL_MIRROR);
+        bt_write_varint(writer, frame.length);
+        bt_write_varint(writer, lane->sent_bytes);
+        bt_span rest = {frame.data + lane->sent_bytes, frame.length - lane->sent_bytes};
+        size_t bytes = bt_write_block(&session->transfers.coder, rest, writer);
+        if (!bt_post(session, member->link, channel)) return false;
+        lane->sent_bytes += bytes;
+        *budget_bytes -= BT_MIN(*budget_bytes, bytes);
+    }
+    lane->sent_bytes = 0;
+    return true;
+}
+
+static bool send_whole(baton_session *session, const bt_member *member, bt_channel channel,
+                       bt_span message) {
+    baton_result result = bt_link_send_reliable(session->endpoint, member->link, channel,
+                                                message.data, message.length);
+    if (result == BATON_ERROR_MEMORY) session->short_of_memory = true;
+    return result == BATON_OK;
+}
+
+static void drain(baton_session *session, bt_member *member, bt_channel channel,
+                  size_t *budget_bytes) {
+    bt_queue *queue = &member->lanes.of[channel].messages;
+    if (is_shut(member, channel)) return;
+    for (const uint8_t *first; (first = bt_queue_first(queue));) {
+        bt_span message = {first, bt_queue_length_of(first)};
+        if (is_freight(message) ? !send_freight(session, member, channel, message, budget_bytes)
+                                : !send_whole(session, member, channel, message)) {
+            return;
+        }
+        bt_queue_pop(queue);
+        member->lanes.waiting--;
+    }
+    if (queue->capacity > KEPT_BYTES) bt_queue_free(&session->allocator, queue);
+}
+
+/* Each member has a budget of its own, so that no number of joiners can hold up an heir. */
+void bt_lanes_send(baton_session *session) {
+    const bt_host *host = session->host;
+    for (size_t i = 0; i < host->members.count; i++) {
+        bt_member *member = bt_member_at(host, i);
+        size_t budget_bytes = BT_BLOCK_BYTES_PER_SEND;
+        for (bt_channel each = 0; member->lanes.waiting && each < BT_CHANNEL_COUNT; each++) {
+            drain(session, member, each, &budget_bytes);
+        }
+    }
+}
+
+size_t bt_lanes_bytes(const bt_lanes *lanes) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < BT_CHANNEL_COUNT; i++) {
+        bytes += lanes->of[i].messages.bytes - lanes->of[i].sent_bytes;
+    }
+    return bytes;
+}
+
+size_t bt_lanes_backlog(const bt_lanes *lanes, bt_channel channel, const bt_link_info *link) {
+    const bt_lane *lane = &lanes->of[channel];
+    return link->queued_bytes[channel] + lane->messages.bytes - lane->sent_bytes;
+}
+
+size_t bt_lanes_frame_backlog(const bt_lanes *lanes, bt_channel channel, const bt_link_info *link) {
+    size_t backlog = bt_lanes_backlog(lanes, channel, link);
+    return backlog - BT_MIN(backlog, lanes->of[channel].behind_bytes);
+}
