@@ -4,5 +4,9 @@ baton_add_tests(session_test_support ${all_rooms})
 target_link_options(test_swarm_mutants PRIVATE
   LINKER:--wrap=bt_ballot_answer LINKER:--wrap=bt_lineup_tally LINKER:--wrap=bt_marks_write)
 
-add_executable(soak soak/soak.c)
+add_executable(soak soak/soak.c soak/toy_crypto.c)
 target_link_libraries(soak PRIVATE swarm_test_support session_test_support test_support ${all_rooms})
+foreach(call scalarmult_base scalarmult sign_detached sign_verify_detached
+    aead_chacha20poly1305_ietf_encrypt aead_chacha20poly1305_ietf_decrypt)
+  target_link_options(soak PRIVATE LINKER:--wrap=crypto_${call})
+endforeach()
