@@ -5,9 +5,11 @@
 #include <baton/audience.h>
 #include <baton/containers.h>
 #include <baton/core.h>
+#include <baton/door.h>
 #include <baton/events.h>
 #include <baton/fields.h>
 #include <baton/flow.h>
+#include <baton/identity.h>
 #include <baton/impair.h>
 #include <baton/link.h>
 #include <baton/maths.h>

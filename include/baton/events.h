@@ -75,7 +75,11 @@ typedef enum baton_event_kind {
     BATON_EVENT_TRANSFER_PROGRESS = 29,
     /* The final baton_transfer_state in `number`. With DONE the receiver gets `data`; with any
      * other the reason is in `text`. */
-    BATON_EVENT_TRANSFER_ENDED = 30
+    BATON_EVENT_TRANSFER_ENDED = 30,
+
+    /* On the host, if the door asks the game: a joiner waits for baton_admit or baton_turn_away.
+     * The knock is in `request`, and the name that they chose in `text`. */
+    BATON_EVENT_KNOCK = 40
 } baton_event_kind;
 
 typedef enum baton_outcome {

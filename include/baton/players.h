@@ -1,4 +1,5 @@
-/* The roster. A player's seat (id, record and what they own) is kept while they are away. */
+/* The roster. A player's seat (id, record and what they own) is kept while they are away,
+ * unless all max_seats are taken and a newcomer needs one. */
 #ifndef BATON_PLAYERS_H
 #define BATON_PLAYERS_H
 
@@ -11,9 +12,14 @@ extern "C" {
 typedef struct baton_player_info {
     size_t size;
     char name[BATON_MAX_NAME_BYTES + 1]; /* What they chose; it has no control characters. */
-    char identity[72]; /* The same in every session: their public key, in hexadecimal. */
+    char identity[72]; /* The same in every session: their account's id, or else their key. */
     uint32_t present;
     baton_member_kind kind;
+    char key[72];                                 /* Public, in hexadecimal. */
+    char identity_name[BATON_MAX_NAME_BYTES + 1]; /* Their account's, or else what they chose. */
+    char tier[32];     /* "unknown", unless their claim or the game's baton_admit said. */
+    uint32_t verified; /* The host checked the signature of their claim; see identity.h. */
+    uint32_t reserved;
 } baton_player_info;
 
 /* This machine's player; 0 on a dedicated server, and on a joiner until it is shown the world. */
@@ -28,8 +34,9 @@ BATON_API baton_player baton_player_at(const baton_session *session, size_t inde
 BATON_API baton_result baton_describe_player(baton_session *session, baton_player player,
                                              baton_player_info *info);
 
-/* Host only. The player gets BATON_EVENT_KICKED with the reason, and keeps their seat.
- * Errors: ARGUMENT (the host's own player), DENIED, STALE (not present). */
+/* Host only. The player gets BATON_EVENT_KICKED with the reason, keeps their seat, and may
+ * join again; door.h has bans. Errors: ARGUMENT (the host's own player), DENIED, STALE (not
+ * present). */
 BATON_API baton_result baton_kick(baton_session *session, baton_player player, const char *reason);
 
 #ifdef __cplusplus

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "world/hosting.h"
-#include "world/receiving.h"
 
+#include <baton/door.h>
 #include <baton/fields.h>
 #include <baton/flow.h>
 
@@ -25,6 +25,9 @@ static const struct {
     [BT_SEAT_VISITS] = {BT_BOOK_SEAT, BATON_KIND_INT, "visits"},
     [BT_SEAT_REASON] = {BT_BOOK_SEAT, BATON_KIND_STRING, "reason"},
     [BT_SEAT_MARKS] = {BT_BOOK_SEAT, BATON_KIND_INT, "marks"},
+    [BT_SEAT_ACCOUNT] = {BT_BOOK_SEAT, BATON_KIND_STRING, "account"},
+    [BT_SEAT_ACCOUNT_NAME] = {BT_BOOK_SEAT, BATON_KIND_STRING, "account_name"},
+    [BT_SEAT_TIER] = {BT_BOOK_SEAT, BATON_KIND_STRING, "tier"},
     [BT_MARKS_PROCESS] = {BT_BOOK_MARKS, BATON_KIND_INT, "process"},
     [BT_MARKS_LAST_REQUEST] = {BT_BOOK_MARKS, BATON_KIND_INT, "last_request"},
     [BT_MARKS_REPLIES] = {BT_BOOK_MARKS, BATON_KIND_MAP, "replies"},
@@ -32,6 +35,8 @@ static const struct {
     [BT_MARKS_OUSTED_CODE] = {BT_BOOK_MARKS, BATON_KIND_INT, "ousted_code"},
     [BT_MARKS_HEIR_CHOICE] = {BT_BOOK_MARKS, BATON_KIND_INT, "heir_choice"},
     [BT_MARKS_LAPSES] = {BT_BOOK_MARKS, BATON_KIND_INT, "lapses"},
+    [BT_MARKS_SINCE] = {BT_BOOK_MARKS, BATON_KIND_INT, "since"},
+    [BT_MARKS_PLAYED] = {BT_BOOK_MARKS, BATON_KIND_INT, "played"},
     [BT_RECORD_RUN] = {BT_BOOK_RECORD, BATON_KIND_INT, "run"},
     [BT_RECORD_SCENE] = {BT_BOOK_RECORD, BATON_KIND_STRING, "scene"},
     [BT_RECORD_TRAVELS] = {BT_BOOK_RECORD, BATON_KIND_INT, "travels"},
@@ -42,6 +47,14 @@ static const struct {
     [BT_RECORD_AWAITED] = {BT_BOOK_RECORD, BATON_KIND_INT, "awaited"},
     [BT_RECORD_LENDER] = {BT_BOOK_RECORD, BATON_KIND_INT, "lender"},
     [BT_RECORD_TIMERS] = {BT_BOOK_RECORD, BATON_KIND_MAP, "timers"},
+    [BT_RECORD_DEMANDS] = {BT_BOOK_RECORD, BATON_KIND_INT, "demands"},
+    [BT_RECORD_ISSUERS] = {BT_BOOK_RECORD, BATON_KIND_BYTES, "issuers"},
+    [BT_RECORD_PASSWORD] = {BT_BOOK_RECORD, BATON_KIND_BYTES, "password"},
+    [BT_RECORD_AUDIENCES] = {BT_BOOK_RECORD, BATON_KIND_MAP, "audiences"},
+    [BT_RECORD_ALLOWED] = {BT_BOOK_RECORD, BATON_KIND_MAP, "allowed"},
+    [BT_RECORD_DENIED] = {BT_BOOK_RECORD, BATON_KIND_MAP, "denied"},
+    [BT_RECORD_BANS] = {BT_BOOK_RECORD, BATON_KIND_MAP, "bans"},
+    [BT_RECORD_BAN_CHANGES] = {BT_BOOK_RECORD, BATON_KIND_INT, "ban_changes"},
 };
 
 static baton_field_config config_of(bt_entry entry) {
@@ -53,6 +66,14 @@ static baton_field_config config_of(bt_entry entry) {
     if (entry == BT_RECORD_TIMERS) {
         config.key = BATON_KIND_STRING;
         config.of = BATON_KIND_INT;
+    }
+    if (entry >= BT_RECORD_DEMANDS && entry <= BT_RECORD_BAN_CHANGES) {
+        config.audience = BATON_AUDIENCE_HOST;
+    }
+    if (entry >= BT_RECORD_AUDIENCES && entry <= BT_RECORD_BANS) {
+        config.key = BATON_KIND_STRING;
+        config.capacity = BATON_MAX_LISTED;
+        if (entry != BT_RECORD_BANS) config.of = BATON_KIND_BOOL;
     }
     return config;
 }
@@ -66,6 +87,10 @@ baton_result bt_books_declare(bt_books *books, baton_schema *schema) {
         baton_type type = books->types[entries[entry].book];
         BT_TRY(baton_schema_add_field(schema, type, &config, &books->fields[entry]));
     }
+    baton_field_config text = {.size = sizeof text, .name = "name", .kind = BATON_KIND_STRING};
+    BT_TRY(baton_schema_add_member(schema, books->fields[BT_RECORD_BANS], &text, NULL));
+    text.name = "reason";
+    BT_TRY(baton_schema_add_member(schema, books->fields[BT_RECORD_BANS], &text, NULL));
     baton_field_config failed = {.size = sizeof failed, .name = "failed", .kind = BATON_KIND_BOOL};
     baton_field_config reply = {.size = sizeof reply,
                                 .name = "reply",
@@ -91,6 +116,15 @@ const char *bt_books_text(const bt_books *books, baton_entity entity, bt_entry e
     return text ? text : "";
 }
 
+bt_span bt_books_bytes(const bt_books *books, baton_entity entity, bt_entry entry) {
+    const void *data = NULL;
+    size_t length = 0;
+    if (baton_exists(books->world, entity)) {
+        baton_get_bytes(books->world, entity, books->fields[entry], &data, &length);
+    }
+    return (bt_span){data, length};
+}
+
 baton_result bt_books_set_number(const bt_books *books, baton_entity entity, bt_entry entry,
                                  uint64_t number) {
     return baton_set_int(books->world, entity, books->fields[entry], (int64_t)number);
@@ -99,6 +133,11 @@ baton_result bt_books_set_number(const bt_books *books, baton_entity entity, bt_
 baton_result bt_books_set_text(const bt_books *books, baton_entity entity, bt_entry entry,
                                const char *text) {
     return baton_set_string(books->world, entity, books->fields[entry], text);
+}
+
+baton_value bt_text_value(const char *text) {
+    return (baton_value){
+        .kind = BATON_KIND_STRING, .length = (uint32_t)strlen(text), .as.data = text};
 }
 
 baton_entity bt_books_record(const bt_books *books) {
@@ -119,20 +158,20 @@ baton_entity bt_books_next_seat(const bt_books *books, baton_entity after) {
 
 bt_key bt_seat_key(const bt_books *books, baton_entity seat) {
     bt_key key = {0};
-    const void *data;
-    size_t length;
-    baton_result result =
-        baton_get_bytes(books->world, seat, books->fields[BT_SEAT_KEY], &data, &length);
-    if (result == BATON_OK && length == sizeof key) memcpy(&key, data, length);
+    bt_span bytes = bt_books_bytes(books, seat, BT_SEAT_KEY);
+    if (bytes.length == sizeof key) memcpy(&key, bytes.data, bytes.length);
     return key;
 }
 
 baton_entity bt_books_seat_of_key(const bt_books *books, const bt_key *key) {
+    baton_entity found = 0;
     for (baton_entity seat = 0; (seat = bt_books_next_seat(books, seat));) {
         bt_key held = bt_seat_key(books, seat);
-        if (bt_key_equal(&held, key)) return seat;
+        if (!bt_key_equal(&held, key)) continue;
+        if (bt_books_number(books, seat, BT_SEAT_PRESENT)) return seat;
+        found = seat;
     }
-    return 0;
+    return found;
 }
 
 baton_entity bt_books_seat_of_player(const bt_books *books, baton_player player) {
@@ -151,55 +190,8 @@ baton_player bt_seat_player(const bt_books *books, baton_entity seat) {
     return bt_books_number(books, seat, BT_SEAT_PLAYER);
 }
 
-static baton_result fill_seat(const bt_books *books, const bt_key *key, const char *name,
-                              baton_member_kind kind, baton_entity *seat) {
-    baton_world *world = books->world;
-    baton_player player = bt_books_number(books, *seat, BT_SEAT_PLAYER);
-    if (!player && kind != BATON_MEMBER_SERVER) {
-        BT_TRY(bt_world_spawn(world, BATON_TYPE_PLAYER, 0, &player));
-    }
-    if (!*seat) {
-        baton_entity marks;
-        BT_TRY(bt_world_spawn(world, books->types[BT_BOOK_SEAT], 0, seat));
-        BT_TRY(bt_world_spawn(world, books->types[BT_BOOK_MARKS], 0, &marks));
-        BT_TRY(baton_set_bytes(world, *seat, books->fields[BT_SEAT_KEY], key, sizeof *key));
-        BT_TRY(bt_books_set_number(books, *seat, BT_SEAT_MARKS, marks));
-    }
-    BT_TRY(bt_books_set_number(books, *seat, BT_SEAT_PLAYER, player));
-    BT_TRY(bt_books_set_number(books, *seat, BT_SEAT_KIND, kind));
-    return bt_books_set_text(books, *seat, BT_SEAT_NAME, name);
-}
-
-baton_result bt_books_take_seat(const bt_books *books, const bt_key *key, const char *name,
-                                baton_member_kind kind, baton_entity *seat) {
-    *seat = bt_books_seat_of_key(books, key);
-    bt_world_begin_handler(books->world);
-    baton_result result = fill_seat(books, key, name, kind, seat);
-    bt_world_end_handler(books->world, result == BATON_OK);
-    return result;
-}
-
 void bt_seat_arrive(const bt_books *books, baton_entity seat) {
     uint64_t visits = bt_books_number(books, seat, BT_SEAT_VISITS);
     bt_books_set_number(books, seat, BT_SEAT_VISITS, visits + 1);
     bt_books_set_number(books, seat, BT_SEAT_PRESENT, 1);
-}
-
-static void remove_entity(baton_world *world, baton_entity entity) {
-    bt_row *row = bt_world_row(world, entity);
-    if (row) bt_world_remove(world, row);
-}
-
-void bt_seat_vacate(const bt_books *books, baton_entity seat, const char *reason) {
-    if (bt_books_number(books, seat, BT_SEAT_VISITS) > 0) {
-        bt_books_set_number(books, seat, BT_SEAT_PRESENT, 0);
-        bt_books_set_text(books, seat, BT_SEAT_REASON, reason);
-        return;
-    }
-    baton_player player = bt_books_number(books, seat, BT_SEAT_PLAYER);
-    baton_entity marks = bt_books_number(books, seat, BT_SEAT_MARKS);
-    remove_entity(books->world, seat);
-    if (baton_exists(books->world, seat)) return;
-    remove_entity(books->world, marks);
-    remove_entity(books->world, player);
 }

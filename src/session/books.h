@@ -3,12 +3,13 @@
 #ifndef BT_SESSION_BOOKS_H
 #define BT_SESSION_BOOKS_H
 
+#include "base/reader.h"
 #include "link/identity.h"
 
 #include <baton/session.h>
 
 typedef enum bt_book {
-    BT_BOOK_SEAT,   /* One for each key that has joined. */
+    BT_BOOK_SEAT,   /* One for each account, or anonymous key, that has joined. */
     BT_BOOK_MARKS,  /* One for each seat: what only a host needs to know of it. */
     BT_BOOK_RECORD, /* One for the session. */
     BT_BOOK_COUNT
@@ -23,6 +24,9 @@ typedef enum bt_entry {
     BT_SEAT_VISITS, /* Tells a return from a stay, however the frames fall. */
     BT_SEAT_REASON, /* For the last leaving. */
     BT_SEAT_MARKS,
+    BT_SEAT_ACCOUNT, /* These three are as in a bt_person. */
+    BT_SEAT_ACCOUNT_NAME,
+    BT_SEAT_TIER,
 
     BT_MARKS_PROCESS,
     BT_MARKS_LAST_REQUEST,
@@ -31,6 +35,8 @@ typedef enum bt_entry {
     BT_MARKS_OUSTED_CODE,
     BT_MARKS_HEIR_CHOICE, /* A bt_heir_choice. */
     BT_MARKS_LAPSES,
+    BT_MARKS_SINCE,  /* The tick at which the seat was last taken or left. */
+    BT_MARKS_PLAYED, /* Ticks, up to the last leaving. */
 
     BT_RECORD_RUN,
     BT_RECORD_SCENE,
@@ -44,6 +50,16 @@ typedef enum bt_entry {
     BT_RECORD_AWAITED,
     BT_RECORD_LENDER, /* The seat that last handed the role over. */
     BT_RECORD_TIMERS, /* By name: when, on the session's clock. */
+
+    /* The door's, which only a host reads. */
+    BT_RECORD_DEMANDS, /* Of bt_demand. */
+    BT_RECORD_ISSUERS,
+    BT_RECORD_PASSWORD,
+    BT_RECORD_AUDIENCES,
+    BT_RECORD_ALLOWED,
+    BT_RECORD_DENIED,
+    BT_RECORD_BANS,
+    BT_RECORD_BAN_CHANGES,
     BT_ENTRY_COUNT
 } bt_entry;
 
@@ -64,28 +80,28 @@ baton_result bt_books_declare(bt_books *books, baton_schema *schema);
 /* An entity that is not there reads as zero or empty. */
 uint64_t bt_books_number(const bt_books *books, baton_entity entity, bt_entry entry);
 const char *bt_books_text(const bt_books *books, baton_entity entity, bt_entry entry);
+bt_span bt_books_bytes(const bt_books *books, baton_entity entity, bt_entry entry);
 /* A number's write can fail only inside a group of writes. */
 baton_result bt_books_set_number(const bt_books *books, baton_entity entity, bt_entry entry,
                                  uint64_t number);
 baton_result bt_books_set_text(const bt_books *books, baton_entity entity, bt_entry entry,
                                const char *text);
 
+/* For a map's key or element. It points at `text`. */
+baton_value bt_text_value(const char *text);
+
 baton_entity bt_books_record(const bt_books *books);
 uint64_t bt_record_number(const bt_books *books, bt_entry entry);
 baton_result bt_record_set_number(const bt_books *books, bt_entry entry, uint64_t number);
 
 baton_entity bt_books_next_seat(const bt_books *books, baton_entity after);
+/* One that is present, if accounts have shared the key. */
 baton_entity bt_books_seat_of_key(const bt_books *books, const bt_key *key);
 baton_entity bt_books_seat_of_player(const bt_books *books, baton_player player);
 bt_key bt_seat_key(const bt_books *books, baton_entity seat);
 /* 0 while a server sits there. */
 baton_player bt_seat_player(const bt_books *books, baton_entity seat);
 
-/* Finds or makes the seat for `key`, and gives it a name and, unless a server's, a player. */
-baton_result bt_books_take_seat(const bt_books *books, const bt_key *key, const char *name,
-                                baton_member_kind kind, baton_entity *seat);
 void bt_seat_arrive(const bt_books *books, baton_entity seat);
-/* A seat whose member never got as far as being present is given up. */
-void bt_seat_vacate(const bt_books *books, baton_entity seat, const char *reason);
 
 #endif

@@ -7,12 +7,14 @@
 #include "session/courier.h"
 #include "session/marks.h"
 #include "session/members.h"
+#include "session/screening.h"
 #include "session/state.h"
 
 enum {
     MAX_LINKS_PER_KEY = 4,
     MAX_STRANGERS = 256,
     MIN_JOIN_INTERVAL_US = 250000, /* Each join costs the host a whole view. */
+    MAX_PROMPTS = 2,               /* One for the password, and one for the game's answer. */
     MAX_STANDBYS = BT_MAX_VOTERS - 1,
     SWEEP_INTERVAL_US = 1000000
 };
@@ -69,9 +71,11 @@ bool bt_door_on_hello(baton_session *session, bt_caller *caller, bt_reader *read
 void bt_door_sweep(baton_session *session) {
     if (session->now_us - session->callers_swept_us < SWEEP_INTERVAL_US) return;
     session->callers_swept_us = session->now_us;
+    bt_knocks_sweep(session);
     for (size_t i = session->callers.all.count; i-- > 0;) {
         bt_caller *caller = &session->callers.all.items[i];
-        if (caller->seated || session->now_us - caller->opened_us < session->rules.timeout_us) {
+        if (caller->seated || session->now_us - caller->opened_us < session->rules.timeout_us ||
+            bt_knocks_has(session, caller->link)) {
             continue;
         }
         caller->seated = caller->process && bt_books_seat_of_key(&session->books, &caller->key);
@@ -79,9 +83,16 @@ void bt_door_sweep(baton_session *session) {
     }
 }
 
+void bt_door_expect_join(baton_session *session, bt_link_id link) {
+    bt_caller *caller = bt_callers_of_link(&session->callers, link);
+    if (!caller || caller->prompts == MAX_PROMPTS) return;
+    caller->prompts++;
+    caller->joined_us = 0;
+}
+
 /* `replaced` is the member, if any, whose place the joiner would take. */
 static baton_result check_room(const baton_session *session, const bt_join *join,
-                               const bt_member *replaced, bool has_seat) {
+                               const bt_member *replaced) {
     const bt_host *host = session->host;
     bool server = join->kind == BATON_MEMBER_SERVER;
     uint64_t alike = !server && session->self.player;
@@ -94,15 +105,11 @@ static baton_result check_room(const baton_session *session, const bt_join *join
                        (unsigned long long)alike, server ? "standby" : "player",
                        alike == 1 ? "" : "s");
     }
-    if (!has_seat && baton_count(session->world, BATON_TYPE_PLAYER) >= session->rules.max_seats) {
-        return BT_FAIL(BATON_ERROR_LIMIT, "all %llu seats are taken, or kept for earlier players.",
-                       (unsigned long long)session->rules.max_seats);
-    }
     return BATON_OK;
 }
 
-static baton_result check_joiner(const baton_session *session, const bt_caller *caller,
-                                 const bt_join *join) {
+static baton_result check_keys(const baton_session *session, const bt_caller *caller,
+                               const bt_join *join) {
     if (bt_is_own_key(session, &caller->key)) {
         return BT_FAIL(BATON_ERROR_DENIED, "the host is playing under the same key. Give each "
                                            "player a secret, or a data folder, of their own.");
@@ -112,14 +119,36 @@ static baton_result check_joiner(const baton_session *session, const bt_caller *
                    &caller->key, sizeof caller->key)) {
         return BT_FAIL(BATON_ERROR_DENIED, "a standby needs the same standby key as the host.");
     }
-    return bt_world_compare_schema(session->world, join->schema, "the host", "the joiner");
+    return BATON_OK;
+}
+
+/* A member that has the joiner's seat or key is the same player, somewhere else. */
+static baton_result make_way(baton_session *session, const bt_join *join,
+                             const bt_applicant *joiner) {
+    static const char reason[] = "the same player joined from elsewhere";
+    baton_entity seat = joiner->seating.own;
+    if (seat == session->self.seat) {
+        return BT_FAIL(BATON_ERROR_DENIED, "the host is playing under the same account.");
+    }
+    bt_member *member = bt_members_of_seat(session->host, seat);
+    if (!member) member = bt_members_of_key(session->host, &joiner->person.key);
+    BT_TRY(check_room(session, join, member));
+    bool has_player = bt_books_number(&session->books, seat, BT_SEAT_PLAYER) != 0;
+    if (!seat || (!has_player && join->kind != BATON_MEMBER_SERVER)) {
+        BT_TRY(bt_seats_make_room(session, join->kind));
+    }
+    if (member) bt_member_oust(session, member, BT_CLOSE_ENDED, reason);
+    member = bt_members_of_key(session->host, &joiner->person.key);
+    if (member) bt_member_oust(session, member, BT_CLOSE_ENDED, reason);
+    return BATON_OK;
 }
 
 static baton_result seat_joiner(baton_session *session, const bt_caller *caller,
-                                const bt_join *join, bt_member **member) {
+                                const bt_join *join, const bt_applicant *joiner,
+                                bt_member **member) {
     const bt_books *books = &session->books;
-    baton_entity seat;
-    BT_TRY(bt_books_take_seat(books, &caller->key, join->name, join->kind, &seat));
+    baton_entity seat = baton_exists(books->world, joiner->seating.own) ? joiner->seating.own : 0;
+    BT_TRY(bt_seats_take(session, &joiner->person, &seat));
     baton_entity marks = bt_books_number(books, seat, BT_SEAT_MARKS);
     bool returning = bt_books_number(books, marks, BT_MARKS_PROCESS) == caller->process;
     bt_marks_claim(books, marks, caller->process, join->last_sent);
@@ -131,17 +160,35 @@ static baton_result seat_joiner(baton_session *session, const bt_caller *caller,
     return BATON_OK;
 }
 
+/* A process that missed the word that it was sent away is told again. */
+static bool turn_away_ousted(baton_session *session, const bt_caller *caller, baton_entity seat) {
+    const bt_books *books = &session->books;
+    baton_entity marks = bt_books_number(books, seat, BT_SEAT_MARKS);
+    if (bt_books_number(books, marks, BT_MARKS_OUSTED) != caller->process) return false;
+    bt_door_close(session, caller->link,
+                  (uint8_t)bt_books_number(books, marks, BT_MARKS_OUSTED_CODE),
+                  bt_books_text(books, seat, BT_SEAT_REASON));
+    return true;
+}
+
+/* The schema comes after the policy, since a difference is told in the game's own names. */
+static baton_result add_member(baton_session *session, const bt_caller *caller, const bt_join *join,
+                               bt_member **member) {
+    bt_applicant joiner;
+    BT_TRY(check_keys(session, caller, join));
+    BT_TRY(bt_screening_identify(session, &caller->key, join, &joiner));
+    if (turn_away_ousted(session, caller, joiner.seating.own)) return BATON_PENDING;
+    BT_TRY(bt_screening_check(session, caller, join, &joiner));
+    BT_TRY(bt_world_compare_schema(session->world, join->schema, "the host", "the joiner"));
+    BT_TRY(make_way(session, join, &joiner));
+    return seat_joiner(session, caller, join, &joiner, member);
+}
+
+/* PENDING means that there is no more to do until the next JOIN. */
 static baton_result admit(baton_session *session, bt_caller caller, const bt_join *join) {
-    BT_TRY(check_joiner(session, &caller, join));
     bt_member *member = bt_members_of_key(session->host, &caller.key);
     if (!member || member->process != caller.process) {
-        bool has_seat = bt_books_seat_of_key(&session->books, &caller.key) != 0;
-        BT_TRY(check_room(session, join, member, has_seat));
-        if (member) {
-            bt_member_oust(session, member, BT_CLOSE_ENDED,
-                           "the same player joined from elsewhere");
-        }
-        BT_TRY(seat_joiner(session, &caller, join, &member));
+        BT_TRY(add_member(session, &caller, join, &member));
     }
     if (member->link && member->link != caller.link) {
         bt_door_close(session, member->link, BT_CLOSE_UNWANTED, "");
@@ -151,18 +198,6 @@ static baton_result admit(baton_session *session, bt_caller caller, const bt_joi
     /* With the line in hand, a joiner finds the successor if this host dies before the welcome. */
     if (!member->present) bt_send_proof(session, caller.link);
     return BATON_OK;
-}
-
-/* A process that missed the word that it was sent away is told again. */
-static bool turn_away_ousted(baton_session *session, const bt_caller *caller) {
-    const bt_books *books = &session->books;
-    baton_entity seat = bt_books_seat_of_key(books, &caller->key);
-    baton_entity marks = bt_books_number(books, seat, BT_SEAT_MARKS);
-    if (bt_books_number(books, marks, BT_MARKS_OUSTED) != caller->process) return false;
-    bt_door_close(session, caller->link,
-                  (uint8_t)bt_books_number(books, marks, BT_MARKS_OUSTED_CODE),
-                  bt_books_text(books, seat, BT_SEAT_REASON));
-    return true;
 }
 
 bool bt_door_on_join(baton_session *session, bt_caller *caller, bt_reader *reader) {
@@ -181,14 +216,14 @@ bool bt_door_on_join(baton_session *session, bt_caller *caller, bt_reader *reade
     }
     bool welcome_is_coming = member && member->welcome > join.last_welcome;
     bool too_soon = session->now_us - caller->joined_us < MIN_JOIN_INTERVAL_US;
-    if (welcome_is_coming || too_soon || turn_away_ousted(session, caller)) return true;
+    if (welcome_is_coming || too_soon) return true;
     caller->joined_us = session->now_us;
 
     bt_link_id link = caller->link;
     baton_result result = admit(session, *caller, &join);
     if (result == BATON_ERROR_MEMORY) {
         session->short_of_memory = true;
-    } else if (result != BATON_OK) {
+    } else if (result != BATON_OK && result != BATON_PENDING) {
         bt_log(&session->logger, BATON_LOG_INFO, "session", "\"%s\" was refused: %s", join.name,
                baton_error_text());
         bt_door_close(session, link, BT_CLOSE_REFUSED, baton_error_text());

@@ -80,6 +80,7 @@ baton_result baton_receive(baton_session *session) {
 
     uint64_t before_us = session->now_us;
     session->now_us = baton_transport_now_us(session->transport) + session->clock_shift_us;
+    if (session->rules.unix_time_us) session->rules.unix_time_us += session->now_us - before_us;
     bt_absence_excuse_others(session, session->now_us - before_us);
     if (session->endpoint) {
         bt_endpoint_receive(session->endpoint, transport_us(session));

@@ -2,8 +2,10 @@
 #include "session/members.h"
 
 #include "base/log.h"
+#include "base/text.h"
 #include "session/courier.h"
 #include "session/marks.h"
+#include "session/seats.h"
 #include "session/state.h"
 
 #include <stdio.h>
@@ -121,7 +123,7 @@ void bt_member_depart(baton_session *session, bt_member *member, uint8_t code, c
     bt_log(&session->logger, BATON_LOG_INFO, "session", "\"%s\" %s: %s",
            bt_books_text(&session->books, member->seat, BT_SEAT_NAME),
            code == BT_CLOSE_KICKED ? "was kicked" : "left", reason);
-    bt_seat_vacate(&session->books, member->seat, reason);
+    bt_seat_vacate(session, member->seat, reason);
 
     bt_link_id link = member->link;
     size_t place = 0;
@@ -194,6 +196,12 @@ void bt_members_step(baton_session *session) {
         }
     }
     bt_record_set_number(&session->books, BT_RECORD_AWAITED, awaited);
+}
+
+void bt_member_kick(baton_session *session, bt_member *member, const char *reason) {
+    if (member->kick) return;
+    bt_copy_printable(member->kick_reason, sizeof member->kick_reason, reason, strlen(reason));
+    member->kick = ++session->host->kicks;
 }
 
 void bt_members_carry_out_kicks(baton_session *session) {

@@ -28,6 +28,8 @@ void bt_member_oust(baton_session *session, bt_member *member, uint8_t code, con
 void bt_member_on_link_closed(baton_session *session, bt_member *member, uint8_t code);
 /* Drops the silent, and counts who is still awaited. */
 void bt_members_step(baton_session *session);
+/* The kick is carried out at the next poll, so that a refused request can take it back. */
+void bt_member_kick(baton_session *session, bt_member *member, const char *reason);
 void bt_members_carry_out_kicks(baton_session *session);
 
 #endif

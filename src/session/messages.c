@@ -3,6 +3,8 @@
 
 #include "base/address.h"
 
+#include <baton/identity.h>
+
 enum {
     MAX_STREAM_ACK_BYTES = 64
 };
@@ -33,6 +35,11 @@ void bt_write_join(bt_writer *writer, const bt_join *join) {
     if (join->kind == BATON_MEMBER_SERVER) {
         bt_write_bytes(writer, &join->standby_proof, sizeof join->standby_proof);
     }
+    bt_write_blob(writer, join->claim.data, join->claim.length);
+    bt_write_varint(writer, join->password);
+    if (join->password == BT_PASSWORD_ANSWERED) {
+        bt_write_bytes(writer, &join->answer, sizeof join->answer);
+    }
     bt_write_bytes(writer, join->schema.data, join->schema.length);
 }
 
@@ -44,6 +51,11 @@ bt_join bt_read_join(bt_reader *reader) {
     bt_read_text(reader, join.name, sizeof join.name);
     if (join.kind == BATON_MEMBER_SERVER) {
         bt_read_bytes(reader, &join.standby_proof, sizeof join.standby_proof);
+    }
+    join.claim = bt_read_blob(reader, BATON_MAX_CLAIM_BYTES);
+    join.password = (bt_password_stage)bt_read_at_most(reader, BT_PASSWORD_ANSWERED);
+    if (join.password == BT_PASSWORD_ANSWERED) {
+        bt_read_bytes(reader, &join.answer, sizeof join.answer);
     }
     join.schema = bt_read_rest(reader);
     return join;

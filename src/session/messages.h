@@ -5,6 +5,7 @@
 
 #include "link/endpoint.h"
 #include "relay/ballot.h"
+#include "session/password.h"
 #include "session/rules.h"
 
 #include <baton/events.h>
@@ -38,7 +39,10 @@ typedef enum bt_message_kind {
     BT_MESSAGE_PROOF = 32,
     BT_MESSAGE_ASK = 33,
     BT_MESSAGE_VOTE = 34,
-    BT_MESSAGE_MEET = 35
+    BT_MESSAGE_MEET = 35,
+    /* From the door, to a joiner. */
+    BT_MESSAGE_CHALLENGE = 72,
+    BT_MESSAGE_PENDING = 73
 } bt_message_kind;
 
 typedef enum bt_channel {
@@ -80,12 +84,21 @@ typedef struct bt_hello {
     uint64_t process;
 } bt_hello;
 
+typedef enum bt_password_stage {
+    BT_PASSWORD_NONE,
+    BT_PASSWORD_OFFERED,
+    BT_PASSWORD_ANSWERED
+} bt_password_stage;
+
 typedef struct bt_join {
     uint64_t last_welcome; /* The newest seen on this link; a later one is on its way. */
     uint64_t last_sent;    /* The newest request that any host was sent. */
     baton_member_kind kind;
     bt_name name;
     bt_signature standby_proof; /* From a server: its key, signed with the standbys' secret. */
+    bt_span claim;
+    bt_password_stage password;
+    bt_answer answer; /* To the host's challenge. */
     bt_span schema;
 } bt_join;
 

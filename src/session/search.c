@@ -41,6 +41,7 @@ static void send_join(baton_session *session, bt_contact *host) {
                     .kind = session->self.kind,
                     .standby_proof = session->self.standby_proof};
     for (size_t i = 0; i < sizeof join.name; i++) join.name[i] = session->self.name[i];
+    bt_credentials_show(&session->credentials, &host->key, &join);
     bt_writer *writer = bt_compose(session, BT_MESSAGE_JOIN);
     bt_write_join(writer, &join);
     bt_world_write_schema(session->world, writer);

@@ -7,6 +7,8 @@
 #include "session/absence.h"
 #include "session/courier.h"
 #include "session/names.h"
+#include "session/policy.h"
+#include "session/screening.h"
 #include "session/state.h"
 
 #include <string.h>
@@ -42,6 +44,8 @@ static baton_result make_self(baton_session *session, const baton_session_config
     uint8_t fresh[BATON_KEY_BYTES];
     if (!config->secret) baton_transport_random(session->transport, fresh, sizeof fresh);
     BT_TRY(bt_identity_from_seed(&self->identity, config->secret ? config->secret : fresh));
+    BT_TRY(bt_credentials_set_claim(&session->credentials, config->claim));
+    BT_TRY(bt_credentials_set_password(&session->credentials, config->password));
     self->process = bt_draw_id(session);
     self->ticket = bt_draw_id(session);
     return config->standby_secret ? make_standby_proof(session, config->standby_secret) : BATON_OK;
@@ -101,7 +105,9 @@ static baton_result found(baton_session *session, const baton_session_config *co
     BT_TRY(bt_world_spawn(session->world, books->types[BT_BOOK_RECORD], 0, &record));
     BT_TRY(bt_books_set_number(books, record, BT_RECORD_RUN, 1));
     BT_TRY(bt_books_set_text(books, record, BT_RECORD_SCENE, scene));
-    BT_TRY(bt_books_take_seat(books, &self->identity.key, self->name, self->kind, &self->seat));
+    BT_TRY(bt_policy_found(session, config));
+    bt_person founder = bt_screening_founder(session);
+    BT_TRY(bt_seats_take(session, &founder, &self->seat));
     bt_seat_arrive(books, self->seat);
     BT_TRY(bt_books_set_number(books, bt_books_number(books, self->seat, BT_SEAT_MARKS),
                                BT_MARKS_HEIR_CHOICE, BT_HEIR_ALLOWED));
@@ -207,6 +213,7 @@ void baton_session_destroy(baton_session *session) {
     bt_free(allocator, session->receipts.items);
     bt_proof_free(allocator, &session->proof);
     bt_proof_free(allocator, &session->offered);
+    bt_free(allocator, session->knocks.items);
     bt_callers_free(allocator, &session->callers);
     bt_writer_free(&session->message);
     if (session->endpoint) bt_endpoint_destroy(session->endpoint);

@@ -6,12 +6,14 @@
 #include "link/transfers.h"
 #include "relay/proof.h"
 #include "session/callers.h"
+#include "session/credentials.h"
 #include "session/election.h"
 #include "session/follower.h"
 #include "session/freight.h"
 #include "session/gates.h"
 #include "session/goodbyes.h"
 #include "session/host.h"
+#include "session/knocks.h"
 #include "session/mirror.h"
 #include "session/news.h"
 #include "session/outbox.h"
@@ -56,6 +58,7 @@ struct baton_session {
      * means long ago, and goes on unbroken when the transport is replaced. */
     uint64_t now_us, clock_shift_us;
     bt_self self;
+    bt_credentials credentials;
     bt_rules rules;
 
     baton_schema *schema; /* The game's, and the books'. */
@@ -68,6 +71,7 @@ struct baton_session {
     bt_contacts contacts;
     bt_callers callers;
     bt_goodbyes goodbyes;
+    bt_knocks knocks;
     uint64_t callers_swept_us;
     bt_writer message; /* The one being composed. */
     bool short_of_memory;

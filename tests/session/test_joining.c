@@ -207,18 +207,6 @@ TEST(a_full_session_refuses_a_joiner_until_someone_goes) {
     fair_close(all);
 }
 
-TEST(kept_seats_shut_out_strangers_but_not_their_owners) {
-    party *all = fair_empty(rough(8));
-    all->rules.max_players = all->rules.max_seats = 2;
-    fair_fill(all, 2);
-    leave(&all->peers[1]);
-    assert_refused(knock(all, host_of(all)), "all 2 seats are taken");
-    join(&all->peers[1], host_of(all));
-    await_order(all);
-    assert_story(&all->peers[1], "joined in:A in:B");
-    fair_close(all);
-}
-
 TEST(a_joiner_with_the_key_of_the_host_is_refused) {
     party *all = fair_of(2, rough(9));
     peer *twin = fair_add(all, BATON_MEMBER_PLAYER);
@@ -469,7 +457,6 @@ int main(void) {
         cmocka_unit_test(a_build_with_a_different_field_is_refused_by_name_by_every_host),
         cmocka_unit_test(builds_that_declare_in_different_orders_play_together_and_inherit),
         cmocka_unit_test(a_full_session_refuses_a_joiner_until_someone_goes),
-        cmocka_unit_test(kept_seats_shut_out_strangers_but_not_their_owners),
         cmocka_unit_test(a_joiner_with_the_key_of_the_host_is_refused),
         cmocka_unit_test(a_join_fails_with_the_address_when_nobody_is_there),
         cmocka_unit_test(a_joiner_may_knock_at_any_member),
