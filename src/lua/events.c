@@ -8,6 +8,7 @@
 #include "lua/machine.h"
 #include "lua/raise.h"
 #include "lua/requests.h"
+#include "lua/transfers.h"
 
 typedef enum arguments {
     NOTHING,
@@ -17,6 +18,7 @@ typedef enum arguments {
     PLAYER_AND_TEXT,
     ENTITY,
     LIFETIME,
+    TRANSFER,
     STEP
 } arguments;
 
@@ -51,6 +53,9 @@ static const event_name events[] = {
     {"arrived", BATON_EVENT_ARRIVED, NOTHING},
     {"regrouped", BATON_EVENT_REGROUPED, NOTHING},
     {"otherLineage", BATON_EVENT_OTHER_LINEAGE, NUMBER},
+    {"transferOffered", BATON_EVENT_TRANSFER_OFFERED, TRANSFER},
+    {"transferProgress", BATON_EVENT_TRANSFER_PROGRESS, TRANSFER},
+    {"transferEnded", BATON_EVENT_TRANSFER_ENDED, TRANSFER},
     {.name = "loaded"},
     {.name = "input"},
 };
@@ -100,6 +105,8 @@ static void push_arguments(lua_State *lua, const baton_event *event, arguments w
     if (wanted == NUMBER) lua_pushinteger(lua, (lua_Integer)event->number);
     if (wanted == ENTITY) bt_lua_push_entity(lua, event->entity);
     if (wanted == LIFETIME) lua_pushstring(lua, baton_lifetime_name((baton_lifetime)event->number));
+    if (wanted == TRANSFER) bt_lua_push_transfer(lua, event);
+    if (wanted == TRANSFER && event->data) lua_pushlstring(lua, event->data, event->length);
     if (wanted == STEP) lua_pushnumber(lua, step_s(bt_script_of(lua)));
 }
 
@@ -116,7 +123,11 @@ static int run_handlers(lua_State *lua) {
     const baton_event *event = lua_touserdata(lua, 1);
     const event_name *known = find_event(event->kind);
     bt_lua_push_kept(lua, &script->event_handlers, NULL);
-    if (!known || lua_getfield(lua, -1, known->name) == LUA_TNIL) return 0;
+    if (!known) return 0;
+    if (lua_getfield(lua, -1, known->name) == LUA_TNIL) {
+        if (known->arguments == TRANSFER) bt_lua_pass_over_transfer(lua, event);
+        return 0;
+    }
     int handlers = lua_gettop(lua);
     lua_Integer count = (lua_Integer)lua_rawlen(lua, handlers);
     push_arguments(lua, event, known->arguments);

@@ -43,6 +43,9 @@
 ---| "arrived" # On a joiner that has gates to pass: the host's state is here.
 ---| "regrouped" # After a takeover: everyone is back, or has been given up on.
 ---| "otherLineage" # (lineage) On the host: the session also goes on elsewhere.
+---| "transferOffered" # (transfer) Accept it or cancel it, now or within 30 seconds.
+---| "transferProgress" # (transfer) At both ends, at most once a frame.
+---| "transferEnded" # (transfer, data) At both ends. Only a receiver that has it all gets data.
 
 ---@alias net.Lifetime "scene"|"run"|"session"|"permanent"
 ---@alias net.Outcome "confirmed"|"provisional"|"failed"|"unknown"
@@ -84,6 +87,7 @@
 ---@field maxEntities? integer
 ---@field maxRequestBytes? integer
 ---@field maxMessageBytes? integer
+---@field maxTransferBytes? integer
 ---@field maxRequestsPerSecond? integer
 ---@field holdMs? integer
 ---@field takeoverMs? integer
@@ -121,6 +125,33 @@
 ---@class net.RpcOptions
 ---@field reply? fun(ok: boolean, value: any, outcome: net.Outcome) If not ok, value says why.
 ---@field to? net.Player|"all" Host only: a message, which has no reply.
+---@field stream? 0|1|2|3 With `to`: order holds only within a stream. Replies are on 0, the default.
+
+---@class net.Transfer
+---@field id integer
+---@field name string
+---@field player net.Player? The other end; nil if that is the host.
+---@field incoming boolean
+---@field size integer In bytes.
+---@field done integer How many of them the receiver has.
+---@field state "offered"|"moving"|"done"|"refused"|"cancelled"|"lost"
+---@field reason string? Why it ended short.
+
+---@class net.Link
+---@field roundTripMs number
+---@field jitterMs number
+---@field silenceMs number Since the other end was last heard.
+---@field loss number Of what this end has lately sent, from 0 to 1.
+---@field sentBytesPerSecond integer
+---@field receivedBytesPerSecond integer
+---@field capacityBytesPerSecond integer What the path is thought to carry.
+---@field queuedBytes integer Reliable, and not yet acknowledged.
+
+---@class net.JoinProgress
+---@field fraction number An estimate, from 0 to 1.
+---@field bytesReceived integer
+---@field entitiesReceived integer
+---@field entitiesWaiting integer
 
 ---@class net.Status
 ---@field phase "offline"|"joining"|"playing"|"holding"|"leaving"|"over"
@@ -318,6 +349,32 @@ function net.status() end
 
 ---@return net.Counters
 function net.counters() end
+
+---The link between the host and a player. A client may ask only for its own.
+---@param player? net.Player This machine's, by default.
+---@return net.Link? link nil while there is none.
+function net.link(player) end
+
+---How much of the world a joiner has received.
+---@return net.JoinProgress
+function net.joinProgress() end
+
+---Offers a large string to the host or, from the host, to a player.
+---@param name string
+---@param data string
+---@param options? { to: net.Player? }
+---@return net.Transfer
+function net.sendTransfer(name, data, options) end
+
+---@param transfer net.Transfer
+---@return boolean accepted False if it is not an offer that waits for this machine.
+function net.acceptTransfer(transfer) end
+
+---Refuses an offer, or stops a transfer from either end.
+---@param transfer net.Transfer
+---@param reason? string
+---@return boolean cancelled False if it has already ended.
+function net.cancelTransfer(transfer, reason) end
 
 ---A request to the host, or with `to`, a message from it.
 ---@param name string

@@ -12,6 +12,7 @@ void bt_lua_open_session(lua_State *lua);
 void bt_lua_open_flow(lua_State *lua);
 void bt_lua_open_succession(lua_State *lua);
 void bt_lua_open_status(lua_State *lua);
+void bt_lua_open_link(lua_State *lua);
 void bt_lua_open_missing(lua_State *lua);
 
 /* Raises unless the top level is still running. */

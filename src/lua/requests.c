@@ -19,7 +19,8 @@ enum {
     ARGS = 2,
     OPTIONS = 3,
     REPLY = 4,
-    TO = 5
+    TO = 5,
+    STREAM = 6
 };
 
 static void keep_callback(lua_State *lua, int callback, lua_Integer key) {
@@ -70,8 +71,16 @@ static baton_player to_addressee(lua_State *lua) {
     return 0;
 }
 
+static uint32_t to_stream(lua_State *lua) {
+    if (lua_isnil(lua, STREAM)) return 0;
+    if (lua_isnil(lua, TO)) {
+        bt_lua_raise(lua, "net.rpc: requests all run in one order; `stream` goes with `to`");
+    }
+    return bt_lua_to_count(lua, STREAM, "net.rpc: stream", 0, BATON_MESSAGE_STREAMS - 1);
+}
+
 static int net_rpc(lua_State *lua) {
-    static const char *const options[] = {"reply", "to"};
+    static const char *const options[] = {"reply", "to", "stream"};
     baton_session *session = bt_lua_need_session(lua, "net.rpc");
     const char *name = bt_lua_to_name(lua, 1, "net.rpc: the name");
     bt_lua_charge(lua, BT_COST_CALL);
@@ -80,15 +89,17 @@ static int net_rpc(lua_State *lua) {
         bt_lua_check_options(lua, OPTIONS, "net.rpc", BT_NAMES(options));
         lua_getfield(lua, OPTIONS, "reply");
         lua_getfield(lua, OPTIONS, "to");
+        lua_getfield(lua, OPTIONS, "stream");
     }
-    lua_settop(lua, TO);
+    lua_settop(lua, STREAM);
     if (!lua_isnil(lua, REPLY)) bt_lua_check_function(lua, REPLY, "net.rpc: reply");
     const bt_bytes *args = bt_lua_encode_plain(lua, ARGS, "net.rpc", "args");
+    uint32_t stream = to_stream(lua);
     if (lua_isnil(lua, TO)) {
         ask_host(lua, session, name, args);
     } else {
         baton_player player = to_addressee(lua);
-        bt_lua_check(lua, baton_message(session, player, name, args->data, args->length),
+        bt_lua_check(lua, baton_message_on(session, stream, player, name, args->data, args->length),
                      "net.rpc");
     }
     return 0;

@@ -27,6 +27,7 @@ static const whole_rule whole_rules[] = {
     {"heirs", AT(heirs)},
     {"maxRequestBytes", AT(max_request_bytes)},
     {"maxMessageBytes", AT(max_message_bytes)},
+    {"maxTransferBytes", AT(max_transfer_bytes)},
     {"maxRequestsPerSecond", AT(max_requests_per_s)},
     {"holdMs", AT(hold_ms)},
     {"takeoverMs", AT(takeover_ms)},

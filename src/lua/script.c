@@ -17,6 +17,7 @@
 #include "lua/rules.h"
 #include "lua/shape.h"
 #include "lua/standard.h"
+#include "lua/transfers.h"
 
 enum {
     DEFAULT_MAX_MEMORY_BYTES = 1 << 30,
@@ -49,6 +50,8 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_status(lua);
     bt_lua_open_events(lua);
     bt_lua_open_requests(lua);
+    bt_lua_open_transfers(lua);
+    bt_lua_open_link(lua);
     bt_lua_open_missing(lua);
     lua_createtable(lua, (int)config->arg_count, 0);
     for (size_t i = 0; i < config->arg_count; i++) {

@@ -61,6 +61,7 @@ static void close_stage(bt_script *script, bt_stage *stage) {
     bt_lua_drop_kept(script->lua, &stage->handles);
     bt_lua_drop_kept(script->lua, &stage->pinned);
     bt_lua_drop_kept(script->lua, &stage->callbacks);
+    bt_lua_drop_kept(script->lua, &stage->transfers);
     *stage = (bt_stage){0};
 }
 

@@ -28,6 +28,7 @@ typedef struct bt_stage {
     int handles;   /* An id to its handle, weakly. */
     int pinned;    /* The same, strongly, for what exists. */
     int callbacks; /* A request's number to its callback; for a commit, the negative. */
+    int transfers; /* See transfers.c. */
     size_t pinned_count, sweep_at;
 } bt_stage;
 

@@ -52,6 +52,8 @@ return {
     net.host()
     expect.play(function()
       expect.same(fields_of("net.Status"), set_of(pairs(net.status())))
+      expect.same(fields_of("net.Link"), set_of(pairs(net.link())))
+      expect.same(fields_of("net.JoinProgress"), set_of(pairs(net.joinProgress())))
       expect.same(fields_of("net.Counters"), set_of(pairs(net.counters())))
       expect.same(fields_of("net.Identity"), set_of(pairs(net.identity(net.me()))))
     end)
