@@ -57,6 +57,45 @@ BATON_API void baton_relay_step(baton_relay *relay);
 /* When, on the transport's clock, it next needs a step even if nothing arrives. */
 BATON_API uint64_t baton_relay_next_deadline_us(const baton_relay *relay);
 
+/* Writes the public key that it presents, for members to pin, and returns `text`. */
+BATON_API const char *baton_relay_key(const baton_relay *relay, char text[BATON_KEY_TEXT_BYTES]);
+/* Presents the key of another secret from now on. No link or lobby ends. Errors: ARGUMENT. */
+BATON_API baton_result baton_relay_set_secret(baton_relay *relay, const uint8_t *secret);
+
+/* The name of a count, such as "lobbies" or "refused_join_rate", with its value; or NULL once
+ * `index` is past the last. Names are constants, and their order may differ between versions. */
+BATON_API const char *baton_relay_count(const baton_relay *relay, size_t index, uint64_t *value);
+
+/* From now on only a host with one of these game keys opens a lobby; NULL lets anyone, as at first.
+ * Each line of the text is `NAME KEY [players=N] [lobbies=N] [revoked]`, and # starts a comment. No
+ * lobby ends, and a key keeps its counts. Errors: ARGUMENT; DATA or LIMIT, with the line; MEMORY.
+ */
+BATON_API baton_result baton_relay_set_game_keys(baton_relay *relay, const char *text,
+                                                 size_t length);
+
+typedef struct baton_game_usage {
+    size_t size;
+    char name[BATON_GAME_NAME_BYTES];
+    uint64_t lobbies_opened, joins, refusals, bytes_forwarded; /* Since the relay started. */
+    uint32_t lobbies, players;                                 /* Now. */
+    uint32_t max_lobbies, max_players;                         /* UINT32_MAX for no ceiling. */
+    uint32_t revoked;
+    uint32_t reserved;
+} baton_game_usage;
+
+/* Of the game key at `index` in the text. Errors: ARGUMENT, NOT_FOUND. */
+BATON_API baton_result baton_relay_get_usage(const baton_relay *relay, size_t index,
+                                             baton_game_usage *usage);
+
+/* Keeps a code for the server with this public key, in hexadecimal, which gets it whenever it
+ * hosts. Reservations are numbered from 0. Errors: ARGUMENT, STATE (it is taken), LIMIT, MEMORY. */
+BATON_API baton_result baton_relay_reserve(baton_relay *relay, const char *code,
+                                           const char *server_key);
+/* After a step: whether someone now waits for a reserved server, which the caller is to start. */
+BATON_API bool baton_relay_next_wake(baton_relay *relay, size_t *reservation);
+/* Refuses those who wait for that server now, and not after `wake_ms`. */
+BATON_API void baton_relay_wake_failed(baton_relay *relay, size_t reservation);
+
 #ifdef __cplusplus
 }
 #endif

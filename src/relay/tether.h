@@ -11,13 +11,9 @@
 
 #include "link/endpoint.h"
 #include "link/forwarded.h"
+#include "relay/control.h"
 #include "relay/invite.h"
-#include "relay/listing.h"
 #include "relay/proof.h"
-
-enum {
-    BT_FIRST_WITNESS_KIND = 32 /* A control message that starts with this or more is a witness's. */
-};
 
 typedef struct bt_tether bt_tether;
 
@@ -40,8 +36,8 @@ typedef enum bt_tether_state {
 
 typedef struct bt_tether_status {
     bt_tether_state state;
-    char sentence[BT_MAX_CLOSE_REASON_BYTES + 1]; /* For a person; "" when all is well. */
-    uint64_t changes;                             /* Rises whenever anything here changes. */
+    char sentence[BT_SENTENCE_BYTES]; /* For a person; "" when all is well. */
+    uint64_t changes;                 /* Rises whenever anything here changes. */
 
     /* The rest is from the latest place, and is kept while the tether has none. */
     uint64_t places; /* Rises with each new place, after which the relay may have forgotten all. */
