@@ -30,7 +30,7 @@ static baton_result parse_ceiling(bt_words digits, const char *name, uint32_t *c
 
 static baton_result parse_options(bt_words options, baton_game_usage *usage) {
     for (size_t place = 3; options.length > 0; place++) {
-        bt_words word = bt_take_word(&options);
+        bt_words word = bt_take_first_word(&options);
         if (bt_take_prefix(&word, "players=")) {
             BT_TRY(parse_ceiling(word, "players", &usage->max_players));
         } else if (bt_take_prefix(&word, "lobbies=")) {
@@ -51,8 +51,8 @@ static bool is_option(bt_words word) {
 }
 
 static baton_result parse_game(const baton_relay *relay, bt_words line, bt_game *game) {
-    bt_words name = bt_take_word(&line);
-    bt_words key = bt_take_word(&line);
+    bt_words name = bt_take_first_word(&line);
+    bt_words key = bt_take_first_word(&line);
     if (key.length == 0 || is_option(key)) {
         return BT_FAIL(BATON_ERROR_DATA, "there is no key. Write NAME KEY, then any options.");
     }
@@ -96,7 +96,7 @@ static baton_result add_game(baton_relay *relay, bt_words line, bt_games *games)
 baton_result baton_relay_set_game_keys(baton_relay *relay, const char *text, size_t length) {
     BT_REQUIRE(relay);
     bt_games games = {.required = text != NULL};
-    bt_lines lines = bt_lines_of(text ? (bt_words){text, length} : bt_words_of(NULL));
+    bt_listed_lines lines = bt_listed_lines_of(text ? (bt_words){text, length} : bt_words_of(NULL));
     for (bt_words line; bt_next_line(&lines, &line);) {
         baton_result result = add_game(relay, line, &games);
         if (result == BATON_OK) continue;

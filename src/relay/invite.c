@@ -61,7 +61,7 @@ static unsigned fit_of(char listed, char wanted) {
 
 baton_result bt_choose_relay(const char *list, char region, bt_relay_name *relay) {
     unsigned best = 0;
-    bt_lines lines = bt_lines_of(bt_words_of(list));
+    bt_listed_lines lines = bt_listed_lines_of(bt_words_of(list));
     for (bt_words line = {0}; line.length > 0 || bt_next_line(&lines, &line);) {
         bt_words entry = bt_trim_words(bt_take_until(&line, ","));
         if (entry.length == 0) continue;

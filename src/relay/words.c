@@ -23,12 +23,12 @@ bt_words bt_words_of(const char *text) {
     return text ? (bt_words){text, strlen(text)} : (bt_words){"", 0};
 }
 
-bt_lines bt_lines_of(bt_words text) {
+bt_listed_lines bt_listed_lines_of(bt_words text) {
     bt_take_prefix(&text, "\xEF\xBB\xBF");
-    return (bt_lines){.rest = text};
+    return (bt_listed_lines){.rest = text};
 }
 
-bool bt_next_line(bt_lines *lines, bt_words *line) {
+bool bt_next_line(bt_listed_lines *lines, bt_words *line) {
     while (lines->rest.length > 0) {
         size_t left = lines->rest.length;
         bt_words whole = bt_take_until(&lines->rest, "\r\n");
@@ -57,7 +57,7 @@ bt_words bt_take_until(bt_words *words, const char *separators) {
     return taken;
 }
 
-bt_words bt_take_word(bt_words *words) {
+bt_words bt_take_first_word(bt_words *words) {
     bt_words word = bt_take_until(words, spaces);
     *words = bt_trim_words(*words);
     return word;
