@@ -10,6 +10,8 @@ enum {
     SHORT_NUMBER_REACH = 1 << 14,
     REORDERED_PACKETS = 3,
     LEAST_LATENESS_US = 1000,
+    IDLE_BYTES = 256, /* A few acks and keep-alives. */
+    LEAST_CARRIERS = 2,
     PROBE_PACKETS = 2,
     MOST_PROBE_DOUBLINGS = 6,
     LONGEST_BACKOFF_US = 250000,
@@ -25,7 +27,7 @@ typedef enum fate {
 
 typedef struct packet {
     uint64_t sent_us;
-    bt_delivery delivery;
+    bt_delivered delivered;
     bt_cargo cargo;
     uint16_t bytes;
     uint8_t fate;
@@ -64,7 +66,10 @@ bool bt_flight_needs_wide_number(const bt_flight *flight) {
 }
 
 static void decide(bt_flight *flight, packet *sent, fate decided) {
-    if (sent->fate == UNDECIDED && sent->cargo.count) flight->in_flight_bytes -= sent->bytes;
+    if (sent->fate == UNDECIDED) {
+        flight->in_flight_bytes -= sent->bytes;
+        if (sent->cargo.count) flight->carriers--;
+    }
     sent->fate = (uint8_t)decided;
 }
 
@@ -99,16 +104,18 @@ void bt_flight_sent(const baton_allocator *allocator, bt_flight *flight, size_t 
                     const bt_cargo *cargo, uint64_t now_us) {
     packet *sent = bt_tape_add(allocator, &flight->packets, 1);
     BT_ASSERT(sent);
-    *sent = (packet){
-        .sent_us = now_us,
-        .delivery = bt_congestion_sent(&flight->congestion, bytes, flight->in_flight_bytes, now_us),
-        .cargo = *cargo,
-        .bytes = (uint16_t)bytes,
-        .prompt = prompt,
-        .backlogged = flight->congestion.backlogged};
+    bool idle = flight->in_flight_bytes < IDLE_BYTES;
+    *sent = (packet){.sent_us = now_us,
+                     .delivered = bt_pipe_mark(&flight->congestion.pipe, idle, now_us),
+                     .cargo = *cargo,
+                     .bytes = (uint16_t)bytes,
+                     .prompt = prompt,
+                     .backlogged = flight->congestion.backlogged};
     bt_meter_add(&flight->meter, bytes, now_us);
+    bt_pacer_spend(&flight->congestion.pacer, bytes);
+    flight->in_flight_bytes += bytes;
     if (cargo->count) {
-        flight->in_flight_bytes += bytes;
+        flight->carriers++;
         flight->probe_from_us = now_us;
         if (flight->probe_packets) flight->probe_packets--;
     }
@@ -171,7 +178,7 @@ static void take_verdict(bt_flight *flight, uint64_t number, bool arrived,
         bt_outbox_acked(&flight->outboxes[sent->cargo.streams[i]], sent->cargo.numbers[i]);
     }
     if (report->bytes == 0) {
-        report->then = sent->delivery;
+        report->then = sent->delivered;
         report->backlogged = sent->backlogged;
     }
     report->bytes += sent->bytes;
@@ -182,7 +189,8 @@ static void measure_round_trip(bt_flight *flight, const packet *sent, unsigned d
     uint64_t took_us = now_us - sent->sent_us;
     uint64_t delay_us = (uint64_t)delay_ms * 1000;
     if (delay_ms == BT_ACK_DELAY_UNKNOWN || delay_us > took_us) return;
-    bt_round_trip_sample(&flight->round_trip, took_us - delay_us, now_us);
+    bt_round_trip_sample(&flight->round_trip, took_us - delay_us);
+    bt_pipe_note_round_trip(&flight->congestion.pipe, took_us - delay_us, now_us);
     if (sent->prompt) bt_round_trip_note_ack_delay(&flight->round_trip, delay_us);
 }
 
@@ -217,13 +225,13 @@ bool bt_flight_take_ack(bt_flight *flight, const bt_header *header, bt_span long
 
     flight->probes = 0;
     report.in_flight_bytes = flight->in_flight_bytes;
-    report.least_round_trip_us = bt_round_trip_least_us(&flight->round_trip);
+    report.loss = flight->recent_packets < TRUSTED_PACKETS ? 0 : bt_flight_loss(flight);
     bt_congestion_acked(&flight->congestion, &report, now_us);
     return true;
 }
 
 static uint64_t probe_due_us(const bt_flight *flight) {
-    if (flight->in_flight_bytes == 0) return UINT64_MAX;
+    if (flight->carriers == 0) return UINT64_MAX;
     uint64_t wait_us = bt_round_trip_overdue_us(&flight->round_trip);
     uint64_t backoff_us = BT_MIN(wait_us << flight->probes, (uint64_t)LONGEST_BACKOFF_US);
     return flight->probe_from_us + BT_MAX(wait_us, backoff_us);
@@ -251,6 +259,12 @@ static void probe(bt_flight *flight, uint64_t now_us) {
 void bt_flight_run_timers(bt_flight *flight, uint64_t now_us) {
     if (now_us >= flight->loss_due_us) find_losses(flight, now_us);
     if (now_us >= probe_due_us(flight)) probe(flight, now_us);
+}
+
+uint64_t bt_flight_clear_us(const bt_flight *flight) {
+    /* Unreliable messages may fill the window, but never shut the streams out. */
+    size_t in_flight_bytes = flight->carriers < LEAST_CARRIERS ? 0 : flight->in_flight_bytes;
+    return bt_congestion_clear_us(&flight->congestion, in_flight_bytes);
 }
 
 uint64_t bt_flight_due_us(const bt_flight *flight) {

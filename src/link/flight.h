@@ -28,7 +28,8 @@ typedef struct bt_flight {
     bt_tape packets;        /* By number; its end is the next packet's. */
     uint64_t acked_end;     /* One past the newest packet that was acknowledged. */
     uint64_t undecided;     /* Every packet before this is acknowledged or lost. */
-    size_t in_flight_bytes; /* Of undecided packets with segments. */
+    size_t in_flight_bytes; /* Of undecided packets. */
+    size_t carriers;        /* Those of them with segments. */
     uint64_t loss_due_us;
     uint64_t reordering_us; /* How late a packet has proved able to come; 0 if none has. */
 
@@ -59,6 +60,8 @@ void bt_flight_sent(const baton_allocator *allocator, bt_flight *flight, size_t 
 bool bt_flight_take_ack(bt_flight *flight, const bt_header *header, bt_span long_ack,
                         uint64_t now_us);
 void bt_flight_run_timers(bt_flight *flight, uint64_t now_us);
+/* When another packet of segments may go: 0 for now, UINT64_MAX for not before an ack. */
+uint64_t bt_flight_clear_us(const bt_flight *flight);
 uint64_t bt_flight_due_us(const bt_flight *flight);
 
 /* The share of recent packets that were lost. */

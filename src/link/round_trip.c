@@ -4,27 +4,19 @@
 #include "base/numbers.h"
 
 enum {
-    PERIOD_US = 5000000,
     LEAST_MARGIN_US = 5000,
     LONGEST_STEP_US = 100000
 };
 
 void bt_round_trip_start(bt_round_trip *trip, uint64_t guess_us) {
-    *trip = (bt_round_trip){
-        .smoothed_us = guess_us, .deviation_us = guess_us / 8, .least_us = {guess_us, guess_us}};
+    *trip = (bt_round_trip){.smoothed_us = guess_us, .deviation_us = guess_us / 8};
 }
 
-void bt_round_trip_sample(bt_round_trip *trip, uint64_t sample_us, uint64_t now_us) {
+void bt_round_trip_sample(bt_round_trip *trip, uint64_t sample_us) {
     if (!trip->measured) {
         bt_round_trip_start(trip, sample_us);
         trip->measured = true;
     }
-    if (now_us >= trip->period_end_us) {
-        trip->least_us[1] = trip->least_us[0];
-        trip->least_us[0] = sample_us;
-        trip->period_end_us = now_us + PERIOD_US;
-    }
-    trip->least_us[0] = BT_MIN(trip->least_us[0], sample_us);
 
     /* One sample that spans a stall at either end says little about the path. */
     uint64_t smoothed_us = trip->smoothed_us;
@@ -36,10 +28,6 @@ void bt_round_trip_sample(bt_round_trip *trip, uint64_t sample_us, uint64_t now_
 
 void bt_round_trip_note_ack_delay(bt_round_trip *trip, uint64_t delay_us) {
     trip->ack_delay_us = BT_MAX(delay_us, trip->ack_delay_us * 15 / 16);
-}
-
-uint64_t bt_round_trip_least_us(const bt_round_trip *trip) {
-    return BT_MIN(trip->least_us[0], trip->least_us[1]);
 }
 
 uint64_t bt_round_trip_overdue_us(const bt_round_trip *trip) {

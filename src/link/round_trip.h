@@ -8,17 +8,13 @@
 typedef struct bt_round_trip {
     uint64_t smoothed_us, deviation_us;
     uint64_t ack_delay_us; /* The longest that the peer has lately held a prompt ack. */
-    uint64_t least_us[2];  /* In this period and the last. */
-    uint64_t period_end_us;
     bool measured;
 } bt_round_trip;
 
 /* The guess stands until the first sample. */
 void bt_round_trip_start(bt_round_trip *trip, uint64_t guess_us);
-void bt_round_trip_sample(bt_round_trip *trip, uint64_t sample_us, uint64_t now_us);
+void bt_round_trip_sample(bt_round_trip *trip, uint64_t sample_us);
 void bt_round_trip_note_ack_delay(bt_round_trip *trip, uint64_t delay_us);
-/* The round trip with no queue in the way. */
-uint64_t bt_round_trip_least_us(const bt_round_trip *trip);
 /* How long after a prompt packet its ack is overdue. */
 uint64_t bt_round_trip_overdue_us(const bt_round_trip *trip);
 

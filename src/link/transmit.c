@@ -15,6 +15,7 @@ enum {
     FAREWELL_INTERVAL_US = 60000,
     /* A stream with no more than this queued is not a transfer, and is never held back. */
     LIGHT_STREAM_BYTES = 8 * 1024,
+    WATCHED_BYTES = 2 * BT_MAX_PACKET_BYTES,
     SMALL_SEGMENT_BYTES = 400,
     SPARE_WAIT_US = 12000,
     BUSY_SPARE_WAIT_US = 36000,
@@ -38,7 +39,7 @@ static uint64_t keep_alive_interval_us(const bt_port *port) {
 static uint64_t segment_due_us(const bt_flight *flight, const bt_outbox *outbox) {
     if (!bt_outbox_has_work(outbox)) return UINT64_MAX;
     if (flight->probe_packets || bt_outbox_queued_bytes(outbox) <= LIGHT_STREAM_BYTES) return 0;
-    return bt_congestion_clear_us(&flight->congestion, flight->in_flight_bytes);
+    return bt_flight_clear_us(flight);
 }
 
 /* When something must go out even if there is nothing new to say. */
@@ -79,6 +80,8 @@ static bool pack_chores(bt_packer *packer) {
     /* Asking a little early lets one end's keep-alive ride on its ack of the other's. */
     uint64_t quiet_us = packer->port->now_us - link->prompted_us;
     packer->prompt = link->ping_wanted || quiet_us >= keep_alive_interval_us(packer->port) * 3 / 4;
+    /* A link that may be filling its path needs to hear how it goes, reliable or not. */
+    packer->prompt |= link->flight.in_flight_bytes >= WATCHED_BYTES;
     link->ping_wanted = link->path.owes_response = false;
     return true;
 }
@@ -171,7 +174,7 @@ static uint64_t transmit_open(bt_port *port, bt_link *link) {
     bt_packer_challenge(&packer);
     if (packet_due_us(port, link) <= port->now_us) pack_everything(&packer);
     flight->probe_packets = 0;
-    bt_congestion_end_flush(&flight->congestion, is_backlogged(flight), port->now_us);
+    bt_congestion_end_flush(&flight->congestion, is_backlogged(flight));
 
     if (packer.failed) return port->now_us + LEAST_WAIT_US;
     return earlier(packet_due_us(port, link), bt_flight_due_us(flight));
