@@ -428,7 +428,8 @@ bool bt_link_describe(const bt_endpoint *endpoint, bt_link_id link, bt_link_info
                        .loss = bt_flight_loss(flight),
                        .sent_bytes_per_s = bt_meter_bytes_per_s(&flight->meter, now_us),
                        .received_bytes_per_s = bt_meter_bytes_per_s(&found->arrivals.meter, now_us),
-                       .rate_bytes_per_s = bt_congestion_rate_bytes_per_s(&flight->congestion)};
+                       .rate_bytes_per_s = bt_congestion_rate_bytes_per_s(&flight->congestion,
+                                                                          flight->in_flight_bytes)};
     for (size_t i = 0; i < BT_LINK_STREAMS; i++) {
         info->queued_bytes[i] = bt_outbox_queued_bytes(&flight->outboxes[i]);
     }
