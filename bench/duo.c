@@ -8,12 +8,13 @@ enum {
     LONGEST_DIAL_US = 30000000
 };
 
-static void open_station(const duo *self, station *made, const stack *kind) {
+baton_machine duo_add_station(const duo *self, station *made, const stack *kind) {
     baton_machine machine;
     must(baton_sim_add_machine(self->sim, &machine));
     must(baton_sim_open(self->sim, machine, 0, &made->simulated));
-    made->max_links = 1;
+    if (!made->max_links) made->max_links = 1;
     station_open(made, kind);
+    return machine;
 }
 
 void duo_open(duo *self, const stack *kind, double loss, uint64_t seed) {
@@ -23,8 +24,8 @@ void duo_open(duo *self, const stack *kind, double loss, uint64_t seed) {
                                    .bandwidth_bytes_per_s = BANDWIDTH_BYTES_PER_S};
     baton_sim_config config = {.size = sizeof config, .conditions = &conditions, .seed = seed};
     must(baton_sim_create(&config, &self->sim));
-    open_station(self, &self->sender, kind);
-    open_station(self, &self->receiver, kind);
+    duo_add_station(self, &self->sender, kind);
+    duo_add_station(self, &self->receiver, kind);
     kind->dial(&self->sender, &self->receiver.address);
     while (!self->sender.opened || !self->receiver.opened) {
         if (baton_sim_now_us(self->sim) > LONGEST_DIAL_US) give_up("a link did not open");
@@ -32,14 +33,14 @@ void duo_open(duo *self, const stack *kind, double loss, uint64_t seed) {
     }
 }
 
-static void close_station(station *self) {
+void duo_remove_station(station *self) {
     self->stack->close(self);
     baton_transport_close(self->simulated);
 }
 
 void duo_close(duo *self) {
-    close_station(&self->sender);
-    close_station(&self->receiver);
+    duo_remove_station(&self->sender);
+    duo_remove_station(&self->receiver);
     baton_sim_destroy(self->sim);
 }
 

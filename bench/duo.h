@@ -16,6 +16,9 @@ typedef struct duo {
 /* 50 ms and `loss` each way, at 50 Mbit/s. It returns once both ends have opened. */
 void duo_open(duo *self, const stack *kind, double loss, uint64_t seed);
 void duo_close(duo *self);
+/* A further station, on a new machine. The caller runs its frames, and removes it first. */
+baton_machine duo_add_station(const duo *self, station *made, const stack *kind);
+void duo_remove_station(station *self);
 /* Both frames, and then a millisecond. */
 void duo_step(duo *self);
 /* UDP payload, both ways. */

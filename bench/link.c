@@ -12,6 +12,7 @@ bool bench_link(void) {
     if (!enet_stack()) results_print_skipped("ENet", "this build was made without libenet-dev");
     bool met = bench_link_cpu();
     met &= bench_link_loss();
+    met &= bench_link_congestion();
     met &= bench_link_idle();
     putchar('\n');
     return met;

@@ -6,6 +6,7 @@
 
 bool bench_link_cpu(void);
 bool bench_link_loss(void);
+bool bench_link_congestion(void);
 bool bench_link_idle(void);
 
 #endif

@@ -73,9 +73,8 @@ static uint64_t backlog_limit_bytes(const baton_session *session, const bt_link_
     return link->rate_bytes_per_s * span_us / 1000000;
 }
 
-/* Twice what the link is thought to carry, or it would never be found to carry more. */
 static size_t budget_bytes(const baton_session *session, const bt_link_info *link) {
-    uint64_t bytes_per_s = 2 * link->rate_bytes_per_s;
+    uint64_t bytes_per_s = link->rate_bytes_per_s;
     uint64_t setting = session->rules.budget_bytes_per_s;
     if (setting) bytes_per_s = BT_MIN(bytes_per_s, setting);
     return (size_t)BT_MAX(bytes_per_s / session->rules.send_rate_hz, 1);

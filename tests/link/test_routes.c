@@ -17,8 +17,9 @@ typedef struct scene {
     node *a, *b;
     baton_machine relay_machine;
     baton_transport *relay;
-    baton_address seen[3]; /* Where the relay sees each node. */
-    size_t forwarded_bytes, direct_datagrams;
+    baton_address seen[3];  /* Where the relay sees each node. */
+    size_t forwarded_bytes; /* From a. */
+    size_t direct_datagrams;
     uint64_t heard_ms, longest_silence_ms; /* Between two messages at b. */
     baton_datagram probe;                  /* The latest from a. */
 } scene;
@@ -32,7 +33,7 @@ static void forward(scene *self) {
         bt_write_forwarded(datagram.data, &(bt_forwarded){BT_FORWARDED, header.alias, header.pass});
         datagram.peer = self->seen[header.alias];
         baton_transport_send(self->relay, &datagram, 1);
-        self->forwarded_bytes += datagram.length;
+        if (header.pass == 1) self->forwarded_bytes += datagram.length;
     }
 }
 
