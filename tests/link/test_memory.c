@@ -44,7 +44,12 @@ TEST(an_idle_link_holds_at_most_16_kib_whatever_it_once_carried) {
     }
     run_for_ms(net, 20000);
     assert_int_equal(net->b->received[3], 1);
-    assert_in_range(total - empty, 1, 16 * 1024);
+    /* The endpoint's queue of arrivals keeps its size, and is not the link's. */
+    size_t with_link = total;
+    bt_link_close(net->a->endpoint, net->a->link, BT_CLOSE_FIRST_OWN, "");
+    run_for_ms(net, 5000);
+    assert_in_range(with_link - total, 1, 16 * 1024);
+    assert_in_range(total - empty, 0, 64 * 1024);
     rig_destroy(net);
 }
 
