@@ -12,6 +12,7 @@
 #include <baton/identity.h>
 #include <baton/impair.h>
 #include <baton/link.h>
+#include <baton/lobby.h>
 #include <baton/maths.h>
 #include <baton/players.h>
 #include <baton/relay.h>

@@ -79,7 +79,10 @@ typedef enum baton_event_kind {
 
     /* On the host, if the door asks the game: a joiner waits for baton_admit or baton_turn_away.
      * The knock is in `request`, and the name that they chose in `text`. */
-    BATON_EVENT_KNOCK = 40
+    BATON_EVENT_KNOCK = 40,
+    /* This machine's standing with the relay has changed: the baton_lobby_state in `number`, and
+     * words for a person in `text`. */
+    BATON_EVENT_LOBBY = 36
 } baton_event_kind;
 
 typedef enum baton_outcome {

@@ -57,7 +57,8 @@ typedef struct baton_session_config {
     const char *scene;    /* Where a new world starts; "". */
     const char *claim;    /* Who this player is, as the game's backend signed it; see identity.h. */
     const char *password; /* What a first host demands, or a joiner offers. */
-    const struct baton_door_config *door; /* Whom a first host lets in, by door.h; anyone. */
+    const struct baton_door_config *door;   /* Whom a first host lets in, by door.h; anyone. */
+    const struct baton_lobby_config *lobby; /* The relay to host or join at, by lobby.h; none. */
     baton_member_kind kind;
 
     /* The rules. The first host's hold for the whole session, and a joiner's own are ignored. */
@@ -101,8 +102,9 @@ BATON_API baton_result baton_play_offline(const baton_session_config *config,
 /* Lets others join an offline session, which uses `transport` from here on, in place of the one
  * that it began with. Errors: ARGUMENT, STATE, MEMORY. */
 BATON_API baton_result baton_open(baton_session *session, baton_transport *transport);
-/* Starts to join the session at "HOST:PORT", which may be any of its members. It does not block:
- * BATON_EVENT_JOINED or BATON_EVENT_REFUSED follows. Errors: ARGUMENT, SCHEMA, MEMORY. */
+/* Starts to join the session at "HOST:PORT", which may be any of its members, or the one that a
+ * lobby code or an invite names (lobby.h). It does not block: BATON_EVENT_JOINED or
+ * BATON_EVENT_REFUSED follows. Errors: ARGUMENT, NOT_FOUND, SCHEMA, MEMORY. */
 BATON_API baton_result baton_join(const baton_session_config *config, const char *address,
                                   baton_session **session);
 

@@ -4,6 +4,7 @@
 
 #include "session/clock.h"
 #include "session/courier.h"
+#include "session/pin.h"
 #include "session/state.h"
 #include "session/takeover.h"
 
@@ -162,7 +163,7 @@ static bool may_change_sides(const baton_session *session) {
 bool bt_may_follow_offered(const baton_session *session) {
     const bt_line *line = &session->proof.line;
     const bt_line *offered = &session->offered.line;
-    if (bt_proof_is_empty(&session->proof)) return true;
+    if (bt_proof_is_empty(&session->proof)) return bt_pin_admits(session, &session->offered);
     if (offered->side != line->side) return may_change_sides(session);
     return offered->revision.round > line->revision.round ||
            (offered->term == line->term && !session->host);

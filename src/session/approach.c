@@ -6,6 +6,8 @@
 #include "session/names.h"
 #include "session/state.h"
 
+#include <stdio.h>
+
 static baton_result resolve(baton_session *session) {
     bt_approach *approach = &session->search.approach;
     baton_address addresses[BT_MAX_DIALS];
@@ -19,13 +21,38 @@ static baton_result resolve(baton_session *session) {
     return approach->resolving ? BATON_OK : result;
 }
 
-baton_result bt_approach_begin(baton_session *session, const char *address) {
+baton_result bt_approach_begin(baton_session *session, const baton_lobby_config *lobby,
+                               const char *address) {
     bt_approach *approach = &session->search.approach;
+    BT_TRY(bt_venue_begin_join(session, lobby, address));
+    if (session->venue.invited) {
+        (void)snprintf(approach->text, sizeof approach->text, "lobby %s",
+                       session->venue.invite.code.text);
+        return BATON_OK;
+    }
     BT_TRY(bt_copy_name(approach->text, sizeof approach->text, address, "the address"));
     return resolve(session);
 }
 
+/* The wait for a host starts once the relay has named one. Until then the tether keeps the time. */
+static void follow_relay(baton_session *session, const bt_tether_status *status) {
+    bt_approach *approach = &session->search.approach;
+    if (status->state == BT_TETHER_REFUSED) {
+        bt_end(session, BATON_EVENT_REFUSED, "%s", status->sentence);
+    } else if (!status->places || status->state == BT_TETHER_STARTING) {
+        session->follower.heard_us = session->now_us;
+    } else if (!bt_key_equal(&status->host, &approach->code_holder)) {
+        approach->code_holder = status->host;
+        if (bt_is_own_key(session, &status->host)) return;
+        bt_contacts_note(&session->contacts, &status->host, &(baton_address){0}, NULL,
+                         session->now_us);
+        bt_search_pursue(session, &status->host, true);
+    }
+}
+
 void bt_approach_step(baton_session *session) {
+    const bt_tether_status *status = bt_venue_status(&session->venue);
+    if (status && bt_proof_is_empty(&session->proof)) follow_relay(session, status);
     if (session->search.approach.resolving && resolve(session) != BATON_OK) {
         bt_end(session, BATON_EVENT_REFUSED, "%s", baton_error_text());
     }

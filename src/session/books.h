@@ -49,6 +49,8 @@ typedef enum bt_entry {
     BT_RECORD_ADRIFT_SINCE, /* In ticks played; 0 unless adrift. */
     BT_RECORD_AWAITED,
     BT_RECORD_LENDER, /* The seat that last handed the role over. */
+    BT_RECORD_LOBBY,  /* As an invite with no session key; empty if there is none. */
+    BT_RECORD_RELAY_ONLY,
     BT_RECORD_TIMERS, /* By name: when, on the session's clock. */
 
     /* The door's, which only a host reads. */

@@ -6,6 +6,7 @@
 
 enum {
     REDIAL_US = 250000,
+    TURN_US = 1000000, /* For a dial, while the other way is waiting to be tried. */
     LINGER_US = 3000000
 };
 
@@ -26,7 +27,7 @@ bt_contact *bt_contacts_of_link(bt_contacts *contacts, bt_link_id link) {
 void bt_contact_unlink(bt_contact *contact) {
     contact->link = 0;
     contact->open = false;
-    contact->asked_us = 0;
+    contact->asked_us = contact->offer_due_us = 0;
     contact->last_welcome = 0;
 }
 
@@ -67,22 +68,42 @@ bt_contact *bt_contacts_note(bt_contacts *contacts, const bt_key *key, const bat
     contact->named_us = now_us;
 
     baton_address seen = as_seen_from_here(address, informant);
-    if (seen.family != BATON_FAMILY_NONE && !bt_address_equal(&seen, &contact->address)) {
+    if (bt_is_routable(&seen) && !contacts->relay_only &&
+        !bt_address_equal(&seen, &contact->address)) {
         contact->address = seen;
+        contact->dials = 0;
         if (!contact->open) bt_contacts_hang_up(contacts, contact, BT_CLOSE_UNWANTED, "");
     }
     return contact;
 }
 
+/* A member's address may be of no use from here, so dials alternate between it and the relay. Turns
+ * grow longer, or on a slow path neither would ever finish. */
 void bt_contacts_want(bt_contacts *contacts, bt_contact *contact, uint64_t now_us) {
     contact->wanted_us = now_us;
-    if (contact->link || contact->address.family == BATON_FAMILY_NONE) return;
-    if (now_us - contact->dialled_us < REDIAL_US) return;
+    bool has_address = bt_is_routable(&contact->address);
+    uint64_t waited_us = now_us - contact->dialled_us;
+    if (contact->open) {
+        contact->dials = 0;
+    } else if (has_address && contacts->has_relay &&
+               waited_us >= (uint64_t)TURN_US * ((contact->dials + 1) / 2)) {
+        bt_contacts_hang_up(contacts, contact, BT_CLOSE_UNWANTED, "");
+    }
+    if (contact->link || !(has_address || contacts->has_relay) || waited_us < REDIAL_US) return;
+
+    bool by_relay = contacts->has_relay && (!has_address || contact->dials % 2 == 1);
+    baton_address address =
+        by_relay ? bt_relayed_address(bt_alias_of(&contact->key)) : contact->address;
     contact->dialled_us = now_us;
-    if (bt_link_dial(contacts->endpoint, &contact->address, &contact->key, &contact->link) !=
-        BATON_OK) {
+    if (contacts->has_relay) contact->dials++;
+    if (bt_link_dial(contacts->endpoint, &address, &contact->key, &contact->link) != BATON_OK) {
         contact->link = 0;
     }
+}
+
+void bt_contacts_forget_addresses(bt_contacts *contacts) {
+    contacts->relay_only = true;
+    for (size_t i = 0; i < contacts->count; i++) contacts->items[i].address = (baton_address){0};
 }
 
 void bt_contacts_close_unwanted(bt_contacts *contacts, uint64_t now_us) {

@@ -12,17 +12,21 @@ enum {
 
 typedef struct bt_contact {
     bt_key key;
-    baton_address address;
-    bt_link_id link; /* 0 while there is neither a link nor a dial. */
+    baton_address address; /* None for one that is known only through the relay. */
+    bt_link_id link;       /* 0 while there is neither a link nor a dial. */
     bool open;
-    bool trusted; /* It has been in a line, so its word on who hosts is taken. */
+    unsigned dials; /* Since a link last opened. */
+    bool trusted;   /* It has been in a line, so its word on who hosts is taken. */
     uint64_t named_us, wanted_us, dialled_us;
     uint64_t asked_us;     /* When it was last sent a join or a meeting. */
+    uint64_t offer_due_us; /* Of this machine's addresses; 0 until it has offered them. */
     uint64_t last_welcome; /* On this link. */
 } bt_contact;
 
 typedef struct bt_contacts {
     bt_endpoint *endpoint;
+    bool has_relay;  /* So any member can be dialled by its key. */
+    bool relay_only; /* No address is kept, so none is dialled or passed on. */
     size_t count;
     bt_contact items[BT_MAX_CONTACTS];
 } bt_contacts;
@@ -35,6 +39,7 @@ bt_contact *bt_contacts_note(bt_contacts *contacts, const bt_key *key, const bat
                              const baton_address *informant, uint64_t now_us);
 /* Dials if there is no link. A link that is not wanted for a while is closed. */
 void bt_contacts_want(bt_contacts *contacts, bt_contact *contact, uint64_t now_us);
+void bt_contacts_forget_addresses(bt_contacts *contacts);
 void bt_contacts_close_unwanted(bt_contacts *contacts, uint64_t now_us);
 void bt_contacts_hang_up(bt_contacts *contacts, bt_contact *contact, uint8_t code,
                          const char *reason);

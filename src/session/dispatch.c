@@ -9,8 +9,10 @@
 #include "session/door.h"
 #include "session/hearing.h"
 #include "session/members.h"
+#include "session/pin.h"
 #include "session/rivals.h"
 #include "session/shipping.h"
+#include "session/shortcuts.h"
 #include "session/state.h"
 
 static bool on_request(baton_session *session, const bt_caller *caller, bt_reader *reader) {
@@ -44,6 +46,8 @@ static bool from_caller(baton_session *session, bt_caller *caller, bt_message_ki
     case BT_MESSAGE_OWNER_WRITES:
     case BT_MESSAGE_OWNER_WRITES_PART:
         return bt_hearing_on_owner_writes(session, caller, kind == BT_MESSAGE_OWNER_WRITES, reader);
+    case BT_MESSAGE_ADDRESSES: return bt_shortcuts_on_offer(session, caller, reader);
+    case BT_MESSAGE_DEMAND: return bt_pin_on_demand(session, caller->link, reader);
     case BT_MESSAGE_WHO: bt_send_sighting(session, caller->link); return bt_reader_done(reader);
     default: return on_either_end(session, caller->link, kind, reader);
     }
@@ -59,6 +63,7 @@ static bool from_contact(baton_session *session, bt_contact *contact, bt_message
     if (kind == BT_MESSAGE_WELCOME) return bt_follower_on_welcome(session, contact, reader);
     if (kind == BT_MESSAGE_CHALLENGE) return bt_credentials_on_challenge(session, contact, reader);
     if (kind == BT_MESSAGE_PENDING) return bt_credentials_on_pending(session, contact, reader);
+    if (kind == BT_MESSAGE_ADDRESSES) return bt_shortcuts_on_answer(session, contact, reader);
     if (kind == BT_MESSAGE_SIGHTING) return bt_search_on_sighting(session, contact, reader);
     if (!is_for_follower(kind)) return on_either_end(session, contact->link, kind, reader);
     return contact->link != session->follower.link || bt_follower_on_message(session, kind, reader);
@@ -125,6 +130,7 @@ static void on_closed(baton_session *session, const bt_link_event *event) {
 }
 
 void bt_dispatch(baton_session *session, const bt_link_event *event) {
+    if (bt_venue_take(session, event)) return;
     if (bt_is_over(session)) {
         if (event->kind == BT_LINK_OPENED)
             bt_link_close(session->endpoint, event->link, BT_CLOSE_UNWANTED, "");

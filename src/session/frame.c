@@ -11,6 +11,7 @@
 #include "session/members.h"
 #include "session/poll.h"
 #include "session/shipping.h"
+#include "session/shortcuts.h"
 #include "session/state.h"
 #include "session/takeover.h"
 
@@ -60,6 +61,8 @@ static void step(baton_session *session) {
     if (session->endpoint) {
         bt_door_sweep(session);
         bt_election_step(session);
+        bt_venue_step(session);
+        bt_shortcuts_step(session);
         if (session->candidacy.stage != BT_CANDIDACY_WON) bt_search_step(session);
     }
     bt_shipping_step(session);
@@ -89,6 +92,7 @@ baton_result baton_receive(baton_session *session) {
         }
     }
     if (!bt_is_over(session)) step(session);
+    if (bt_is_over(session)) bt_venue_end(session);
     return report_memory(session);
 }
 

@@ -1,6 +1,7 @@
 /* One acknowledgement covers the view, the mirror, the line and the replies. */
 #include "session/hearing.h"
 
+#include "base/address.h"
 #include "base/log.h"
 #include "replicate/owner_writes.h"
 #include "session/courier.h"
@@ -65,16 +66,19 @@ static void note_readiness(baton_session *session, bt_member *member, const bt_a
     bt_seat_arrive(&session->books, member->seat);
     bt_member_review(session, member);
     char address[BATON_ADDRESS_TEXT_BYTES];
+    const baton_address *from = &member->elector.voter.address;
     bt_log(&session->logger, BATON_LOG_INFO, "session", "\"%s\" joined from %s%s",
            bt_books_text(&session->books, member->seat, BT_SEAT_NAME),
-           baton_address_format(&member->elector.voter.address, address, sizeof address),
+           bt_is_routable(from) ? baton_address_format(from, address, sizeof address) : "the lobby",
            member->kind == BATON_MEMBER_SERVER ? ", as a standby" : "");
 }
 
 static baton_result hear(baton_session *session, bt_member *member, const bt_ack *ack) {
     bt_link_info link;
     if (bt_describe_link(session, member->link, &link)) {
-        member->elector.voter.address = link.peer_address;
+        bool told =
+            bt_is_routable(&link.peer_address) && !bt_venue_hides_addresses(&session->venue);
+        member->elector.voter.address = told ? link.peer_address : (baton_address){0};
     }
     note_lapse(session, member);
     member->seen_us = session->now_us;

@@ -42,7 +42,10 @@ typedef enum bt_message_kind {
     BT_MESSAGE_MEET = 35,
     /* From the door, to a joiner. */
     BT_MESSAGE_CHALLENGE = 72,
-    BT_MESSAGE_PENDING = 73
+    BT_MESSAGE_PENDING = 73,
+    /* Of joining by code. */
+    BT_MESSAGE_ADDRESSES = 56, /* From the end that dialled, and in answer. */
+    BT_MESSAGE_DEMAND = 57     /* From a joiner, for a proof. */
 } bt_message_kind;
 
 typedef enum bt_channel {

@@ -6,6 +6,7 @@
 #include "session/courier.h"
 #include "session/ending.h"
 #include "session/members.h"
+#include "session/pin.h"
 #include "session/rivals.h"
 #include "session/state.h"
 
@@ -64,7 +65,7 @@ static void ask(baton_session *session, const bt_key *key) {
     host->asked_us = session->now_us;
     if (session->host && !bt_search_is_directed(session)) {
         bt_rivals_challenge(session, host);
-    } else {
+    } else if (bt_pin_check(session, host)) {
         send_join(session, host);
     }
 }
@@ -108,7 +109,15 @@ static void give_up_if_hopeless(baton_session *session) {
     if (bt_follower_silence_us(session) < patience_us) return;
 
     double seconds = (double)patience_us / 1e6;
-    if (!joined) {
+    if (session->venue.invite.pinned && bt_proof_is_empty(&session->proof)) {
+        bt_end(session, BATON_EVENT_REFUSED,
+               "no host at %s proved within %g s that it is the invite's session.",
+               session->search.approach.text, seconds);
+    } else if (session->venue.invited && session->venue.state != BATON_LOBBY_OPEN) {
+        bt_end(session, joined ? BATON_EVENT_ENDED : BATON_EVENT_REFUSED,
+               "no host has answered for %g s, and the relay is lost: %s", seconds,
+               session->venue.sentence);
+    } else if (!joined) {
         bt_end(session, BATON_EVENT_REFUSED, "no host answered at %s within %g s.",
                session->search.approach.text, seconds);
     } else if (line->heir_count == 0) {

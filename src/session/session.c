@@ -148,9 +148,13 @@ static baton_result start(baton_session *session, const baton_session_config *co
     BT_TRY(make_self(session, config));
     BT_TRY(make_world(session, config));
     if (how != OFFLINE) BT_TRY(open_endpoint(session, config->transport));
-    if (how != JOINING) return found(session, config);
+    if (how != JOINING) {
+        BT_TRY(found(session, config));
+        return how == HOSTING && config->lobby ? baton_open_lobby(session, config->lobby)
+                                               : BATON_OK;
+    }
     bt_world_become_viewer(session->world, 0);
-    return bt_approach_begin(session, address);
+    return bt_approach_begin(session, config->lobby, address);
 }
 
 static baton_result create(const baton_session_config *theirs, opening how, const char *address,
@@ -216,6 +220,7 @@ void baton_session_destroy(baton_session *session) {
     bt_free(allocator, session->knocks.items);
     bt_callers_free(allocator, &session->callers);
     bt_writer_free(&session->message);
+    bt_venue_leave(session);
     if (session->endpoint) bt_endpoint_destroy(session->endpoint);
     baton_world_destroy(session->world);
     baton_schema_destroy(session->schema);

@@ -21,6 +21,7 @@
 #include "session/search.h"
 #include "session/testimony.h"
 #include "session/ticker.h"
+#include "session/venue.h"
 
 #include <baton/status.h>
 
@@ -68,6 +69,7 @@ struct baton_session {
     bt_ticker ticker;
 
     bt_endpoint *endpoint; /* NULL offline. */
+    bt_venue venue;
     bt_contacts contacts;
     bt_callers callers;
     bt_goodbyes goodbyes;

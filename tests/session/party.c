@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    RELAY_STEP_US = 4000
+};
+
 static void append(char *text, size_t capacity, const char *more) {
     size_t length = strlen(text);
     if (length + strlen(more) >= capacity) length = 0;
@@ -72,6 +76,8 @@ static void end_process(peer *self) {
 
 void party_destroy(party *self) {
     for (size_t i = 0; i < self->count; i++) end_process(&self->peers[i]);
+    baton_relay_destroy(self->relay);
+    baton_transport_close(self->relay_config.transport);
     baton_sim_destroy(self->sim);
     market_close(&self->market);
     free(self);
@@ -210,6 +216,9 @@ void run_for_ms(party *self, uint64_t ms) {
     for (;;) {
         uint64_t now_us = baton_sim_now_us(self->sim);
         uint64_t next_us = until_us;
+        if (self->relay && baton_sim_is_running(self->sim, self->relay_machine)) {
+            baton_relay_step(self->relay);
+        }
         for (peer *each = self->peers; each < self->peers + self->count; each++) {
             if (!each->session || each->over || !baton_sim_is_running(self->sim, each->machine))
                 continue;
@@ -220,6 +229,7 @@ void run_for_ms(party *self, uint64_t ms) {
             if (each->frame_due_us < next_us) next_us = each->frame_due_us;
         }
         if (now_us == until_us) return;
+        if (self->relay && next_us > now_us + RELAY_STEP_US) next_us = now_us + RELAY_STEP_US;
         baton_sim_advance(self->sim, next_us - now_us);
     }
 }

@@ -10,7 +10,7 @@ enum {
     PARTY_MAX = 20,
     PARTY_PORT = 7777,
     PARTY_FRAME_US = 16667,
-    EVENT_KINDS = 32
+    EVENT_KINDS = 64
 };
 
 typedef struct party party;
@@ -27,6 +27,7 @@ struct peer {
     baton_session *session;      /* NULL while no process runs on the machine. */
     baton_session_config config; /* For its next process. */
     uint8_t secret[BATON_KEY_BYTES];
+    baton_lobby_config lobby; /* In its config, once it has hosted or joined by code. */
     baton_logger logger;
     peer_hook hook;
     uint64_t frame_due_us;
@@ -50,6 +51,11 @@ struct party {
     peer peers[PARTY_MAX];
     size_t count;
     bool traced;
+    /* For lobbies.h. */
+    baton_relay_config relay_config; /* For the relay's next process. */
+    baton_machine relay_machine;
+    baton_relay *relay; /* NULL while none runs. */
+    char relay_address[BATON_ADDRESS_TEXT_BYTES];
     void (*after_frame)(peer *self);
     void *context;
 };

@@ -1,0 +1,38 @@
+/* The forms themselves are the relay room's. */
+#include "session/invitation.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+
+#include <stdio.h>
+
+static baton_result read_region(const char *text, char *region) {
+    *region = text[0] >= 'a' && text[0] <= 'z' ? (char)(text[0] - 'a' + 'A') : text[0];
+    if (*region >= 'A' && *region <= 'Z' && !text[1]) return BATON_OK;
+    return BT_FAIL(BATON_ERROR_ARGUMENT, "a region is one letter from A to Z, not \"%.20s\".",
+                   text);
+}
+
+baton_result bt_read_invite(const baton_lobby_config *config, const char *text, bt_invite *invite) {
+    *invite = (bt_invite){0};
+    if (text) return bt_parse_invite(text, config->relay, invite);
+    if (!config->relay) return BT_FAIL(BATON_ERROR_ARGUMENT, "baton_lobby_config.relay is NULL.");
+    char region = 0;
+    if (config->region) BT_TRY(read_region(config->region, &region));
+    return bt_choose_relay(config->relay, region, &invite->relay);
+}
+
+bool baton_is_invite(const char *text) {
+    return text && bt_is_invite(text);
+}
+
+baton_result baton_find_relay(const baton_lobby_config *config, const char *invite, char *address,
+                              size_t capacity) {
+    BT_REQUIRE(address);
+    baton_lobby_config ours = {0};
+    if (config) BT_TRY(bt_sized_read(&ours, sizeof ours, config, "baton_lobby_config"));
+    bt_invite found;
+    BT_TRY(bt_read_invite(&ours, invite, &found));
+    (void)snprintf(address, capacity, "%s", found.relay.address);
+    return BATON_OK;
+}

@@ -1,0 +1,32 @@
+/* A proof can be passed on by anyone, so it earns trust for those in its line, not for its sender.
+ */
+#include "session/pin.h"
+
+#include "session/allegiance.h"
+#include "session/courier.h"
+#include "session/state.h"
+
+bool bt_pin_admits(const baton_session *session, const bt_proof *proof) {
+    const bt_invite *invite = &session->venue.invite;
+    return !invite->pinned || bt_key_equal(bt_pin_of(proof), &invite->session_key);
+}
+
+bool bt_pin_check(baton_session *session, const bt_contact *contact) {
+    const bt_invite *invite = &session->venue.invite;
+    if (!invite->pinned || contact->trusted || bt_key_equal(&contact->key, &invite->session_key)) {
+        return true;
+    }
+    bt_write_bytes(bt_compose(session, BT_MESSAGE_DEMAND), &invite->session_key, BT_KEY_BYTES);
+    bt_post(session, contact->link, BT_CHANNEL_CONTROL);
+    return false;
+}
+
+bool bt_pin_on_demand(baton_session *session, bt_link_id link, bt_reader *reader) {
+    bt_key key;
+    bt_read_bytes(reader, &key, sizeof key);
+    if (!bt_reader_done(reader)) return false;
+    if (!bt_proof_is_empty(&session->proof) && bt_key_equal(&key, bt_pin_of(&session->proof))) {
+        bt_send_proof(session, link);
+    }
+    return true;
+}

@@ -1,0 +1,282 @@
+/* Hosting with a code, joining by it, and what the relay's answers look like to a game. */
+#include "link/identity.h"
+#include "lobbies.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct text {
+    char is[512];
+} text;
+
+static text copy_of(const char *original) {
+    text copy;
+    assert_non_null(original);
+    (void)snprintf(copy.is, sizeof copy.is, "%s", original);
+    return copy;
+}
+
+static text code_of(const peer *self) {
+    return copy_of(baton_lobby_code(self->session));
+}
+
+static baton_lobby_state state_of(const peer *self) {
+    return baton_lobby_state_of(self->session, NULL);
+}
+
+static peer *admit(party *all, const char *code, baton_nat nat) {
+    peer *newcomer = party_add_behind(all, nat);
+    join_lobby(newcomer, code);
+    run_until(all, newcomer->events[BATON_EVENT_JOINED], 8000);
+    return newcomer;
+}
+
+static void assert_refused(peer *self, const char *words) {
+    run_until(self->party, self->over, 22000);
+    assert_story(self, "refused");
+    assert_contains(self->last_reason, words);
+}
+
+TEST(a_code_works_however_it_is_typed_and_every_member_knows_it) {
+    party *all = lobby_of(1, rough(1), BATON_NAT_ORDINARY);
+    const peer *first = host_of(all);
+    text code = code_of(first);
+    assert_int_equal(strlen(code.is), 5);
+    assert_contains(first->log, code.is);
+    assert_true(first->events[BATON_EVENT_LOBBY] > 0);
+
+    text typed[3];
+    (void)snprintf(typed[0].is, sizeof typed->is, " %.2s-%s ", code.is, code.is + 2);
+    for (char *at = typed[0].is; *at; at++) *at = (char)tolower(*at);
+    (void)snprintf(typed[1].is, sizeof typed->is, "relay://%s/%s", all->relay_address, code.is);
+    typed[2] = copy_of(baton_lobby_invite(first->session));
+    for (size_t i = 0; i < 3; i++) {
+        const peer *guest = admit(all, typed[i].is, BATON_NAT_ORDINARY);
+        assert_string_equal(code_of(guest).is, code.is);
+        assert_string_equal(baton_lobby_invite(guest->session), typed[2].is);
+    }
+    assert_views_agree(all);
+    party_destroy(all);
+}
+
+TEST(the_code_and_the_invite_outlive_two_hosts_behind_either_nat) {
+    for (baton_nat nat = BATON_NAT_ORDINARY; nat <= BATON_NAT_RANDOM; nat++) {
+        party *all = lobby_of(3, rough(nat), nat);
+        text ways[] = {code_of(host_of(all)), copy_of(baton_lobby_invite(host_of(all)->session))};
+        for (size_t i = 0; i < 2; i++) {
+            peer *old = host_of(all);
+            const peer *heir = heir_of(all, 0);
+            forget_stories(all);
+            crash(old);
+            admit(all, ways[i].is, nat);
+            assert_ptr_equal(host_of(all), heir);
+            assert_contains(heir->story, "resume");
+            assert_int_equal(heir->events[BATON_EVENT_ADRIFT], 0);
+            assert_string_equal(code_of(heir).is, ways[0].is);
+            run_until(all, is_in_order(all), 8000);
+            run_for_ms(all, 2000);
+        }
+        assert_views_agree(all);
+        party_destroy(all);
+    }
+}
+
+TEST(a_host_that_leaves_passes_the_code_on_and_can_come_back_by_it) {
+    party *all = lobby_of(2, rough(1), BATON_NAT_RANDOM);
+    peer *first = host_of(all);
+    text code = code_of(first);
+    baton_player player = player_of(first);
+    assert_ok(baton_leave(first->session));
+    run_until(all, first->over && host_of(all), 3000);
+    join_lobby(first, code.is);
+    run_until(all, first->events[BATON_EVENT_JOINED], 5000);
+    assert_int_equal(player_of(first), player);
+    party_destroy(all);
+}
+
+TEST(a_region_letter_finds_its_relay_in_a_list) {
+    party *all = party_empty(rough(1));
+    all->relay_config.region = "E";
+    start_relay(all);
+    char list[128];
+    (void)snprintf(list, sizeof list, "U=10.9.9.9:1, E=%s", all->relay_address);
+    peer *first = party_add(all);
+    first->lobby = (baton_lobby_config){.relay = list, .region = "e"};
+    host_lobby(first);
+    run_until(all, state_of(first) == BATON_LOBBY_OPEN, 3000);
+    assert_int_equal(strlen(code_of(first).is), 6);
+    peer *guest = party_add(all);
+    guest->lobby.relay = list;
+    join_lobby(guest, code_of(first).is);
+    run_until(all, guest->events[BATON_EVENT_JOINED], 5000);
+    party_destroy(all);
+}
+
+TEST(a_join_that_fails_says_why) {
+    party *all = lobby_of(1, rough(1), BATON_NAT_NONE);
+    peer *guest = party_add(all);
+    join_lobby(guest, "qk7rm");
+    assert_int_equal(state_of(guest), BATON_LOBBY_CONNECTING);
+    assert_null(baton_lobby_code(guest->session));
+    assert_refused(guest, "no lobby QK7RM");
+
+    text invite = copy_of(baton_lobby_invite(host_of(all)->session));
+    char *digit = invite.is + strlen(invite.is) - 1;
+    *digit = *digit == '0' ? '1' : '0';
+    join_lobby(guest, invite.is);
+    assert_refused(guest, "invite");
+
+    (void)snprintf(invite.is, sizeof invite.is, "relay://%064d@%s/%s", 7, all->relay_address,
+                   code_of(host_of(all)).is);
+    join_lobby(guest, invite.is);
+    assert_refused(guest, "the key that was pinned");
+
+    crash_relay(all);
+    join_lobby(guest, code_of(host_of(all)).is);
+    assert_refused(guest, "never answered");
+    party_destroy(all);
+}
+
+TEST(a_joiner_waits_in_words_while_a_reserved_server_wakes) {
+    party *all = party_empty(rough(1));
+    start_relay(all);
+    peer *server = party_add_behind(all, BATON_NAT_ORDINARY);
+    server->config.kind = BATON_MEMBER_SERVER;
+    bt_identity identity;
+    char key[BATON_KEY_TEXT_BYTES];
+    assert_ok(bt_identity_from_seed(&identity, server->secret));
+    for (size_t i = 0; i < BT_KEY_BYTES; i++)
+        (void)snprintf(key + 2 * i, 3, "%02x", identity.key.bytes[i]);
+    assert_ok(baton_relay_reserve(all->relay, "QK7RM", key));
+
+    peer *guest = party_add_behind(all, BATON_NAT_ORDINARY);
+    join_lobby(guest, "QK7RM");
+    run_for_ms(all, 25000);
+    const char *sentence;
+    assert_int_equal(baton_lobby_state_of(guest->session, &sentence), BATON_LOBBY_STARTING);
+    assert_contains(sentence, "QK7RM");
+    host_lobby(server);
+    run_until(all, guest->events[BATON_EVENT_JOINED], 5000);
+    assert_string_equal(code_of(server).is, "QK7RM");
+    party_destroy(all);
+}
+
+TEST(a_host_plays_on_without_a_lobby_and_can_ask_again) {
+    party *all = party_empty(rough(1));
+    start_relay(all);
+    crash_relay(all);
+    peer *first = party_add(all);
+    host_lobby(first);
+    party_fill(all, 2);
+    run_until(all, state_of(first) == BATON_LOBBY_REFUSED, 11000);
+    assert_contains(first->log, "never answered");
+    assert_null(baton_lobby_code(first->session));
+
+    start_relay(all);
+    assert_ok(baton_open_lobby(first->session, &first->lobby));
+    run_until(all, baton_lobby_code(all->peers[1].session), 3000);
+    admit(all, code_of(&all->peers[1]).is, BATON_NAT_RANDOM);
+    assert_int_equal(first->events[BATON_EVENT_HOLD] + all->peers[1].events[BATON_EVENT_HOLD], 0);
+    party_destroy(all);
+}
+
+TEST(a_host_keeps_asking_for_a_lobby_and_says_so_once) {
+    party *all = party_empty(rough(1));
+    start_relay(all);
+    crash_relay(all);
+    peer *server = party_add(all);
+    server->config.kind = BATON_MEMBER_SERVER;
+    host_lobby(server);
+    run_until(all, state_of(server) == BATON_LOBBY_REFUSED, 11000);
+    run_for_ms(all, 25000);
+    assert_int_equal(server->events[BATON_EVENT_LOBBY], 2);
+    start_relay(all);
+    run_until(all, state_of(server) == BATON_LOBBY_OPEN, 20000);
+    party_destroy(all);
+}
+
+TEST(when_the_relay_restarts_direct_links_play_on_and_the_code_comes_back) {
+    party *all = lobby_of(3, rough(1), BATON_NAT_ORDINARY);
+    text code = code_of(host_of(all));
+    crash_relay(all);
+    run_for_ms(all, 15000);
+    assert_int_equal(state_of(host_of(all)), BATON_LOBBY_CONNECTING);
+    start_relay(all);
+    run_until(all, state_of(host_of(all)) == BATON_LOBBY_OPEN, 5000);
+    assert_string_equal(code_of(host_of(all)).is, code.is);
+    for (size_t i = 0; i < 3; i++) assert_story(&all->peers[i], "");
+    admit(all, code.is, BATON_NAT_RANDOM);
+    assert_views_agree(all);
+    party_destroy(all);
+}
+
+TEST(a_takeover_while_the_relay_is_down_keeps_the_code) {
+    party *all = lobby_of(3, rough(1), BATON_NAT_ORDINARY);
+    text code = code_of(host_of(all));
+    const peer *heir = heir_of(all, 0);
+    crash_relay(all);
+    crash(host_of(all));
+    run_until(all, host_of(all) == heir, 2500);
+    start_relay(all);
+    run_for_ms(all, 5000);
+    admit(all, code.is, BATON_NAT_ORDINARY);
+    party_destroy(all);
+}
+
+TEST(a_relayed_session_survives_a_quick_restart_of_the_relay) {
+    party *all = lobby_of(3, rough(1), BATON_NAT_RANDOM);
+    const peer *first = host_of(all);
+    crash_relay(all);
+    run_for_ms(all, 300);
+    start_relay(all);
+    run_for_ms(all, 8000);
+    assert_true(is_in_order(all));
+    assert_string_equal(code_of(host_of(all)).is, code_of(first).is);
+    for (size_t i = 0; i < 3; i++) assert_false(all->peers[i].over);
+    assert_views_agree(all);
+    party_destroy(all);
+}
+
+TEST(calls_that_make_no_sense_are_errors) {
+    party *all = lobby_of(2, rough(1), BATON_NAT_NONE);
+    const peer *first = host_of(all);
+    assert_fails(baton_open_lobby(first->session, &first->lobby), BATON_ERROR_STATE, "already");
+    assert_fails(baton_open_lobby(all->peers[1].session, &first->lobby), BATON_ERROR_DENIED,
+                 "host");
+
+    baton_session *session = NULL;
+    baton_lobby_config lobby = {.size = sizeof lobby};
+    baton_session_config config = first->config;
+    config.lobby = &lobby;
+    assert_fails(baton_host(&config, &session), BATON_ERROR_ARGUMENT, "relay is NULL");
+    assert_int_not_equal(baton_join(&config, "QK7RM", &session), BATON_OK);
+    assert_contains(baton_error_text(), "relay");
+    lobby = (baton_lobby_config){sizeof lobby, all->relay_address, .region = "EU", .relay_only = 1};
+    assert_fails(baton_host(&config, &session), BATON_ERROR_ARGUMENT, "one letter");
+    assert_fails(baton_join(&config, "10.0.0.2:7777", &session), BATON_ERROR_ARGUMENT, "a code");
+    assert_ok(baton_play_offline(&config, &session));
+    assert_fails(baton_open_lobby(session, &first->lobby), BATON_ERROR_STATE, "offline");
+    assert_int_equal(baton_lobby_state_of(session, NULL), BATON_LOBBY_NONE);
+    assert_null(baton_lobby_invite(session));
+    baton_session_destroy(session);
+    party_destroy(all);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_code_works_however_it_is_typed_and_every_member_knows_it),
+        cmocka_unit_test(the_code_and_the_invite_outlive_two_hosts_behind_either_nat),
+        cmocka_unit_test(a_host_that_leaves_passes_the_code_on_and_can_come_back_by_it),
+        cmocka_unit_test(a_region_letter_finds_its_relay_in_a_list),
+        cmocka_unit_test(a_join_that_fails_says_why),
+        cmocka_unit_test(a_joiner_waits_in_words_while_a_reserved_server_wakes),
+        cmocka_unit_test(a_host_plays_on_without_a_lobby_and_can_ask_again),
+        cmocka_unit_test(a_host_keeps_asking_for_a_lobby_and_says_so_once),
+        cmocka_unit_test(when_the_relay_restarts_direct_links_play_on_and_the_code_comes_back),
+        cmocka_unit_test(a_takeover_while_the_relay_is_down_keeps_the_code),
+        cmocka_unit_test(a_relayed_session_survives_a_quick_restart_of_the_relay),
+        cmocka_unit_test(calls_that_make_no_sense_are_errors),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
