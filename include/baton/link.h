@@ -7,6 +7,7 @@
 #ifndef BATON_LINK_H
 #define BATON_LINK_H
 
+#include <baton/transfers.h>
 #include <baton/transport.h>
 
 #ifdef __cplusplus
@@ -42,12 +43,12 @@ typedef struct baton_endpoint_config {
     /* BATON_LINK_KEY_BYTES of secret randomness, from which this machine's key follows. NULL makes
      * a new one. */
     const uint8_t *secret;
-    uint32_t listen;            /* 1 lets others dial this endpoint. */
-    uint32_t max_links;         /* Open or being dialled; 1,024. */
-    uint32_t timeout_ms;        /* Silence before a link ends, or a dial fails; 10,000. */
-    uint32_t max_message_bytes; /* Of a reliable message from a peer; 1 MiB. */
-    uint32_t max_queued_bytes;  /* Reliable and not yet acknowledged, on one link; 4 MiB. */
-    uint32_t reserved;
+    uint32_t listen;             /* 1 lets others dial this endpoint. */
+    uint32_t max_links;          /* Open or being dialled; 1,024. */
+    uint32_t timeout_ms;         /* Silence before a link ends, or a dial fails; 10,000. */
+    uint32_t max_message_bytes;  /* Of a reliable message from a peer; 1 MiB. */
+    uint32_t max_queued_bytes;   /* Reliable and not yet acknowledged, on one link; 4 MiB. */
+    uint32_t max_transfer_bytes; /* Of a bulk transfer, either way; 16 MiB. */
 } baton_endpoint_config;
 
 /* Errors: ARGUMENT, MEMORY, SYSTEM. */
@@ -61,7 +62,13 @@ BATON_API const uint8_t *baton_endpoint_key(const baton_endpoint *endpoint);
 typedef enum baton_link_event_kind {
     BATON_LINK_OPENED = 1, /* Dialled or accepted. */
     BATON_LINK_MESSAGE = 2,
-    BATON_LINK_CLOSED = 3 /* A link's last event, a failed dial's too. */
+    BATON_LINK_CLOSED = 3, /* A failed dial's too. Only the ends of its transfers follow it. */
+    /* These name a `transfer`, which baton_link_describe_transfer tells about. */
+    BATON_LINK_TRANSFER_OFFERED = 4,
+    BATON_LINK_TRANSFER_PROGRESS = 5,
+    /* Its baton_transfer_state is in `code`. With DONE the receiver gets `data`; with any other
+     * there is a `reason`. */
+    BATON_LINK_TRANSFER_ENDED = 6
 } baton_link_event_kind;
 
 /* `data` and `reason` live until the next poll or receive. */
@@ -74,6 +81,7 @@ typedef struct baton_link_event {
     size_t length;
     uint32_t reliable; /* MESSAGE: 1 if it came on a stream... */
     uint32_t stream;   /* ...and which. */
+    baton_transfer transfer;
     uint64_t reserved[2];
 } baton_link_event;
 
@@ -106,14 +114,28 @@ BATON_API baton_result baton_link_send(baton_endpoint *endpoint, baton_link link
 BATON_API baton_result baton_link_send_unreliable(baton_endpoint *endpoint, baton_link link,
                                                   const void *data, size_t length);
 
+/* Bulk transfers: each of these is as its namesake in transfers.h, with an open link in `to` and in
+ * `other_end`. They need a max_queued_bytes of 128 KiB, and take at most half of it. */
+BATON_API baton_result baton_link_send_transfer(baton_endpoint *endpoint,
+                                                const baton_transfer_config *config,
+                                                baton_transfer *transfer);
+BATON_API baton_result baton_link_accept_transfer(baton_endpoint *endpoint,
+                                                  baton_transfer transfer);
+BATON_API baton_result baton_link_cancel_transfer(baton_endpoint *endpoint, baton_transfer transfer,
+                                                  const char *reason);
+BATON_API baton_result baton_link_describe_transfer(const baton_endpoint *endpoint,
+                                                    baton_transfer transfer,
+                                                    baton_transfer_info *info);
+
 /* Gives one link other limits than the config's; 0 is the config's. It also vouches for the peer:
  * an address may have 256 links that no one has vouched for. Errors: ARGUMENT, STALE. */
 BATON_API baton_result baton_link_set_limits(baton_endpoint *endpoint, baton_link link,
                                              uint32_t max_message_bytes, uint32_t max_queued_bytes);
 
-/* Ends a link or a dial, and drops what was queued; no event of it follows. The peer is sent `code`
- * (0 for BATON_CLOSE_FIRST_OWN) and `reason` (cut to fit, or NULL) until it has them, for up to two
- * seconds. A link that has already closed is ignored. Errors: ARGUMENT. */
+/* Ends a link or a dial, and drops what was queued; no event of it follows but the ends of its
+ * transfers. The peer is sent `code` (0 for BATON_CLOSE_FIRST_OWN) and `reason` (cut to fit, or
+ * NULL) until it has them, for up to two seconds. A link that has already closed is ignored.
+ * Errors: ARGUMENT. */
 BATON_API baton_result baton_link_close(baton_endpoint *endpoint, baton_link link, uint32_t code,
                                         const char *reason);
 /* Whether a reason is still on its way. Keep the frame going until it is false, then destroy. */

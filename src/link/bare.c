@@ -1,5 +1,5 @@
 /* The public face of an endpoint: defaults, checks on arguments, and an identity of its own. */
-#include <baton/link.h>
+#include "link/bare.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -30,15 +30,7 @@ SAME(BATON_CLOSE_FIRST_OWN, BT_CLOSE_FIRST_OWN);
 SAME(BATON_LINK_OPENED, BT_LINK_OPENED);
 SAME(BATON_LINK_MESSAGE, BT_LINK_MESSAGE);
 SAME(BATON_LINK_CLOSED, BT_LINK_CLOSED);
-_Static_assert((int)BATON_LINK_STREAMS <= (int)BT_LINK_STREAMS, "the link has the streams");
-
-struct baton_endpoint {
-    bt_endpoint *inner;
-    baton_transport *transport;
-    baton_allocator allocator;
-    bt_identity identity;
-    uint32_t max_message_bytes, max_queued_bytes;
-};
+_Static_assert((int)BATON_LINK_STREAMS <= (int)BT_TRANSFER_TALK_STREAM, "the link has the streams");
 
 static uint32_t given_or(uint32_t given, uint32_t otherwise) {
     return given ? given : otherwise;
@@ -67,7 +59,12 @@ static baton_result start(baton_endpoint *endpoint, const baton_endpoint_config 
         .timeout_us = (uint64_t)given_or(config->timeout_ms, DEFAULT_TIMEOUT_MS) * 1000,
         .max_incoming_bytes = endpoint->max_message_bytes,
         .max_queued_bytes = endpoint->max_queued_bytes};
-    return bt_endpoint_create(&inner, &endpoint->inner);
+    BT_TRY(bt_endpoint_create(&inner, &endpoint->inner));
+    endpoint->transfers.endpoint = endpoint->inner;
+    endpoint->transfers.max_bytes =
+        given_or(config->max_transfer_bytes, BATON_DEFAULT_TRANSFER_BYTES);
+    endpoint->transfers.max_window_bytes = endpoint->max_queued_bytes / 2;
+    return BATON_OK;
 }
 
 baton_result baton_endpoint_create(const baton_endpoint_config *config, baton_endpoint **endpoint) {
@@ -81,6 +78,7 @@ baton_result baton_endpoint_create(const baton_endpoint_config *config, baton_en
     baton_endpoint *made = bt_allocate(&allocator, 1, sizeof *made);
     if (!made) return BATON_ERROR_MEMORY;
     made->allocator = allocator;
+    bt_transfers_start(&made->transfers, &made->allocator);
     baton_result result = start(made, &given);
     if (result == BATON_OK) {
         *endpoint = made;
@@ -92,6 +90,7 @@ baton_result baton_endpoint_create(const baton_endpoint_config *config, baton_en
 
 void baton_endpoint_destroy(baton_endpoint *endpoint) {
     if (!endpoint) return;
+    bt_transfers_free(&endpoint->transfers);
     bt_endpoint_destroy(endpoint->inner);
     bt_identity_wipe(&endpoint->identity);
     bt_free(&endpoint->allocator, endpoint);
@@ -105,11 +104,22 @@ void baton_endpoint_receive(baton_endpoint *endpoint) {
     if (endpoint) bt_endpoint_receive(endpoint->inner, baton_transport_now_us(endpoint->transport));
 }
 
+static bool is_for_game(baton_endpoint *endpoint, bt_link_event *event) {
+    if (bt_is_transfer_message(event)) return bt_bare_take_transfer_message(endpoint, event);
+    return event->kind <= BT_LINK_CLOSED;
+}
+
 bool baton_endpoint_poll(baton_endpoint *endpoint, baton_link_event *event) {
+    if (!endpoint || !event) return false;
+    if (endpoint->transfers.all.count) {
+        bt_transfers_tidy(&endpoint->transfers, baton_transport_now_us(endpoint->transport));
+    }
     bt_link_event next;
     do {
-        if (!endpoint || !event || !bt_endpoint_poll(endpoint->inner, &next)) return false;
-    } while (next.kind > BT_LINK_CLOSED);
+        if (!bt_endpoint_poll(endpoint->inner, &next))
+            return bt_bare_poll_transfers(endpoint, event);
+    } while (!is_for_game(endpoint, &next));
+    if (next.kind == BT_LINK_CLOSED) bt_transfers_lose_link(&endpoint->transfers, next.link);
     *event = (baton_link_event){.link = next.link,
                                 .kind = next.kind,
                                 .code = next.code,
@@ -122,7 +132,9 @@ bool baton_endpoint_poll(baton_endpoint *endpoint, baton_link_event *event) {
 }
 
 void baton_endpoint_flush(baton_endpoint *endpoint) {
-    if (endpoint) bt_endpoint_flush(endpoint->inner, baton_transport_now_us(endpoint->transport));
+    if (!endpoint) return;
+    bt_transfers_send(&endpoint->transfers);
+    bt_endpoint_flush(endpoint->inner, baton_transport_now_us(endpoint->transport));
 }
 
 uint64_t baton_endpoint_next_deadline_us(const baton_endpoint *endpoint) {
@@ -190,6 +202,7 @@ baton_result baton_link_close(baton_endpoint *endpoint, baton_link link, uint32_
                        (unsigned long)code, BATON_CLOSE_FIRST_OWN);
     }
     bt_link_close(endpoint->inner, link, (uint8_t)code, reason);
+    bt_transfers_lose_link(&endpoint->transfers, link);
     return BATON_OK;
 }
 

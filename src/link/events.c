@@ -2,6 +2,8 @@
  * message meets its limit only here, so a limit that is raised on one event holds for the next. */
 #include "link/events.h"
 
+#include "link/transfers.h"
+
 bt_link *bt_visible_link(const bt_link_table *table, bt_link_id id) {
     bt_link *link = bt_link_table_find(table, bt_connection_id_of(id));
     return link && link->id == id && link->visible ? link : NULL;
@@ -19,8 +21,10 @@ static void report_end(bt_port *port, bt_link *link, bt_link_event *event) {
 static bool read_stream(bt_port *port, bt_link *link, const bt_notice *notice,
                         bt_link_event *event) {
     bt_span data = {0};
+    size_t most_bytes = notice->stream >= BT_TRANSFER_TALK_STREAM ? BT_MAX_TRANSFER_MESSAGE_BYTES
+                                                                  : link->max_incoming_bytes;
     bt_inbox_outcome outcome =
-        bt_inbox_take(&link->inboxes[notice->stream], notice->end, link->max_incoming_bytes, &data);
+        bt_inbox_take(&link->inboxes[notice->stream], notice->end, most_bytes, &data);
     if (outcome == BT_INBOX_WAITING) return false;
     if (outcome == BT_INBOX_MESSAGE) {
         *event =
@@ -31,7 +35,7 @@ static bool read_stream(bt_port *port, bt_link *link, const bt_notice *notice,
     if (outcome == BT_INBOX_TOO_LONG) {
         bt_link_end(port, link, state, BT_CLOSE_VIOLATION,
                     "a message of %zu bytes was sent; the receiver's limit is %zu.", data.length,
-                    link->max_incoming_bytes);
+                    most_bytes);
     } else {
         bt_link_end(port, link, state, BT_CLOSE_VIOLATION,
                     "the link protocol was broken by a malformed message length.");

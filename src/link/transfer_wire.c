@@ -224,12 +224,9 @@ void bt_transfers_send(bt_transfers *transfers) {
         if (is_linked(transfers, each)) {
             send_talk(transfers, each);
             each->may_send = !each->incoming;
-            continue;
+        } else {
+            bt_transfers_lose_link(transfers, each->link);
         }
-        if (bt_transfer_is_open(each)) {
-            bt_transfer_end(transfers, each, BATON_TRANSFER_LOST, "the link was lost.");
-        }
-        each->owes_receipt = each->owes_stop = false;
     }
     size_t spent_bytes = 0;
     for (bt_transfer *next;

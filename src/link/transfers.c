@@ -64,6 +64,17 @@ void bt_transfer_stop(bt_transfers *transfers, bt_transfer *transfer, baton_tran
     transfer->owes_stop = transfer->known_to_peer;
 }
 
+void bt_transfers_lose_link(bt_transfers *transfers, bt_link_id link) {
+    for (size_t i = 0; i < transfers->all.count; i++) {
+        bt_transfer *each = transfers->all.items[i];
+        if (each->link != link) continue;
+        if (bt_transfer_is_open(each)) {
+            bt_transfer_end(transfers, each, BATON_TRANSFER_LOST, "the link was lost.");
+        }
+        each->owes_receipt = each->owes_stop = false;
+    }
+}
+
 static baton_result check_offer(const bt_transfers *transfers,
                                 const baton_transfer_config *config) {
     const char *name = config->name;

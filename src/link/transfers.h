@@ -13,7 +13,9 @@
 
 enum {
     BT_TRANSFER_TALK_STREAM = 6, /* Offers and answers, which must not wait behind data. */
-    BT_TRANSFER_DATA_STREAM = 7
+    BT_TRANSFER_DATA_STREAM = 7,
+    /* On those two, in place of the link's own limit. */
+    BT_MAX_TRANSFER_MESSAGE_BYTES = BT_BLOCK_BYTES + 12
 };
 
 /* In place of a link, for a transfer whose two ends are both here. */
@@ -96,6 +98,9 @@ static inline bool bt_transfer_is_open(const bt_transfer *transfer) {
 /* Ends an open transfer short of its goal, and tells the peer if it can. */
 void bt_transfer_stop(bt_transfers *transfers, bt_transfer *transfer, baton_transfer_state state,
                       const char *reason);
+
+/* Ends the transfers of a link that has closed. */
+void bt_transfers_lose_link(bt_transfers *transfers, bt_link_id link);
 
 static inline bool bt_is_transfer_message(const bt_link_event *event) {
     return event->kind == BT_LINK_MESSAGE && event->reliable &&

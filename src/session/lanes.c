@@ -14,7 +14,7 @@ enum {
 };
 
 void bt_lanes_free(const baton_allocator *allocator, bt_lanes *lanes) {
-    for (size_t i = 0; i < BT_CHANNEL_COUNT; i++) bt_queue_free(allocator, &lanes->of[i].messages);
+    for (size_t i = 0; i < BT_LANE_COUNT; i++) bt_queue_free(allocator, &lanes->of[i].messages);
     *lanes = (bt_lanes){0};
 }
 
@@ -27,13 +27,37 @@ static bool is_freight(bt_span message) {
     return is_frame(message) && message.length >= LEAST_FREIGHT_BYTES;
 }
 
-static bool is_shut(const bt_member *member, bt_channel channel) {
-    return channel >= BT_CHANNEL_FIRST_STREAM && !member->following;
+static size_t lane_for(bt_channel channel, bt_span message) {
+    bool mail = message.data[0] == BT_MESSAGE_MESSAGE || message.data[0] == BT_MESSAGE_REPLY;
+    return mail ? BT_MAIL_LANE : channel;
 }
 
-static bool enqueue(baton_session *session, bt_lanes *lanes, bt_channel channel, bt_span message) {
-    bt_queue *queue = &lanes->of[channel].messages;
-    size_t limit = channel == BT_CHANNEL_MIRROR ? BT_MAX_HOST_MESSAGE_BYTES : MAX_LANE_BYTES;
+static bool has_room(const baton_session *session, const bt_member *member, bt_channel channel) {
+    bt_link_info link;
+    return bt_describe_link(session, member->link, &link) &&
+           link.queued_bytes[channel] < bt_block_window_bytes(&link);
+}
+
+static bool is_open(const baton_session *session, const bt_member *member, size_t lane) {
+    if (lane != BT_MAIL_LANE) return lane < BT_CHANNEL_FIRST_STREAM || member->following;
+    return has_room(session, member, BT_CHANNEL_VIEW);
+}
+
+static baton_result send_whole(baton_session *session, bt_member *member, size_t lane,
+                               bt_span message) {
+    unsigned stream = lane == BT_MAIL_LANE ? BT_CHANNEL_VIEW : (unsigned)lane;
+    baton_result result = bt_link_send_reliable(session->endpoint, member->link, stream,
+                                                message.data, message.length);
+    if (result == BATON_ERROR_MEMORY) session->short_of_memory = true;
+    if (result != BATON_OK) return result;
+    if (lane == BT_MAIL_LANE) member->lanes.mail_bytes += message.length;
+    if (lane == BT_CHANNEL_VIEW) member->lanes.mail_bytes = 0;
+    return BATON_OK;
+}
+
+static bool enqueue(baton_session *session, bt_lanes *lanes, size_t lane, bt_span message) {
+    bt_queue *queue = &lanes->of[lane].messages;
+    size_t limit = lane == BT_CHANNEL_MIRROR ? BT_MAX_HOST_MESSAGE_BYTES : MAX_LANE_BYTES;
     if (queue->bytes + message.length > limit) return false;
     uint8_t *copy = bt_queue_push(&session->allocator, queue, message.length);
     if (!copy) {
@@ -48,12 +72,12 @@ static bool enqueue(baton_session *session, bt_lanes *lanes, bt_channel channel,
 bool bt_lanes_post(baton_session *session, bt_member *member, bt_channel channel) {
     if (session->message.failed) return bt_post(session, member->link, channel);
     bt_span message = {session->message.data, session->message.length};
-    bt_lane *lane = &member->lanes.of[channel];
-    lane->behind_bytes = is_frame(message) ? 0 : lane->behind_bytes + message.length;
-    if (lane->messages.count || is_freight(message) || is_shut(member, channel)) {
-        return enqueue(session, &member->lanes, channel, message);
+    size_t lane = lane_for(channel, message);
+    if (member->lanes.of[lane].messages.count || is_freight(message) ||
+        !is_open(session, member, lane)) {
+        return enqueue(session, &member->lanes, lane, message);
     }
-    return bt_post(session, member->link, channel);
+    return send_whole(session, member, lane, message) == BATON_OK;
 }
 
 /* Returns whether the whole of the frame has now gone. */
@@ -61,11 +85,8 @@ static bool send_freight(baton_session *session, bt_member *member, bt_channel c
                          bt_span message, size_t *budget_bytes) {
     bt_lane *lane = &member->lanes.of[channel];
     bt_span frame = {message.data + 1, message.length - 1};
-    for (bt_link_info link; lane->sent_bytes < frame.length;) {
-        if (*budget_bytes == 0 || !bt_describe_link(session, member->link, &link) ||
-            link.queued_bytes[channel] >= bt_block_window_bytes(&link)) {
-            return false;
-        }
+    while (lane->sent_bytes < frame.length) {
+        if (*budget_bytes == 0 || !has_room(session, member, channel)) return false;
         bt_writer *writer = bt_compose(session, BT_MESSAGE_FREIGHT);
         bt_write_u8(writer, channel == BT_CHANNEL_MIRROR);
         bt_write_varint(writer, frame.length);
@@ -73,6 +94,7 @@ static bool send_freight(baton_session *session, bt_member *member, bt_channel c
         bt_span rest = {frame.data + lane->sent_bytes, frame.length - lane->sent_bytes};
         size_t bytes = bt_write_block(&session->transfers.coder, rest, writer);
         if (!bt_post(session, member->link, channel)) return false;
+        if (channel == BT_CHANNEL_VIEW) member->lanes.mail_bytes = 0;
         lane->sent_bytes += bytes;
         *budget_bytes -= BT_MIN(*budget_bytes, bytes);
     }
@@ -80,22 +102,14 @@ static bool send_freight(baton_session *session, bt_member *member, bt_channel c
     return true;
 }
 
-static bool send_whole(baton_session *session, const bt_member *member, bt_channel channel,
-                       bt_span message) {
-    baton_result result = bt_link_send_reliable(session->endpoint, member->link, channel,
-                                                message.data, message.length);
-    if (result == BATON_ERROR_MEMORY) session->short_of_memory = true;
-    return result == BATON_OK;
-}
-
-static void drain(baton_session *session, bt_member *member, bt_channel channel,
-                  size_t *budget_bytes) {
-    bt_queue *queue = &member->lanes.of[channel].messages;
-    if (is_shut(member, channel)) return;
+static void drain(baton_session *session, bt_member *member, size_t lane, size_t *budget_bytes) {
+    bt_queue *queue = &member->lanes.of[lane].messages;
     for (const uint8_t *first; (first = bt_queue_first(queue));) {
         bt_span message = {first, bt_queue_length_of(first)};
-        if (is_freight(message) ? !send_freight(session, member, channel, message, budget_bytes)
-                                : !send_whole(session, member, channel, message)) {
+        if (!is_open(session, member, lane)) return;
+        if (is_freight(message)
+                ? !send_freight(session, member, (bt_channel)lane, message, budget_bytes)
+                : send_whole(session, member, lane, message) != BATON_OK) {
             return;
         }
         bt_queue_pop(queue);
@@ -110,26 +124,29 @@ void bt_lanes_send(baton_session *session) {
     for (size_t i = 0; i < host->members.count; i++) {
         bt_member *member = bt_member_at(host, i);
         size_t budget_bytes = BT_BLOCK_BYTES_PER_SEND;
-        for (bt_channel each = 0; member->lanes.waiting && each < BT_CHANNEL_COUNT; each++) {
+        for (size_t each = 0; member->lanes.waiting && each < BT_LANE_COUNT; each++) {
             drain(session, member, each, &budget_bytes);
         }
     }
 }
 
+static size_t bytes_in(const bt_lane *lane) {
+    return lane->messages.bytes - lane->sent_bytes;
+}
+
 size_t bt_lanes_bytes(const bt_lanes *lanes) {
     size_t bytes = 0;
-    for (size_t i = 0; i < BT_CHANNEL_COUNT; i++) {
-        bytes += lanes->of[i].messages.bytes - lanes->of[i].sent_bytes;
-    }
+    for (size_t i = 0; i < BT_LANE_COUNT; i++) bytes += bytes_in(&lanes->of[i]);
     return bytes;
 }
 
 size_t bt_lanes_backlog(const bt_lanes *lanes, bt_channel channel, const bt_link_info *link) {
-    const bt_lane *lane = &lanes->of[channel];
-    return link->queued_bytes[channel] + lane->messages.bytes - lane->sent_bytes;
+    size_t mail_bytes = channel == BT_CHANNEL_VIEW ? bytes_in(&lanes->of[BT_MAIL_LANE]) : 0;
+    return link->queued_bytes[channel] + bytes_in(&lanes->of[channel]) + mail_bytes;
 }
 
 size_t bt_lanes_frame_backlog(const bt_lanes *lanes, bt_channel channel, const bt_link_info *link) {
-    size_t backlog = bt_lanes_backlog(lanes, channel, link);
-    return backlog - BT_MIN(backlog, lanes->of[channel].behind_bytes);
+    size_t queued_bytes = link->queued_bytes[channel];
+    if (channel == BT_CHANNEL_VIEW) queued_bytes -= BT_MIN(queued_bytes, lanes->mail_bytes);
+    return queued_bytes + bytes_in(&lanes->of[channel]);
 }

@@ -1,6 +1,9 @@
 /* What the host has posted to a member on its reliable channels, but not yet given to the link. A
  * large frame waits here to go as freight, a few blocks in each send, and whatever follows it on
- * its channel waits behind it. */
+ * its channel waits behind it.
+ *
+ * Replies and the game's messages share the view's channel, but have a lane of their own. So
+ * however many are waiting, a frame has only a window of them in front of it. */
 #ifndef BT_SESSION_LANES_H
 #define BT_SESSION_LANES_H
 
@@ -9,16 +12,21 @@
 
 struct bt_member;
 
+enum {
+    BT_MAIL_LANE = BT_CHANNEL_COUNT, /* The others are numbered as their channels. */
+    BT_LANE_COUNT
+};
+
 typedef struct bt_lane {
     bt_queue messages;
-    size_t sent_bytes;   /* Of the first, if it is freight. */
-    size_t behind_bytes; /* Of what has been posted since the channel's last frame. */
+    size_t sent_bytes; /* Of the first, if it is freight. */
 } bt_lane;
 
 /* All zero is empty. */
 typedef struct bt_lanes {
-    bt_lane of[BT_CHANNEL_COUNT];
-    size_t waiting; /* Messages, in all. */
+    bt_lane of[BT_LANE_COUNT];
+    size_t waiting;    /* Messages, in all. */
+    size_t mail_bytes; /* Given to the link since the view's last reliable frame. */
 } bt_lanes;
 
 void bt_lanes_free(const baton_allocator *allocator, bt_lanes *lanes);

@@ -3,6 +3,7 @@
 #include "support/counting_allocator.h"
 
 #include <baton/link.h>
+#include <baton/maths.h>
 #include <baton/sim.h>
 
 #include <stdio.h>
@@ -12,11 +13,14 @@ enum {
     PORT = 7777
 };
 
+static uint8_t picture[1000000];
+
 typedef struct side {
     baton_transport *transport;
     baton_endpoint *endpoint;
     size_t opened, messages, closed;
     baton_link_event last;
+    size_t transfers_ended, transferred_bytes;
     char text[256]; /* The last message, or reason. */
 } side;
 
@@ -61,6 +65,13 @@ static void run_frame(side *self) {
         self->opened += event.kind == BATON_LINK_OPENED;
         self->closed += event.kind == BATON_LINK_CLOSED;
         (void)snprintf(self->text, sizeof self->text, "%s", event.reason);
+        if (event.kind == BATON_LINK_TRANSFER_OFFERED) {
+            assert_ok(baton_link_accept_transfer(self->endpoint, event.transfer));
+        } else if (event.kind == BATON_LINK_TRANSFER_ENDED) {
+            self->transfers_ended++;
+            self->transferred_bytes += event.length;
+            if (event.data) assert_memory_equal(event.data, picture, event.length);
+        }
         if (event.kind != BATON_LINK_MESSAGE) continue;
         self->messages++;
         (void)snprintf(self->text, sizeof self->text, "%.*s", (int)event.length, event.data);
@@ -197,6 +208,46 @@ TEST(creating_and_dialling_survive_each_refused_allocation) {
     pair_destroy(&net);
 }
 
+TEST(transfers_keep_to_the_receivers_limit_and_end_with_their_link) {
+    baton_random random;
+    baton_random_seed(&random, 1);
+    for (size_t i = 0; i < sizeof picture; i++) picture[i] = (uint8_t)baton_random_next(&random);
+    pair net = pair_of((baton_endpoint_config){.listen = 1,
+                                               .max_message_bytes = 100,
+                                               .max_transfer_bytes = 900000},
+                       0.05);
+    baton_endpoint *client = net.client.endpoint;
+    baton_transfer_config config = {
+        .size = sizeof config, .name = "picture", .data = picture, .length = sizeof picture};
+    assert_ok(baton_link_dial(client, net.address, NULL, &config.to));
+    assert_fails(baton_link_send_transfer(client, &config, NULL), BATON_ERROR_STALE, "not open");
+    run_for_ms(&net, 1000);
+    assert_ok(baton_link_send_transfer(client, &config, NULL));
+    run_for_ms(&net, 500);
+    assert_int_equal(net.client.last.code, BATON_TRANSFER_REFUSED);
+    assert_contains(net.client.text, "the receiver's limit is 900000");
+
+    config.length = 900000;
+    assert_ok(baton_link_send_transfer(client, &config, NULL));
+    run_for_ms(&net, 3000);
+    assert_int_equal(net.client.last.code, BATON_TRANSFER_DONE);
+    assert_int_equal(net.server.transferred_bytes, 900000);
+
+    baton_transfer id;
+    baton_transfer_info info = {.size = sizeof info};
+    assert_ok(baton_link_send_transfer(client, &config, &id));
+    run_for_ms(&net, 50);
+    assert_ok(baton_link_describe_transfer(client, id, &info));
+    assert_int_equal(info.other_end, config.to);
+    assert_ok(baton_link_close(client, config.to, 0, NULL));
+    assert_fails(baton_link_cancel_transfer(client, id, NULL), BATON_ERROR_STATE, "has ended");
+    run_for_ms(&net, 500);
+    assert_int_equal(net.client.last.code, BATON_TRANSFER_LOST);
+    assert_int_equal(net.server.last.code, BATON_TRANSFER_LOST);
+    assert_int_equal(net.server.transfers_ended, 2);
+    pair_destroy(&net);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -206,6 +257,7 @@ int main(void) {
         cmocka_unit_test(figures_and_limits_are_each_links_own),
         cmocka_unit_test(bad_arguments_are_named),
         cmocka_unit_test(creating_and_dialling_survive_each_refused_allocation),
+        cmocka_unit_test(transfers_keep_to_the_receivers_limit_and_end_with_their_link),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

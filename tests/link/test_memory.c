@@ -1,5 +1,6 @@
 /* How much memory a link takes, and what it does when there is none. */
 #include "link/puppet.h"
+#include "link/transfers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,8 +40,9 @@ TEST(an_idle_link_holds_at_most_16_kib_whatever_it_once_carried) {
     assert_in_range(total - empty, 1, 16 * 1024);
 
     for (unsigned channel = 0; channel < CHANNELS; channel++) {
-        assert_ok(send_numbered(net->a, channel, channel == UNRELIABLE ? 8000 : 300000));
-        assert_ok(send_numbered(net->b, channel, channel == UNRELIABLE ? 8000 : 300000));
+        size_t length = channel < BT_TRANSFER_TALK_STREAM ? 300000 : 8000;
+        assert_ok(send_numbered(net->a, channel, length));
+        assert_ok(send_numbered(net->b, channel, length));
     }
     run_for_ms(net, 20000);
     assert_int_equal(net->b->received[3], 1);

@@ -15,7 +15,7 @@ static bool check_size(void *context, baton_machine from, baton_machine to,
 }
 
 static void send_at_random(node *from, baton_random *random) {
-    static const size_t longest[] = {20, 20, 300, 1300, BT_MAX_UNRELIABLE_BYTES, 40000};
+    static const size_t longest[] = {20, 20, 300, 1300, BT_MAX_UNRELIABLE_BYTES, 32000};
     unsigned channel = (unsigned)baton_random_below(random, CHANNELS);
     size_t most = longest[baton_random_below(random, BT_COUNT_OF(longest))];
     if (channel == UNRELIABLE) most = BT_MIN(most, (size_t)BT_MAX_UNRELIABLE_BYTES);
