@@ -96,6 +96,10 @@ static int take_flag(const bt_usage *usage, int argc, char **argv, int *at) {
 }
 
 static int take_folder(const bt_usage *usage, const char *word, bt_call *call) {
+    if (usage->operand && (call->folder || !usage->operand[0])) {
+        return bt_wrong_call(usage->name, "\"%s\" is not an option of `baton %s`.", word,
+                             usage->name);
+    }
     if (call->folder) {
         return bt_wrong_call(
             usage->name, "there are two folders, \"%s\" and \"%s\". %s", call->folder, word,
@@ -116,10 +120,11 @@ static int take_all(const bt_usage *usage, int argc, char **argv, bt_call *call)
     if (call->word_count && !usage->takes_words) {
         return bt_wrong_call(usage->name, "`baton %s` takes no words after --.", usage->name);
     }
-    if (!call->folder || !call->folder[0]) {
-        return bt_wrong_call(usage->name, "name the game's folder: baton %s DIR.", usage->name);
-    }
-    return BT_EXIT_SUCCESS;
+    if ((call->folder && call->folder[0]) || (usage->operand && !usage->operand[0]))
+        return BT_EXIT_SUCCESS;
+    if (usage->operand)
+        return bt_wrong_call(usage->name, "`baton %s` needs %s.", usage->name, usage->operand);
+    return bt_wrong_call(usage->name, "name the game's folder: baton %s DIR.", usage->name);
 }
 
 bool bt_flags_parse(const bt_usage *usage, int argc, char **argv, bt_call *call) {

@@ -37,11 +37,12 @@ typedef struct bt_usage {
     const char *example; /* One or more lines. */
     const bt_flag *flags;
     const bt_flag *more_flags; /* A second table, or NULL. */
+    const char *operand;       /* What its one word is, if not DIR; "" if it takes none. */
     bool takes_words;          /* Whether `-- WORD...` is allowed. */
 } bt_usage;
 
 typedef struct bt_call {
-    const char *folder;       /* DIR, which every subcommand needs. */
+    const char *folder;       /* DIR, or the usage's operand. */
     const char *const *words; /* Those after `--`. */
     size_t word_count;
     int status; /* To exit with, when parsing returns false. */

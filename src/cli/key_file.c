@@ -50,29 +50,36 @@ static bool parse_key(const char text[LINE_BYTES], size_t length, uint8_t *key) 
     return memcmp(text, line, wanted) == 0 && wanted + strspn(text + wanted, " \r\n") == length;
 }
 
-static void explain_unsound(const char *path, const char *text) {
+static void explain_unsound(const char *path, const char *text, char *problem) {
     bool labelled = strncmp(text, MAGIC, strlen(MAGIC)) == 0;
     long version = labelled ? strtol(text + strlen(MAGIC), NULL, 10) : 0;
     if (version > VERSION) {
-        bt_fail("the key file \"%s\" is of version %ld, and this Baton reads up to version %d. Use "
-                "a newer Baton, or another file.",
-                path, version, VERSION);
+        snprintf(
+            problem, BT_KEY_PROBLEM_BYTES,
+            "the key file \"%s\" is of version %ld, and this Baton reads up to version %d. Use "
+            "a newer Baton, or another file.",
+            path, version, VERSION);
     } else {
-        bt_fail("the key file \"%s\" is damaged. Restore it from a copy, or move it away to get a "
-                "new key.",
-                path);
+        snprintf(problem, BT_KEY_PROBLEM_BYTES,
+                 "the key file \"%s\" is damaged. Restore it from a copy, or move it away to get a "
+                 "new key.",
+                 path);
     }
 }
 
-static bool read_key(const char *path, uint8_t *key) {
+bool bt_key_file_read(const char *path, uint8_t key[BATON_KEY_BYTES],
+                      char problem[BT_KEY_PROBLEM_BYTES]) {
     char text[LINE_BYTES] = {0};
     int file = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t length = file < 0 ? -1 : read(file, text, sizeof text - 1);
-    if (length < 0) bt_fail("cannot read the key file \"%s\": %s.", path, strerror(errno));
+    if (length < 0) {
+        snprintf(problem, BT_KEY_PROBLEM_BYTES, "cannot read the key file \"%s\": %s.", path,
+                 strerror(errno));
+    }
     if (file >= 0) close(file);
     if (length < 0) return false;
     if (parse_key(text, (size_t)length, key)) return true;
-    explain_unsound(path, text);
+    explain_unsound(path, text, problem);
     return false;
 }
 
@@ -120,5 +127,8 @@ bool bt_key_file_load(const char *path, baton_transport *entropy, uint8_t key[BA
         bt_fail("cannot make the key file \"%s\": %s.", path, strerror(errno));
         return false;
     }
-    return read_key(path, key);
+    char problem[BT_KEY_PROBLEM_BYTES];
+    if (bt_key_file_read(path, key, problem)) return true;
+    bt_fail("%s", problem);
+    return false;
 }

@@ -22,17 +22,19 @@ static const command commands[] = {
     {"serve", bt_command_serve, "Runs a game as a dedicated server, or as a server's standby."},
     {"sim", bt_command_sim, "Hunts for a game's network bugs on simulated machines."},
     {"check", bt_command_check, "Prints a game's schema, and warns of what is near a limit."},
+    {"relay", bt_command_relay, "Runs a relay, through which players join by a code."},
+    {"relay-bench", bt_command_relay_bench, "Loads a relay, and prints the key that it presents."},
     {0},
 };
 
 static void print_help(FILE *stream) {
-    fputs("usage: baton COMMAND DIR [options]\n"
+    fputs("usage: baton COMMAND [DIR] [options]\n"
           "       baton --version\n\n"
           "Runs multiplayer games written in Lua. DIR is a folder with a main.lua.\n\n"
           "commands:\n",
           stream);
     for (const command *each = commands; each->name; each++) {
-        fprintf(stream, "  %-7s%s\n", each->name, each->summary);
+        fprintf(stream, "  %-13s%s\n", each->name, each->summary);
     }
     fputs("\nEach has its own --help.\n\n"
           "example:\n"
@@ -46,9 +48,6 @@ static int run_command(int argc, char **argv) {
     for (const command *each = commands; each->name; each++) {
         if (strcmp(each->name, argv[0]) == 0) return each->run(argc, argv);
         bt_nearest_offer(&nearest, each->name);
-    }
-    if (strcmp(argv[0], "relay") == 0) {
-        return bt_wrong_call(NULL, "`baton relay` is not in this version.");
     }
     bt_nearest_offer(&nearest, "--help");
     bt_nearest_offer(&nearest, "--version");

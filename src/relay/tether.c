@@ -193,14 +193,20 @@ static bool wants_link(const bt_tether *tether) {
     return tether->status.state != BT_TETHER_REFUSED && (tether->wish || tether->browsing);
 }
 
+static void start_afresh(bt_tether *tether) {
+    bt_link_info info;
+    if (bt_link_describe(tether->mooring.endpoint, tether->mooring.link, &info)) {
+        tether->status.relay_key = info.peer_key;
+    }
+    enter(tether, BT_TETHER_CONNECTING, "");
+    if (tether->wish) wish_for(tether, tether->wish, NULL);
+    tether->owes_query = tether->browsing;
+}
+
 static void follow(bt_tether *tether, bt_mooring_news news) {
     switch (news) {
     case BT_MOORING_NONE: break;
-    case BT_MOORING_OPENED:
-        enter(tether, BT_TETHER_CONNECTING, "");
-        if (tether->wish) wish_for(tether, tether->wish, NULL);
-        tether->owes_query = tether->browsing;
-        break;
+    case BT_MOORING_OPENED: start_afresh(tether); break;
     case BT_MOORING_LOST: enter(tether, BT_TETHER_CONNECTING, tether->mooring.trouble); break;
     case BT_MOORING_UNREACHED: set_back(tether, tether->mooring.trouble); break;
     case BT_MOORING_EXPELLED: enter(tether, BT_TETHER_REFUSED, tether->mooring.trouble); break;

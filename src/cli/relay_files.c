@@ -1,0 +1,97 @@
+/* Files are polled, which works on every file system, and however an editor saves. Waiting for one
+ * to stand still keeps a half-written file from being read. */
+#define _POSIX_C_SOURCE 200809L
+
+#include "cli/relay_files.h"
+
+#include "cli/key_file.h"
+#include "cli/lines.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    PROBLEM_BYTES = 1024
+};
+
+static bt_file_stamp stamp_of(const char *path) {
+    struct stat found;
+    if (!path || stat(path, &found) != 0) return (bt_file_stamp){0};
+    return (bt_file_stamp){(int64_t)found.st_dev, (int64_t)found.st_ino, found.st_size,
+                           found.st_ctim.tv_sec, found.st_ctim.tv_nsec};
+}
+
+bt_followed_file bt_follow_file(const char *path) {
+    bt_file_stamp stamp = stamp_of(path);
+    return (bt_followed_file){path, stamp, stamp};
+}
+
+static bool is_due(bt_followed_file *file) {
+    bt_file_stamp now = stamp_of(file->path);
+    bool still = memcmp(&now, &file->seen, sizeof now) == 0;
+    file->seen = now;
+    if (!still || memcmp(&now, &file->read, sizeof now) == 0) return false;
+    file->read = now;
+    return true;
+}
+
+/* The lines are joined again as plain UTF-8, each under the number that it had. */
+static bool set_game_keys(baton_relay *relay, const char *path, char problem[PROBLEM_BYTES]) {
+    char *text = NULL;
+    size_t length = 0;
+    FILE *plain = open_memstream(&text, &length);
+    bt_lines lines;
+    bt_lines_open(&lines, path);
+    for (char *line; plain && (line = bt_lines_next_any(&lines));) {
+        for (const char *word; (word = bt_take_word(&line));) fprintf(plain, "%s ", word);
+        fputc('\n', plain);
+    }
+    bool written = plain && !ferror(plain);
+    if (plain && fclose(plain) != 0) written = false;
+    problem[0] = '\0';
+    if (!bt_lines_close(&lines)) {
+        snprintf(problem, PROBLEM_BYTES, "%s", lines.problem);
+    } else if (!written) {
+        snprintf(problem, PROBLEM_BYTES, "there is not enough memory to read \"%s\".", path);
+    } else if (baton_relay_set_game_keys(relay, text, length) != BATON_OK) {
+        snprintf(problem, PROBLEM_BYTES, "%s, %s", path, baton_error_text());
+    }
+    free(text);
+    return !problem[0];
+}
+
+bool bt_relay_load_game_keys(baton_relay *relay, const char *path) {
+    char problem[PROBLEM_BYTES];
+    if (set_game_keys(relay, path, problem)) return true;
+    bt_fail("%s", problem);
+    return false;
+}
+
+static void reload_game_keys(baton_relay *relay, const char *path) {
+    char problem[PROBLEM_BYTES];
+    if (!set_game_keys(relay, path, problem)) {
+        bt_note(BATON_LOG_WARNING, "the game keys stay as they were: %s", problem);
+        return;
+    }
+    size_t count = 0;
+    baton_game_usage usage = {.size = sizeof usage};
+    while (baton_relay_get_usage(relay, count, &usage) == BATON_OK) count++;
+    bt_note(BATON_LOG_INFO, "read %zu game key%s from \"%s\"", count, count == 1 ? "" : "s", path);
+}
+
+static void reload_key(baton_relay *relay, const char *path) {
+    uint8_t secret[BATON_KEY_BYTES];
+    char problem[BT_KEY_PROBLEM_BYTES];
+    char key[BATON_KEY_TEXT_BYTES];
+    if (!bt_key_file_read(path, secret, problem)) {
+        bt_note(BATON_LOG_WARNING, "the relay's key stays as it was: %s", problem);
+    } else if (baton_relay_set_secret(relay, secret) == BATON_OK) {
+        bt_note(BATON_LOG_INFO, "the relay's key is now %s", baton_relay_key(relay, key));
+    }
+}
+
+void bt_relay_follow_files(baton_relay *relay, bt_followed_file *key, bt_followed_file *game_keys) {
+    if (is_due(key)) reload_key(relay, key->path);
+    if (is_due(game_keys)) reload_game_keys(relay, game_keys->path);
+}
