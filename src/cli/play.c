@@ -7,10 +7,12 @@
 #include "cli/data_folder.h"
 #include "cli/game_folder.h"
 #include "cli/ghosts.h"
+#include "cli/key_file.h"
 #include "cli/network.h"
 #include "cli/signals.h"
 #include "cli/standby.h"
 
+#include <baton/identity.h>
 #include <baton/udp.h>
 
 enum {
@@ -25,6 +27,7 @@ typedef struct play {
     bt_script *script;
     bt_ghosts *ghosts; /* Or NULL. */
     bt_standby standby;
+    uint8_t server_secret[BATON_KEY_BYTES];
     uint64_t stop_at_us;
     bool stopping;
 } play;
@@ -51,11 +54,25 @@ static void observe(void *context, baton_session *session, const baton_event *ev
     if (event->kind == BATON_EVENT_HOST_CHANGED && !baton_is_host(session)) {
         bt_note(BATON_LOG_INFO, "the session has a new host");
     }
+    if (event->kind == BATON_EVENT_LOBBY && event->number == BATON_LOBBY_OPEN &&
+        baton_is_host(session)) {
+        bt_note(BATON_LOG_INFO, "others can --join %s", baton_lobby_invite(session));
+    }
     bt_standby_observe(&self->standby, event);
 }
 
 static bool is_server(const bt_play_options *options) {
     return options->session.kind == BATON_MEMBER_SERVER;
+}
+
+static bool load_server_key(play *self, baton_session_config *config) {
+    char key[BATON_ID_TEXT_BYTES] = "";
+    if (!bt_key_file_load(self->options->server_key, self->clock, self->server_secret))
+        return false;
+    config->secret = self->server_secret;
+    (void)baton_public_key(config->secret, key);
+    bt_note(BATON_LOG_INFO, "this server's key is %s", key);
+    return true;
 }
 
 /* A server has no seat to come back to, so it leaves the player's key to a player. */
@@ -64,6 +81,7 @@ static bool load_keys(play *self, baton_session_config *config) {
     if (!is_server(options) && !bt_data_folder_claim_player(&self->data, self->clock, config)) {
         return false;
     }
+    if (options->server_key && !load_server_key(self, config)) return false;
     bool shares = is_server(options) || options->opening == BT_SCRIPT_START_HOST;
     if (!shares && !options->standby_key) return true;
     return bt_data_folder_share_standby_key(&self->data, options->standby_key, self->clock, config);
@@ -86,6 +104,7 @@ static bool load_script(play *self) {
         .session = options->session,
     };
     config.session.logger = &logger;
+    config.session.lobby = &options->lobby.config;
     baton_transport_random(self->clock, &config.entropy, sizeof config.entropy);
     if (!load_keys(self, &config.session)) return false;
     self->script = bt_script_load(&config);

@@ -58,7 +58,19 @@ bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int 
          "The key that a host shares with its standbys; made if absent. By default standby.key in "
          "the data folder.",
          .text = &options->standby_key},
-        {.name = "--relay"},
+        {"--relay", "HOST:PORT",
+         "The relay that gives a host its code, or knows the code to join. KEY@HOST:PORT pins its "
+         "key.",
+         .text = &options->lobby.config.relay},
+        {"--relays", "FILE", "Relays by region, one a line, as E=HOST:PORT.",
+         .text = &options->lobby.list_path},
+        {"--region", "LETTER", "Which of those a host uses.",
+         .text = &options->lobby.config.region},
+        {"--game-key", "KEY", "For a relay that asks for one.",
+         .text = &options->lobby.config.game_key},
+        {"--relay-only", NULL,
+         "Keeps this machine's address from the others; on a host, everyone's.",
+         .given = &options->lobby.relay_only},
         {.name = "--world"},
         {.name = "--inspect"},
         {0}};
@@ -69,6 +81,7 @@ bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int 
     if (!bt_flags_parse(&whole, argc, argv, call)) return false;
     call->status = check_texts(options, usage->name);
     if (!call->status) call->status = read_impairment(options, usage->name, impairment);
+    if (!call->status) call->status = bt_lobby_options_settle(&options->lobby, usage->name);
     return call->status == BT_EXIT_SUCCESS;
 }
 
@@ -82,13 +95,16 @@ static bool has_host_and_port(const char *address) {
 
 int bt_play_options_join(bt_play_options *options, const char *name, const char *flag,
                          const char *address) {
-    if (strncmp(address, "relay://", strlen("relay://")) == 0) {
-        return bt_wrong_call(name, "relay:// addresses are not in this version.");
-    }
-    if (!has_host_and_port(address)) {
-        return bt_wrong_call(
-            name, "%s takes HOST:PORT, such as 192.0.2.1:7777 or [::1]:7777, not \"%s\".", flag,
-            address);
+    char relay[1];
+    if (baton_is_invite(address)) {
+        if (baton_find_relay(&options->lobby.config, address, relay, sizeof relay) != BATON_OK) {
+            return bt_wrong_call(name, "%s: %s", flag, baton_error_text());
+        }
+    } else if (!has_host_and_port(address)) {
+        return bt_wrong_call(name,
+                             "%s takes HOST:PORT, such as 192.0.2.1:7777 or [::1]:7777, or "
+                             "relay://HOST:PORT/CODE, not \"%s\".",
+                             flag, address);
     }
     if (options->ghosts) {
         return bt_wrong_call(name, "--ghosts is for a host, so it cannot go with %s.", flag);

@@ -3,6 +3,7 @@
 #define BT_CLI_PLAY_OPTIONS_H
 
 #include "cli/flags.h"
+#include "cli/lobby_options.h"
 #include "lua/script.h"
 
 #include <baton/impair.h>
@@ -10,7 +11,8 @@
 typedef struct bt_play_options {
     /* Set by the subcommand. */
     bt_script_opening opening;
-    const char *address; /* To join. */
+    const char *address;    /* To join. */
+    const char *server_key; /* A file, or NULL for a new key each time. */
     bool reclaim;
     baton_session_config session; /* The kind of member, and the rules that beat the script's. */
 
@@ -20,6 +22,7 @@ typedef struct bt_play_options {
     uint64_t port, ghosts;
     double seconds;
     baton_impairment impairment;
+    bt_lobby_options lobby;
     bool has_port, has_seconds, impaired;
 } bt_play_options;
 

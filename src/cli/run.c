@@ -19,13 +19,17 @@ int bt_command_run(int argc, char **argv) {
     const char *address = NULL;
     const bt_flag flags[] = {
         {"--host", NULL, "Starts a world that others can join.", .given = &host},
-        {"--join", "HOST:PORT", "Joins a session, through any of its members.", .text = &address},
+        {"--join", "HOST:PORT",
+         "Joins a session, through any of its members. Also relay://HOST:PORT/CODE, or with "
+         "--relay a code alone.",
+         .text = &address},
         {0}};
     const bt_usage usage = {
         .name = "run",
         .forms = "baton run DIR [options]\n"
-                 "baton run DIR --host [options]\n"
-                 "baton run DIR --join HOST:PORT [options]",
+                 "baton run DIR --host [--relay HOST:PORT] [options]\n"
+                 "baton run DIR --join HOST:PORT [options]\n"
+                 "baton run DIR --join relay://HOST:PORT/CODE [options]",
         .summary = "Plays the game in DIR. With neither --host nor --join it is single player, or "
                    "whatever the script starts. Ctrl+C leaves cleanly: a host first hands the "
                    "session to another player.",

@@ -48,6 +48,8 @@ int bt_command_serve(int argc, char **argv) {
          .real = &options.session.interest_radius, .min_real = 1e-3, .max_real = 1e12},
         {"--budget", "BYTES", "The state that each player is sent in a second.",
          .whole = &budget_bytes_per_s, .min = 1, .max = UINT32_MAX},
+        {"--key", "FILE", "The server's own key, for a code that a relay reserves; made if absent.",
+         .text = &options.server_key},
         {"--standby", "HOST:PORT", "Joins that session, to inherit it if its host stops or dies.",
          .given = &standby.given, .text = &standby.address, .value_is_optional = true},
         {"--join", "HOST:PORT", "Another place for the address of --standby.",

@@ -52,6 +52,7 @@ static const event_name events[] = {
     {"timer", BATON_EVENT_TIMER, TEXT},
     {"arrived", BATON_EVENT_ARRIVED, NOTHING},
     {"regrouped", BATON_EVENT_REGROUPED, NOTHING},
+    {"lobby", BATON_EVENT_LOBBY, NOTHING},
     {"otherLineage", BATON_EVENT_OTHER_LINEAGE, NUMBER},
     {"transferOffered", BATON_EVENT_TRANSFER_OFFERED, TRANSFER},
     {"transferProgress", BATON_EVENT_TRANSFER_PROGRESS, TRANSFER},

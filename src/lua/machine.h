@@ -8,6 +8,7 @@
 #include "lua/error_log.h"
 #include "lua/guard.h"
 #include "lua/heap.h"
+#include "lua/lobby.h"
 #include "lua/script.h"
 #include "lua/stage.h"
 
@@ -40,6 +41,7 @@ struct bt_script {
     bt_stage stage; /* The present session. */
     bt_stage aside; /* The offline world, while another session has its place. */
     bt_plan plan;
+    bt_lua_lobby lobby;
 
     /* Tables, for bt_lua_push_kept. */
     int anchors;          /* The strings and shapes that C points to. */

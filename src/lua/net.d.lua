@@ -42,6 +42,7 @@
 ---| "timer" # (name) On the host.
 ---| "arrived" # On a joiner that has gates to pass: the host's state is here.
 ---| "regrouped" # After a takeover: everyone is back, or has been given up on.
+---| "lobby" # What net.lobbyState() says has changed.
 ---| "otherLineage" # (lineage) On the host: the session also goes on elsewhere.
 ---| "transferOffered" # (transfer) Accept it or cancel it, now or within 30 seconds.
 ---| "transferProgress" # (transfer) At both ends, at most once a frame.
@@ -297,13 +298,41 @@ function net.checksum(player) end
 ---@overload fun(name: "scene", handler: fun(scene: string))
 function net.on(name, handler) end
 
----Opens the offline world to others.
----@param options? { port: integer? }
+---@class net.JoinOptions
+---@field relay? string HOST:PORT, KEY@HOST:PORT, or a list by region: "E=HOST:PORT, U=HOST:PORT".
+---@field gameKey? string For a relay that asks for one.
+---@field relayOnly? boolean Keeps this machine's address from the others; on a host, everyone's.
+
+---@class net.HostOptions: net.JoinOptions
+---@field port? integer
+---@field region? string The letter of the relay to use, from the list.
+
+---Opens the offline world to others, and with a relay asks it for a code.
+---@param options? net.HostOptions
 function net.host(options) end
 
 ---Puts the offline world aside and starts to join. `joined` or `refused` follows.
----@param address string HOST:PORT
-function net.join(address) end
+---@param address string HOST:PORT, an invite (relay://HOST:PORT/CODE), or with a relay a code.
+---@param options? net.JoinOptions
+function net.join(address, options) end
+
+---On any member; nil until a relay has given one.
+---@return string?
+function net.lobbyCode() end
+
+---The code with its relay and the session's key, for net.join.
+---@return string?
+function net.invite() end
+
+---Where this machine stands with the relay.
+---@return "none"|"connecting"|"starting"|"open"|"refused" state
+---@return string sentence For a person.
+function net.lobbyState() end
+
+---How this machine now sends to a player. Only the host has a link with everyone.
+---@param player? net.Player The host, by default.
+---@return "direct"|"relayed"|nil
+function net.route(player) end
 
 ---Leaves, and returns to offline play.
 function net.leave() end
@@ -453,10 +482,6 @@ function net.reclaim(callback) end
 
 ---Host only. A side that is adrift stops waiting for the others.
 function net.settle() end
-
----Always nil: this version has no relay.
----@return string?
-function net.lobbyCode() end
 
 -- Not in this version of Baton. Each raises an error that says so.
 

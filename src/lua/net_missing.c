@@ -13,19 +13,11 @@ static void set_missing(lua_State *lua, const char *key, const char *name) {
     lua_setfield(lua, -2, key);
 }
 
-/* With no relay there is never a code. */
-static int net_lobby_code(lua_State *lua) {
-    lua_pushnil(lua);
-    return 1;
-}
-
 void bt_lua_open_missing(lua_State *lua) {
     static const char *const functions[] = {"input", "step", "startMatch", "setRelevant"};
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
         set_missing(lua, functions[i], functions[i]);
     }
-    lua_pushcfunction(lua, net_lobby_code);
-    lua_setfield(lua, -2, "lobbyCode");
 
     /* Like net.shared, it is both called and indexed. */
     lua_newtable(lua);

@@ -1,6 +1,5 @@
 /* The functions of `net` that host, join and leave a session, or send a player away. */
 #include <stdio.h>
-#include <string.h>
 
 #include "lua/handle.h"
 #include "lua/machine.h"
@@ -22,20 +21,26 @@ static void make_wish(bt_plan *plan, bt_wish wish) {
 }
 
 static int to_port(lua_State *lua) {
-    static const char *const names[] = {"port", "relay"};
+    static const char *const names[] = {"port", "relay", "region", "gameKey", "relayOnly"};
     if (lua_isnoneornil(lua, 1)) return BT_SCRIPT_DEFAULT_PORT;
     bt_lua_check_options(lua, 1, "net.host", BT_NAMES(names));
-    if (lua_getfield(lua, 1, "relay") != LUA_TNIL) bt_lua_raise_missing(lua, "net.host: relay");
     if (lua_getfield(lua, 1, "port") == LUA_TNIL) return BT_SCRIPT_DEFAULT_PORT;
     return (int)bt_lua_to_count(lua, -1, "net.host: port", 0, UINT16_MAX);
 }
 
 static int net_host(lua_State *lua) {
     bt_script *script = bt_script_of(lua);
+    lua_settop(lua, 1);
     int port = to_port(lua);
+    bt_lua_take_lobby(lua, 1, "net.host");
+    bt_lua_check(lua, bt_lua_check_host_lobby(script), "net.host");
     if (is_online(script) && !script->plan.leave && !script->stage.over) {
-        if (baton_is_host(script->stage.session)) return 0;
-        bt_lua_raise(lua, "net.host: this machine is in another's session; call net.leave() first");
+        if (!baton_is_host(script->stage.session)) {
+            bt_lua_raise(lua,
+                         "net.host: this machine is in another's session; call net.leave() first");
+        }
+        bt_lua_check(lua, bt_lua_open_lobby_if_wanted(script, script->stage.session), "net.host");
+        return 0;
     }
     bool at_once = script->stage.offline;
     const char *failure = at_once ? bt_lua_stage_open(script, port) : NULL;
@@ -50,13 +55,14 @@ static int net_join(lua_State *lua) {
     bt_script *script = bt_script_of(lua);
     bt_plan *plan = &script->plan;
     const char *address = bt_lua_to_text(lua, 1, "net.join: the address");
-    if (strncmp(address, "relay://", strlen("relay://")) == 0) {
-        bt_lua_raise_missing(lua, "net.join: a relay");
-    }
+    static const char *const names[] = {"relay", "gameKey", "relayOnly"};
+    lua_settop(lua, 2);
+    if (!lua_isnil(lua, 2)) bt_lua_check_options(lua, 2, "net.join", BT_NAMES(names));
+    bt_lua_take_lobby(lua, 2, "net.join");
     if (is_server(script) && script->loaded) {
         bt_lua_raise(lua, "net.join: a dedicated server has no player to join with");
     }
-    /* No host name is this long, so one that is cut is refused like any other bad address. */
+    /* No invite is this long, so one that is cut is refused like any other bad address. */
     (void)snprintf(plan->address, sizeof plan->address, "%s", address);
     make_wish(plan, BT_WISH_JOIN);
     plan->leave = is_online(script);

@@ -36,6 +36,10 @@ static int net_join_state(lua_State *lua) {
     if (staying && bt_lua_stage_status(stage).session_id) {
         return give_state(lua, "starting", "Receiving the world.");
     }
+    const char *sentence;
+    if (staying && baton_lobby_state_of(stage->session, &sentence) == BATON_LOBBY_STARTING) {
+        return give_state(lua, "starting", sentence);
+    }
     if (staying || plan->wish == BT_WISH_JOIN) {
         return give_state(lua, "connecting",
                           lua_pushfstring(lua, "Connecting to %s.", plan->address));

@@ -45,6 +45,7 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_declarations(lua);
     bt_lua_open_world(lua);
     bt_lua_open_session(lua);
+    bt_lua_open_lobby(lua);
     bt_lua_open_flow(lua);
     bt_lua_open_succession(lua);
     bt_lua_open_status(lua);
@@ -67,6 +68,7 @@ static int load_game(lua_State *lua) {
     const bt_script_config *config = lua_touserdata(lua, 1);
     script->folder = bt_lua_keep_text(lua, config->folder ? config->folder : ".");
     script->settings.name = bt_lua_keep_text(lua, config->session.name);
+    bt_lua_keep_lobby(lua, config->session.lobby);
     bt_lua_check(lua, baton_schema_create(script->settings.allocator, &script->schema),
                  "the schema");
     open_standard_library(lua);

@@ -32,7 +32,8 @@ typedef struct bt_script_hooks {
     void *context;
 
     /* These three set `transport` and return NULL, or return a sentence that says why not. The
-     * script may hold an offline transport and one other at the same time. */
+     * script may hold an offline transport and one other at the same time. For a join by code,
+     * `address` is the relay's. */
     const char *(*open_offline)(void *context, baton_transport **transport);
     const char *(*open_host)(void *context, int port, baton_transport **transport);
     const char *(*open_join)(void *context, const char *address, baton_transport **transport);
@@ -60,8 +61,9 @@ typedef struct bt_script_config {
     size_t max_memory_bytes; /* Of Lua's heap; 1 GiB. */
     bt_script_hooks hooks;
     /* For every session that the script starts: its allocator, logger, secrets, name and kind, and
-     * a scene and rules that, where not zero, beat net.configure. `size`, `schema` and `transport`
-     * are ignored. The script's errors that do not fail it go to this logger, tagged "script". */
+     * a lobby, a scene and rules that, where not zero, beat the script's. `size`, `schema` and
+     * `transport` are ignored. The script's errors that do not fail it go to this logger, tagged
+     * "script". */
     baton_session_config session;
 } bt_script_config;
 

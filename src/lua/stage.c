@@ -75,15 +75,25 @@ static const char *keep_news(bt_script *script, const char *news) {
     return script->plan.news;
 }
 
+static const char *open_join(const bt_script *script, baton_transport **transport) {
+    const char *address = script->plan.address;
+    char relay[sizeof script->plan.address];
+    if (baton_is_invite(address)) {
+        baton_lobby_config lobby = bt_lua_lobby_config(script);
+        if (baton_find_relay(&lobby, address, relay, sizeof relay) != BATON_OK)
+            return baton_error_text();
+        address = relay;
+    }
+    return script->hooks.open_join(script->hooks.context, address, transport);
+}
+
 static const char *open_transport(const bt_script *script, bt_wish wish,
                                   baton_transport **transport) {
     const bt_script_hooks *hooks = &script->hooks;
     if (wish == BT_WISH_HOST && hooks->open_host) {
         return hooks->open_host(hooks->context, script->plan.port, transport);
     }
-    if (wish == BT_WISH_JOIN && hooks->open_join) {
-        return hooks->open_join(hooks->context, script->plan.address, transport);
-    }
+    if (wish == BT_WISH_JOIN && hooks->open_join) return open_join(script, transport);
     if (wish == BT_WISH_NONE && hooks->open_offline) {
         return hooks->open_offline(hooks->context, transport);
     }
@@ -102,6 +112,8 @@ static baton_result add_gates(const bt_script *script, baton_session *session) {
 static baton_result open_session(const bt_script *script, bt_wish wish, bt_stage *stage) {
     baton_session_config config = script->settings;
     config.transport = stage->transport;
+    baton_lobby_config lobby = bt_lua_lobby_config(script);
+    if (lobby.relay || lobby.relay_only || wish == BT_WISH_JOIN) config.lobby = &lobby;
     if (wish == BT_WISH_HOST) return baton_host(&config, &stage->session);
     if (wish == BT_WISH_NONE) return baton_play_offline(&config, &stage->session);
     baton_result result = baton_join(&config, script->plan.address, &stage->session);
@@ -167,7 +179,8 @@ const char *bt_lua_stage_open(bt_script *script, int port) {
     release(script, stage->transport);
     stage->transport = transport;
     stage->offline = false;
-    return NULL;
+    if (bt_lua_open_lobby_if_wanted(script, stage->session) == BATON_OK) return NULL;
+    return keep_news(script, baton_error_text());
 }
 
 /* The script is offline, or between sessions. */

@@ -41,7 +41,7 @@ typedef enum bt_wish {
 typedef struct bt_plan {
     bt_wish wish; /* What to do once the script is offline. */
     int port;
-    char address[320];
+    char address[512];
     bool leave;
     bool bound;             /* The script ends when its session does. */
     bt_script_state ending; /* What the script's state becomes once it has left. */

@@ -1,10 +1,12 @@
-/* The forms themselves are the relay room's. */
+/* The forms are the relay room's. */
 #include "session/invitation.h"
 
 #include "base/error.h"
 #include "base/sized.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static baton_result read_region(const char *text, char *region) {
     *region = text[0] >= 'a' && text[0] <= 'z' ? (char)(text[0] - 'a' + 'A') : text[0];
@@ -13,13 +15,29 @@ static baton_result read_region(const char *text, char *region) {
                    text);
 }
 
-baton_result bt_read_invite(const baton_lobby_config *config, const char *text, bt_invite *invite) {
-    *invite = (bt_invite){0};
-    if (text) return bt_parse_invite(text, config->relay, invite);
-    if (!config->relay) return BT_FAIL(BATON_ERROR_ARGUMENT, "baton_lobby_config.relay is NULL.");
+static baton_result choose_relay(const baton_lobby_config *config, bt_relay_name *relay) {
+    if (!config->relay) {
+        return BT_FAIL(BATON_ERROR_ARGUMENT, "a lobby needs a relay, and none is named.");
+    }
     char region = 0;
     if (config->region) BT_TRY(read_region(config->region, &region));
-    return bt_choose_relay(config->relay, region, &invite->relay);
+    return bt_choose_relay(config->relay, region, relay);
+}
+
+/* The host's name is the transport's to judge, when it is dialled. */
+static baton_result check_port(const char *address) {
+    const char *colon = strrchr(address, ':');
+    const char *digits = colon ? colon + 1 : "";
+    unsigned long port = digits[strspn(digits, "0123456789")] ? 0 : strtoul(digits, NULL, 10);
+    if (port >= 1 && port <= UINT16_MAX) return BATON_OK;
+    return BT_FAIL(BATON_ERROR_ARGUMENT, "the relay \"%s\" needs a port from 1 to 65535.", address);
+}
+
+baton_result bt_read_invite(const baton_lobby_config *config, const char *text, bt_invite *invite) {
+    *invite = (bt_invite){0};
+    BT_TRY(text ? bt_parse_invite(text, config->relay, invite)
+                : choose_relay(config, &invite->relay));
+    return check_port(invite->relay.address);
 }
 
 bool baton_is_invite(const char *text) {

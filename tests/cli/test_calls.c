@@ -79,8 +79,6 @@ TEST(flags_that_contradict_are_refused) {
 
 TEST(features_that_are_to_come_say_so) {
     assert_wrong("relay --port 1", "not in this version");
-    assert_wrong("run g --host --relay localhost:1", "--relay is not in this version");
-    assert_wrong("run g --join relay://localhost:1/CODE", "not in this version");
     assert_wrong("serve g --world w", "--world is not in this version");
     assert_wrong("serve g --inspect=1", "--inspect is not in this version");
 }

@@ -249,7 +249,7 @@ TEST(calls_that_make_no_sense_are_errors) {
     baton_lobby_config lobby = {.size = sizeof lobby};
     baton_session_config config = first->config;
     config.lobby = &lobby;
-    assert_fails(baton_host(&config, &session), BATON_ERROR_ARGUMENT, "relay is NULL");
+    assert_fails(baton_host(&config, &session), BATON_ERROR_ARGUMENT, "needs a relay");
     assert_int_not_equal(baton_join(&config, "QK7RM", &session), BATON_OK);
     assert_contains(baton_error_text(), "relay");
     lobby = (baton_lobby_config){sizeof lobby, all->relay_address, .region = "EU", .relay_only = 1};

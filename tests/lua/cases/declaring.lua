@@ -86,8 +86,6 @@ return {
     raises(lacking, function() net.on("input", print) end)
     raises(lacking, function() net.type("P", {}, { mode = "predicted" }) end)
     raises(lacking, function() net.type("R", {}, { mode = "rollback" }) end)
-    raises(lacking, function() net.host { relay = "localhost:1" } end)
-    raises(lacking, function() net.join("relay://localhost:1/CODE") end)
     raises(lacking, function() net.configure { requireIdentity = true } end)
     raises(lacking, function() net.configure { allow = {} } end)
     raises(lacking, function() net.configure { deny = { "x" } } end)
@@ -98,7 +96,6 @@ return {
     net.on("loaded", error)
     net.type("T", {}, { mode = "authority" })
     net.configure { requireIdentity = false, deny = {}, inputDelay = 0 }
-    same(table.pack(net.lobbyCode()), { n = 1 })
   end),
 
   "the top level has no world, and says where to go", loading(function()

@@ -1,0 +1,111 @@
+/* The lobby's options, and the functions of `net` that tell of it. */
+#include "lua/lobby.h"
+
+#include <string.h>
+
+#include "lua/handle.h"
+#include "lua/machine.h"
+#include "lua/raise.h"
+
+void bt_lua_keep_lobby(lua_State *lua, const baton_lobby_config *command) {
+    if (!command) return;
+    baton_lobby_config *kept = &bt_script_of(lua)->lobby.command;
+    kept->relay = bt_lua_keep_text(lua, command->relay);
+    kept->region = bt_lua_keep_text(lua, command->region);
+    kept->game_key = bt_lua_keep_text(lua, command->game_key);
+    kept->relay_only = command->relay_only;
+}
+
+/* Pushes the option's name for errors, and then its value. */
+static const char *push_option(lua_State *lua, int options, const char *subject, const char *name) {
+    const char *whole_name = lua_pushfstring(lua, "%s: %s", subject, name);
+    if (lua_istable(lua, options)) {
+        lua_getfield(lua, options, name);
+    } else {
+        lua_pushnil(lua);
+    }
+    return whole_name;
+}
+
+static void take_text(lua_State *lua, int options, const char *subject, const char *option,
+                      char *to, size_t capacity) {
+    const char *name = push_option(lua, options, subject, option);
+    const char *text = lua_isnil(lua, -1) ? "" : bt_lua_to_text(lua, -1, name);
+    if (strlen(text) >= capacity) bt_lua_raise(lua, "%s is over %d bytes", name, (int)capacity - 1);
+    memcpy(to, text, strlen(text) + 1);
+    lua_pop(lua, 2);
+}
+
+void bt_lua_take_lobby(lua_State *lua, int options, const char *subject) {
+    bt_lua_lobby *lobby = &bt_script_of(lua)->lobby;
+    take_text(lua, options, subject, "relay", lobby->relay, sizeof lobby->relay);
+    take_text(lua, options, subject, "region", lobby->region, sizeof lobby->region);
+    take_text(lua, options, subject, "gameKey", lobby->game_key, sizeof lobby->game_key);
+    const char *name = push_option(lua, options, subject, "relayOnly");
+    lobby->relay_only = !lua_isnil(lua, -1) && bt_lua_to_boolean(lua, -1, name);
+    lua_pop(lua, 2);
+}
+
+static const char *either(const char *command, const char *own) {
+    if (command) return command;
+    return *own ? own : NULL;
+}
+
+baton_lobby_config bt_lua_lobby_config(const bt_script *script) {
+    const bt_lua_lobby *lobby = &script->lobby;
+    return (baton_lobby_config){.size = sizeof(baton_lobby_config),
+                                .relay = either(lobby->command.relay, lobby->relay),
+                                .region = either(lobby->command.region, lobby->region),
+                                .game_key = either(lobby->command.game_key, lobby->game_key),
+                                .relay_only = lobby->command.relay_only || lobby->relay_only};
+}
+
+baton_result bt_lua_check_host_lobby(const bt_script *script) {
+    baton_lobby_config config = bt_lua_lobby_config(script);
+    char address[1];
+    if (!config.relay && !config.relay_only) return BATON_OK;
+    return baton_find_relay(&config, NULL, address, sizeof address);
+}
+
+baton_result bt_lua_open_lobby_if_wanted(const bt_script *script, baton_session *session) {
+    baton_lobby_config config = bt_lua_lobby_config(script);
+    baton_lobby_state state = baton_lobby_state_of(session, NULL);
+    bool lacks = state == BATON_LOBBY_NONE || state == BATON_LOBBY_REFUSED;
+    return lacks && (config.relay || config.relay_only) ? baton_open_lobby(session, &config)
+                                                        : BATON_OK;
+}
+
+static int net_lobby_code(lua_State *lua) {
+    lua_pushstring(lua, baton_lobby_code(bt_script_of(lua)->stage.session));
+    return 1;
+}
+
+static int net_invite(lua_State *lua) {
+    lua_pushstring(lua, baton_lobby_invite(bt_script_of(lua)->stage.session));
+    return 1;
+}
+
+static int net_lobby_state(lua_State *lua) {
+    static const char *const names[] = {"none", "connecting", "starting", "open", "refused"};
+    const char *sentence;
+    lua_pushstring(lua, names[baton_lobby_state_of(bt_script_of(lua)->stage.session, &sentence)]);
+    lua_pushstring(lua, sentence);
+    return 2;
+}
+
+static int net_route(lua_State *lua) {
+    static const char *const names[] = {NULL, "direct", "relayed"};
+    baton_player player =
+        lua_isnoneornil(lua, 1) ? 0 : bt_lua_to_player(lua, 1, "net.route: the argument");
+    lua_pushstring(lua, names[baton_route_to(bt_script_of(lua)->stage.session, player)]);
+    return 1;
+}
+
+void bt_lua_open_lobby(lua_State *lua) {
+    static const luaL_Reg functions[] = {{"lobbyCode", net_lobby_code},
+                                         {"invite", net_invite},
+                                         {"lobbyState", net_lobby_state},
+                                         {"route", net_route},
+                                         {NULL, NULL}};
+    luaL_setfuncs(lua, functions, 0);
+}
