@@ -11,6 +11,7 @@
 #include <baton/flow.h>
 #include <baton/identity.h>
 #include <baton/impair.h>
+#include <baton/levels.h>
 #include <baton/link.h>
 #include <baton/lobby.h>
 #include <baton/maths.h>

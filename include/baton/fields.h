@@ -83,6 +83,34 @@ BATON_API baton_result baton_get_id(const baton_world *world, baton_entity entit
 BATON_API baton_result baton_set_id(baton_world *world, baton_entity entity, baton_field field,
                                     uint64_t id);
 
+enum {
+    BATON_MAX_COLUMNS = 16
+};
+
+typedef enum baton_format {
+    BATON_FORMAT_DOUBLE = 0,
+    BATON_FORMAT_FLOAT = 1
+} baton_format;
+
+/* One float, angle, vector or quat field of many entities, in the caller's memory. The parts of a
+ * value lie side by side, and need no alignment. */
+typedef struct baton_column {
+    baton_field field;
+    baton_format format;
+    void *data;          /* The first entity's value. A write does not change it. */
+    size_t stride_bytes; /* From one entity's value to the next; 0 if they are packed. */
+} baton_column;
+
+/* Both take the entities in order, and stop before the first that fails, with that read's or
+ * write's error. `done`, which may be NULL, is how many came before it, so a caller can go on from
+ * the next. For all or nothing, write in a group (baton_begin_writes). */
+BATON_API baton_result baton_get_many(const baton_world *world, const baton_entity *entities,
+                                      size_t count, const baton_column *columns,
+                                      size_t column_count, size_t *done);
+BATON_API baton_result baton_set_many(baton_world *world, const baton_entity *entities,
+                                      size_t count, const baton_column *columns,
+                                      size_t column_count, size_t *done);
+
 #ifdef __cplusplus
 }
 #endif

@@ -15,8 +15,8 @@ extern "C" {
 
 typedef struct baton_world baton_world;
 
-/* The same on every machine, below 2^63, and rising in the order of spawning. An id never comes
- * to mean another entity. 0 is no entity. */
+/* The same on every machine, below 2^63, and rising in the order of spawning, with those of levels
+ * above all others. An id never comes to mean another entity. 0 is no entity. */
 typedef uint64_t baton_entity;
 /* A player's id is the id of that player's record. 0 is no player. */
 typedef uint64_t baton_player;
@@ -45,7 +45,8 @@ BATON_API void baton_world_destroy(baton_world *world);
  * Errors: ARGUMENT, DENIED, STALE (the owner), LIMIT, MEMORY. */
 BATON_API baton_result baton_spawn(baton_world *world, baton_type type, baton_player owner,
                                    baton_entity *entity);
-/* Host only. Records cannot be despawned. Errors: ARGUMENT, DENIED, STALE, MEMORY. */
+/* Host only. Its children go with it, or are set down (schema.h). Records cannot be despawned.
+ * Errors: ARGUMENT, DENIED, STALE, MEMORY. */
 BATON_API baton_result baton_despawn(baton_world *world, baton_entity entity);
 /* Host only. An `owner` of 0 frees the entity. Errors: ARGUMENT, DENIED, STALE, MEMORY. */
 BATON_API baton_result baton_set_owner(baton_world *world, baton_entity entity, baton_player owner);
@@ -63,6 +64,9 @@ BATON_API size_t baton_count(const baton_world *world, baton_type type);
  *     for (baton_entity e = 0; (e = baton_next(world, crate, e));) ...
  */
 BATON_API baton_entity baton_next(baton_world *world, baton_type type, baton_entity after);
+/* Fills `entities` with the type's lowest `capacity` ids, rising, and returns how many that is. */
+BATON_API size_t baton_list_entities(const baton_world *world, baton_type type,
+                                     baton_entity *entities, size_t capacity);
 
 /* Host only. The writes, spawns, despawns and changes of owner between baton_begin_writes and
  * baton_undo_writes leave no trace. Groups nest, and one still open at the end of the tick is

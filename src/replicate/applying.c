@@ -55,7 +55,8 @@ static baton_result check_fields(const bt_frame *frame, const bt_entry *entry, c
 
 static baton_result check_entry(const bt_applier *applier, const bt_frame *frame,
                                 const bt_entry *entry, bt_reader *values) {
-    if (!fits_its_type(entry)) return refuse(entry, "has an impossible id");
+    if (!fits_its_type(entry) || !bt_id_suits(applier->world, entry->id, entry->type))
+        return refuse(entry, "has an impossible id");
     if (bt_entry_leaves(entry)) return BATON_OK;
     const bt_row *row = row_for(applier, entry);
     if (!row && entry->kind != BT_ENTRY_ARRIVAL) return refuse(entry, "is not here to update");
@@ -188,31 +189,58 @@ static baton_result apply_entry(const bt_applier *applier, const bt_frame *frame
     return apply_fields(world, frame, entry, row, kept, values);
 }
 
-baton_result bt_frame_apply(const bt_applier *applier, const bt_frame *frame, bt_reader values,
+/* Applies the shared record's cohorts ahead of its turn, which a patch allows. */
+static baton_result change_cohorts(bt_applier *applier, const bt_frame *frame, bt_reader values) {
+    const bt_field *cohorts = bt_world_layout(applier->world)->own[BT_OWN_COHORTS];
+    const bt_entry *entries = frame->entries.items;
+    size_t at = 0;
+    while (at < frame->entries.count && entries[at].id != BATON_SHARED) at++;
+    if (at == frame->entries.count) return BATON_OK;
+    bt_row *shared = bt_world_row(applier->world, BATON_SHARED);
+    if (entries[at].fields & bt_field_bit(cohorts)) {
+        for (size_t i = 0; i <= at; i++) {
+            uint64_t before = entries[i].fields & (i < at ? UINT64_MAX : bt_field_bit(cohorts) - 1);
+            for (before &= ~entries[i].type->motion; before;) {
+                bt_field_skip(bt_take_field(entries[i].type, &before), &values);
+            }
+        }
+        BT_TRY(bt_field_apply(applier->world, shared, cohorts, &values));
+    } else if (entries[at].kind == BT_ENTRY_ARRIVAL) {
+        BT_TRY(bt_row_reset(applier->world, shared, bt_field_bit(cohorts)));
+    } else {
+        return BATON_OK;
+    }
+    return bt_staging_strike(&applier->staging);
+}
+
+baton_result bt_frame_apply(bt_applier *applier, const bt_frame *frame, bt_reader values,
                             uint64_t missed, bt_frame_report *report) {
     /* What goes, goes first: an old scene is gone before the new one's entities are noticed. */
     for (size_t i = 0; i < frame->entries.count; i++) {
         const bt_entry *entry = &frame->entries.items[i];
+        if (entry->kind != BT_ENTRY_UPDATE) bt_unsaid_name(&applier->staging.unsaid, entry->id);
         if (bt_entry_leaves(entry)) BT_TRY(remove_if_present(applier->world, entry->id));
     }
+    if (applier->staging.eras) BT_TRY(change_cohorts(applier, frame, values));
     for (size_t i = 0; i < frame->entries.count; i++) {
         const bt_entry *entry = &frame->entries.items[i];
         if (bt_entry_leaves(entry)) continue;
         BT_TRY(apply_entry(applier, frame, entry, &values, missed, report));
     }
     if (applier->audience.mirror) bt_world_raise_serial(applier->world, frame->header.next_serial);
-    return BATON_OK;
+    return bt_staging_fill(&applier->staging);
 }
 
-baton_result bt_remove_stale(baton_world *world, const bt_baseline *baseline, bool everything) {
+baton_result bt_remove_stale(const bt_applier *applier, const bt_baseline *baseline,
+                             bool everything) {
     for (uint32_t rank = 0; rank < baseline->layout->type_count; rank++) {
         const bt_type *type = &baseline->layout->types[rank];
         if (type->id == BATON_TYPE_SHARED || (bt_type_is_ordinary(type) && !everything)) continue;
-        for (bt_row *row = bt_world_first_row(world, type); row;) {
+        for (bt_row *row = bt_world_first_row(applier->world, type); row;) {
             bt_row *next = row->next;
             uint32_t place = 0;
             if (!bt_baseline_find(baseline, type, row->id, &place)) {
-                BT_TRY(bt_world_remove(world, row));
+                BT_TRY(bt_staging_settle(&applier->staging, row));
             }
             row = next;
         }

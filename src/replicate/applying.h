@@ -4,23 +4,26 @@
 
 #include "replicate/frame_coding.h"
 #include "replicate/receiver.h"
+#include "replicate/staging.h"
 
 typedef struct bt_applier {
     baton_world *world;
     const baton_allocator *allocator;
     bt_audience audience;
     bt_id_map named; /* Empty between frames. */
+    bt_staging staging;
 } bt_applier;
 
 /* Changes nothing. `values` is what follows the frame's bits. Errors: DATA, MEMORY. */
 baton_result bt_frame_check(bt_applier *applier, const bt_frame *frame, bt_reader values);
 /* The frame has passed the check. `missed` is how many frames just before it were not taken. Adds
  * to the report's counts. Errors: MEMORY. */
-baton_result bt_frame_apply(const bt_applier *applier, const bt_frame *frame, bt_reader values,
+baton_result bt_frame_apply(bt_applier *applier, const bt_frame *frame, bt_reader values,
                             uint64_t missed, bt_frame_report *report);
 
 /* Removes what the stream has not brought: the records and own types, and if `everything` the
- * game's entities too. Errors: MEMORY. */
-baton_result bt_remove_stale(baton_world *world, const bt_baseline *baseline, bool everything);
+ * game's entities too, though an unsaid one returns to its pattern. Errors: MEMORY. */
+baton_result bt_remove_stale(const bt_applier *applier, const bt_baseline *baseline,
+                             bool everything);
 
 #endif

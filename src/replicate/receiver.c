@@ -37,7 +37,9 @@ baton_result bt_receiver_create(const bt_receiver_config *config, bt_receiver **
 
     const bt_layout *layout = bt_world_layout(config->world);
     if (bt_baseline_start(&made->baseline, allocator, layout, config->first_number) != BATON_OK ||
-        bt_frame_start(&made->frame, allocator, layout) != BATON_OK) {
+        bt_frame_start(&made->frame, allocator, layout) != BATON_OK ||
+        bt_staging_start(&made->applier.staging, allocator, config->world, config->mirror) !=
+            BATON_OK) {
         bt_receiver_destroy(made);
         return BATON_ERROR_MEMORY;
     }
@@ -48,6 +50,7 @@ baton_result bt_receiver_create(const bt_receiver_config *config, bt_receiver **
 void bt_receiver_destroy(bt_receiver *receiver) {
     if (!receiver) return;
     bt_id_map_free(receiver->allocator, &receiver->applier.named);
+    bt_staging_free(&receiver->applier.staging);
     bt_baseline_free(&receiver->baseline);
     bt_frame_free(&receiver->frame);
     bt_queue_free(receiver->allocator, &receiver->uncommitted);
@@ -117,7 +120,7 @@ static baton_result take_reliable(bt_receiver *receiver) {
     BT_TRY(bt_baseline_commit(&receiver->baseline, &outcome));
     bool joins = !receiver->joined && outcome.header.complete;
     if (joins || !receiver->started) {
-        BT_TRY(bt_remove_stale(receiver->applier.world, &receiver->baseline, joins));
+        BT_TRY(bt_remove_stale(&receiver->applier, &receiver->baseline, joins));
     }
     if (joins) {
         /* No later frame is likely to need as much memory as the join did. */

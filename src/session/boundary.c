@@ -3,8 +3,10 @@
 #include "session/boundary.h"
 
 #include "base/error.h"
+#include "session/avatars.h"
 #include "session/names.h"
 #include "session/state.h"
+#include "world/levels.h"
 
 #include <baton/containers.h>
 #include <baton/flow.h>
@@ -53,6 +55,8 @@ static baton_result cross(baton_session *session, const bt_boundary *boundary) {
         BT_TRY(bt_books_set_text(books, record, BT_RECORD_SCENE, boundary->scene));
         BT_TRY(count_up(books, BT_RECORD_TRAVELS));
     }
+    BT_TRY(bt_world_enter(session->world, bt_books_text(books, record, BT_RECORD_SCENE)));
+    BT_TRY(bt_avatars_deal(session));
     if (!boundary->new_run) return BATON_OK;
     BT_TRY(baton_clear(session->world, record, books->fields[BT_RECORD_TIMERS]));
     return count_up(books, BT_RECORD_RUN);

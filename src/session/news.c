@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "session/state.h"
-#include "world/rows.h"
+#include "world/levels.h"
 
 #include <string.h>
 
@@ -104,9 +104,17 @@ bool bt_news_take_roster(baton_session *session, baton_event *event) {
         bt_world_show_waiting_notices(session->world);
         return true;
     }
-    if (take_own_arrival(session, event)) return true;
-    event->kind = BATON_EVENT_PLAYER_JOINED;
-    return bt_roster_take_joiner(&session->allocator, &news->roster, books, &event->player);
+    if (!take_own_arrival(session, event)) {
+        event->kind = BATON_EVENT_PLAYER_JOINED;
+        if (!bt_roster_take_joiner(&session->allocator, &news->roster, books, &event->player)) {
+            return false;
+        }
+    }
+    /* No sooner, so that a first host's game can choose owners when it hears CREATED. */
+    if (session->host && bt_world_deal_avatar(session->world, event->player) != BATON_OK) {
+        session->short_of_memory = true;
+    }
+    return true;
 }
 
 static uint64_t record_revision(const baton_session *session) {

@@ -3,6 +3,7 @@
  */
 #include "session/poll.h"
 
+#include "session/avatars.h"
 #include "session/boundary.h"
 #include "session/clock.h"
 #include "session/desk.h"
@@ -20,8 +21,7 @@ void bt_finish_event(baton_session *session) {
     if (!host) return;
     bt_desk_finish(session);
     bt_world_keep_groups(session->world);
-    if (host->leaver && bt_world_release(session->world, host->leaver) == BATON_OK)
-        host->leaver = 0;
+    if (host->leaver && bt_avatars_release(session, host->leaver) == BATON_OK) host->leaver = 0;
     bt_members_carry_out_kicks(session);
 }
 

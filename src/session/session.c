@@ -10,6 +10,7 @@
 #include "session/policy.h"
 #include "session/screening.h"
 #include "session/state.h"
+#include "world/levels.h"
 
 #include <string.h>
 
@@ -105,6 +106,7 @@ static baton_result found(baton_session *session, const baton_session_config *co
     BT_TRY(bt_world_spawn(session->world, books->types[BT_BOOK_RECORD], 0, &record));
     BT_TRY(bt_books_set_number(books, record, BT_RECORD_RUN, 1));
     BT_TRY(bt_books_set_text(books, record, BT_RECORD_SCENE, scene));
+    BT_TRY(bt_world_enter(session->world, scene));
     BT_TRY(bt_policy_found(session, config));
     bt_person founder = bt_screening_founder(session);
     BT_TRY(bt_seats_take(session, &founder, &self->seat));

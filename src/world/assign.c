@@ -1,6 +1,5 @@
 /* Making one world equal to another, by the fewest changes: how a mirror becomes the world. */
 #include "base/error.h"
-#include "world/container.h"
 #include "world/edits.h"
 #include "world/hosting.h"
 #include "world/receiving.h"
@@ -17,24 +16,6 @@ static baton_result remove_extras(baton_world *world, const baton_world *source)
     return BATON_OK;
 }
 
-static baton_result copy_elements(baton_world *world, bt_row *row, const bt_field *field,
-                                  const bt_container *model) {
-    for (size_t i = 0; i < bt_container_count(model); i++) {
-        BT_TRY(bt_edit_put_next(world, row, field, i, bt_container_at(model, i)));
-    }
-    return bt_edit_truncate(world, row, field, bt_container_count(model));
-}
-
-static baton_result copy_field(baton_world *world, bt_row *row, const bt_field *field,
-                               const bt_row *model) {
-    if (!bt_kind_is_container(field->shape.kind)) {
-        return bt_edit_cell(world, row, field, model->words + field->offset);
-    }
-    bt_journal_mark mark = bt_journal_open(world);
-    return bt_journal_finish(world, mark,
-                             copy_elements(world, row, field, bt_container_of(model, field)));
-}
-
 /* The owner comes last, and a new row has none till then, so that a second try after an error does
  * not mistake a half-copied row for one that the viewer has long owned. */
 static baton_result copy_row(baton_world *world, const bt_type *type, const bt_row *model) {
@@ -44,9 +25,7 @@ static baton_result copy_row(baton_world *world, const bt_type *type, const bt_r
     if (row->owner == world->me && !mine) BT_TRY(bt_row_set_owner(world, row, 0));
     /* The viewer's own writes are newer than any mirror's. */
     uint64_t kept = mine ? type->owner_written & ~bt_row_unknown_fields(row) : 0;
-    for (uint64_t left = type->all_fields & ~kept; left;) {
-        BT_TRY(copy_field(world, row, bt_take_field(type, &left), model));
-    }
+    BT_TRY(bt_edit_copy(world, row, model, ~kept));
     return bt_row_set_owner(world, row, model->owner);
 }
 

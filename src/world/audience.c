@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "world/container.h"
+#include "world/ids.h"
 #include "world/state.h"
 
 /* The element with this key in one of the viewer's maps, or NULL. */
@@ -41,7 +42,7 @@ bt_verdict bt_judge(const baton_world *world, const bt_row *row, const bt_row *v
         bt_verdict verdict = judge_alone(world, row, viewer);
         if (verdict != BT_VERDICT_BY_PLACE) return verdict;
         const bt_row *parent = depth < BATON_MAX_ANCESTORS ? bt_row_parent(world, row) : NULL;
-        if (!parent) return BT_VERDICT_BY_PLACE;
+        if (!parent) return bt_id_is_authored(row->id) ? BT_VERDICT_KEPT : BT_VERDICT_BY_PLACE;
         row = parent;
     }
 }

@@ -37,7 +37,7 @@ static uint64_t add_container(uint64_t hash, const bt_field *field, const bt_con
     return hash;
 }
 
-static uint64_t add_row(uint64_t hash, const bt_row *row, uint64_t mask) {
+uint64_t bt_row_checksum(uint64_t hash, const bt_row *row, uint64_t mask) {
     hash = XXH64(row->type->name, strlen(row->type->name), hash);
     hash = add_number(add_number(hash, row->id), row->owner);
     for (; mask; mask &= mask - 1) {
@@ -63,7 +63,7 @@ uint64_t bt_world_checksum(const baton_world *world, const bt_checksum_scope *sc
         for (const bt_row *row = bt_world_first_row(world, type); row; row = row->next) {
             if (scope->accepts && !scope->accepts(scope->context, row)) continue;
             uint64_t seen = bt_row_audience(world, row, viewer);
-            hash = add_row(hash, row, scope->every_field ? type->all_fields : seen);
+            hash = bt_row_checksum(hash, row, scope->every_field ? type->all_fields : seen);
         }
     }
     return hash;

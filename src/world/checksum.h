@@ -13,5 +13,7 @@ typedef struct bt_checksum_scope {
 } bt_checksum_scope;
 
 uint64_t bt_world_checksum(const baton_world *world, const bt_checksum_scope *scope);
+/* Goes on from `hash` with one row, and those of its fields in `mask`. */
+uint64_t bt_row_checksum(uint64_t hash, const bt_row *row, uint64_t mask);
 
 #endif

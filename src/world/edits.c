@@ -181,3 +181,28 @@ baton_result bt_edit_put_entry(baton_world *world, bt_row *row, const bt_field *
     }
     return bt_edit_insert(world, row, field, index, element);
 }
+
+static baton_result copy_elements(baton_world *world, bt_row *row, const bt_field *field,
+                                  const bt_container *model) {
+    for (size_t i = 0; i < bt_container_count(model); i++) {
+        BT_TRY(bt_edit_put_next(world, row, field, i, bt_container_at(model, i)));
+    }
+    return bt_edit_truncate(world, row, field, bt_container_count(model));
+}
+
+static baton_result copy_field(baton_world *world, bt_row *row, const bt_field *field,
+                               const bt_row *model) {
+    if (!bt_kind_is_container(field->shape.kind)) {
+        return bt_edit_cell(world, row, field, model->words + field->offset);
+    }
+    bt_journal_mark mark = bt_journal_open(world);
+    return bt_journal_finish(world, mark,
+                             copy_elements(world, row, field, bt_container_of(model, field)));
+}
+
+baton_result bt_edit_copy(baton_world *world, bt_row *row, const bt_row *model, uint64_t mask) {
+    for (mask &= row->type->all_fields; mask;) {
+        BT_TRY(copy_field(world, row, bt_take_field(row->type, &mask), model));
+    }
+    return BATON_OK;
+}

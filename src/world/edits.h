@@ -38,5 +38,8 @@ baton_result bt_edit_put_next(baton_world *world, bt_row *row, const bt_field *f
 /* Adds or replaces a map's entry, by its key. */
 baton_result bt_edit_put_entry(baton_world *world, bt_row *row, const bt_field *field,
                                const bt_word *element);
+/* Gives the fields in `mask` the values of `model`: a row of the same type in another world, made
+ * from the same schema. */
+baton_result bt_edit_copy(baton_world *world, bt_row *row, const bt_row *model, uint64_t mask);
 
 #endif

@@ -6,6 +6,8 @@
  *
  * An entity is its id, its owner, a mask of the fields that are not at their defaults, and those
  * fields. */
+#include "world/encoding.h"
+
 #include "base/error.h"
 #include "world/access.h"
 #include "world/field_coding.h"
@@ -13,6 +15,7 @@
 #include "world/receiving.h"
 #include "world/schema_form.h"
 #include "world/state.h"
+#include "world/ties.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -39,7 +42,7 @@ static void write_row(const bt_row *row, bt_writer *writer) {
     }
 }
 
-static void write_world(const baton_world *world, bt_writer *writer) {
+void bt_world_write(const baton_world *world, bt_writer *writer) {
     bt_write_bytes(writer, magic, sizeof magic);
     bt_write_u8(writer, VERSION);
     bt_write_blob(writer, world->form.data, world->game_form_bytes);
@@ -73,7 +76,7 @@ baton_result baton_world_encode(baton_world *world, void *bytes, size_t capacity
     BT_REQUIRE(world);
     if (capacity) BT_REQUIRE(bytes);
     bt_writer writer = bt_writer_growing(&world->allocator);
-    write_world(world, &writer);
+    bt_world_write(world, &writer);
     baton_result result = hand_over(&writer, bytes, capacity, length);
     bt_writer_free(&writer);
     return result;
@@ -137,8 +140,9 @@ static baton_result read_entities(baton_world *world, const bt_type *type, uint6
     for (baton_entity previous = 0; count > 0; count--) {
         baton_entity id = bt_read_id(reader);
         baton_player owner = type->record ? 0 : bt_read_id(reader);
-        if (id <= previous || !bt_id_is_minted(id) || bt_id_serial(id) >= next_serial ||
-            bt_world_row(world, id)) {
+        if (id <= previous || !bt_id_is_minted(id) || bt_world_row(world, id) ||
+            !(bt_id_is_authored(id) ? bt_id_suits(world, id, type)
+                                    : bt_id_serial(id) < next_serial)) {
             return damaged("an id is impossible, repeated or out of order");
         }
         bt_row *row;
@@ -160,6 +164,9 @@ static baton_result read_world(baton_world *world, bt_reader *reader) {
     for (const bt_row *row = world->store.newest; row; row = row->older) {
         if (bt_access_player(world, row->owner) != BATON_OK)
             return damaged("an owner is no player");
+        if (bt_row_parent(world, bt_row_root(world, row))) {
+            return damaged("an entity has too many ancestors, or is its own");
+        }
     }
     bt_world_raise_serial(world, next_serial);
     return BATON_OK;

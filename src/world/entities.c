@@ -32,15 +32,6 @@ static baton_result check_owner(const baton_world *world, baton_player owner) {
                    owner);
 }
 
-static baton_result insert_with_presets(baton_world *world, const bt_type *type, baton_entity id,
-                                        baton_player owner) {
-    bt_journal_mark mark = bt_journal_open(world);
-    bt_row *row;
-    baton_result result = bt_world_insert(world, type, id, owner, &row);
-    if (result == BATON_OK) result = bt_row_restart(world, row, type->preset);
-    return bt_journal_finish(world, mark, result);
-}
-
 baton_result bt_world_spawn(baton_world *world, baton_type type, baton_player owner,
                             baton_entity *entity) {
     const bt_type *spawned = world->layout.type_by_id[type];
@@ -53,13 +44,12 @@ baton_result bt_world_spawn(baton_world *world, baton_type type, baton_player ow
                        " entities. Raise max_entities, or despawn some.",
                        spawned->name, world->max_entities);
     }
-    if (world->next_serial == BT_SERIAL_LIMIT) {
+    if (world->next_serial == BT_MINTED_SERIAL_LIMIT) {
         return BT_FAIL(BATON_ERROR_LIMIT,
-                       "this world has used all 2^39 of its ids. Start another.");
+                       "this world has used all 2^38 of its ids. Start another.");
     }
     baton_entity id = bt_id_of(world->next_serial, world->term);
-    BT_TRY(spawned->preset ? insert_with_presets(world, spawned, id, owner)
-                           : bt_world_insert(world, spawned, id, owner, NULL));
+    BT_TRY(bt_world_insert_preset(world, spawned, id, owner));
     if (entity) *entity = id;
     return BATON_OK;
 }
@@ -143,4 +133,16 @@ baton_entity bt_world_next(baton_world *world, baton_type type, baton_entity aft
 
 baton_entity baton_next(baton_world *world, baton_type type, baton_entity after) {
     return games_type(world, type) ? bt_world_next(world, type, after) : 0;
+}
+
+size_t baton_list_entities(const baton_world *world, baton_type type, baton_entity *entities,
+                           size_t capacity) {
+    const bt_type *listed = games_type(world, type);
+    size_t count = 0;
+    if (!listed || !entities) return 0;
+    for (const bt_row *row = bt_world_first_row(world, listed); row && count < capacity;
+         row = row->next) {
+        entities[count++] = row->id;
+    }
+    return count;
 }

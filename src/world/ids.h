@@ -1,5 +1,6 @@
 /* Entity ids: (serial << 24) | the lowest 24 bits of the minting host's term. The serial is one
- * counter for the whole world that never repeats, and so is the id's generation. */
+ * counter for the whole world that never repeats, and so is the id's generation. The upper half of
+ * the serials is never minted: an authored entity's id is a hash that falls there. */
 #ifndef BT_WORLD_IDS_H
 #define BT_WORLD_IDS_H
 
@@ -14,6 +15,7 @@ enum {
 
 /* Serials are below this. Serial 0 belongs to the shared record. */
 #define BT_SERIAL_LIMIT (UINT64_C(1) << 39)
+#define BT_MINTED_SERIAL_LIMIT (UINT64_C(1) << 38)
 
 static inline uint64_t bt_id_serial(uint64_t id) {
     return id >> BT_TERM_BITS;
@@ -27,7 +29,11 @@ static inline uint64_t bt_id_of(uint64_t serial, uint64_t term) {
     return serial << BT_TERM_BITS | (term & BT_TERM_MASK);
 }
 
-/* Whether a host could have minted it; so not 0, and not BATON_SHARED. */
+static inline bool bt_id_is_authored(uint64_t id) {
+    return bt_id_serial(id) >= BT_MINTED_SERIAL_LIMIT;
+}
+
+/* Whether a host could have minted it, or a level have it; so not 0, and not BATON_SHARED. */
 static inline bool bt_id_is_minted(uint64_t id) {
     return bt_id_serial(id) > 0 && bt_id_serial(id) < BT_SERIAL_LIMIT;
 }

@@ -1,6 +1,7 @@
 /* What goes when a lifetime ends, and when a player leaves. */
 #include "base/error.h"
 #include "world/hosting.h"
+#include "world/own_fields.h"
 #include "world/preset.h"
 #include "world/receiving.h"
 #include "world/state.h"
@@ -33,7 +34,12 @@ baton_result bt_world_clear(baton_world *world, baton_lifetime lifetime) {
     for (uint32_t rank = 0; rank < layout->type_count; rank++) {
         if (!layout->types[rank].own) BT_TRY(clear_type(world, &layout->types[rank], lifetime));
     }
-    return BATON_OK;
+    /* An authored entity's id will be used again, and must not find its old pins. */
+    const bt_type *players = layout->type_by_id[BATON_TYPE_PLAYER];
+    for (bt_row *record = bt_world_first_row(world, players); record; record = record->next) {
+        BT_TRY(bt_sweep_pins(world, record));
+    }
+    return bt_end_cohorts(world, lifetime);
 }
 
 void bt_world_clear_own_writes(baton_world *world, baton_lifetime lifetime, uint64_t revision) {
@@ -55,8 +61,8 @@ static baton_result release_type(baton_world *world, const bt_type *type, baton_
         }
         /* A despawn may take the next row with it. */
         baton_entity id = row->id;
-        BT_TRY(type->on_leave == BATON_ON_LEAVE_FREE ? bt_row_set_owner(world, row, 0)
-                                                     : bt_world_despawn(world, row));
+        bool freed = type->on_leave == BATON_ON_LEAVE_FREE || bt_is_avatar(world, id);
+        BT_TRY(freed ? bt_row_set_owner(world, row, 0) : bt_world_despawn(world, row));
         row = bt_store_after(&world->store, type, id);
     }
     return BATON_OK;

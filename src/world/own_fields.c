@@ -24,6 +24,12 @@ static const struct {
                         .key = BATON_KIND_STRING,
                         .of = BATON_KIND_BOOL,
                         .capacity = BATON_MAX_GROUPS}},
+    [BT_OWN_COHORTS] = {BATON_TYPE_SHARED,
+                        {.name = "~cohorts",
+                         .lifetime = BATON_LIFETIME_PERMANENT,
+                         .key = BATON_KIND_INT,
+                         .of = BATON_KIND_INT,
+                         .capacity = BATON_MAX_LEVELS * BATON_LIFETIME_PERMANENT}},
 };
 
 baton_result bt_declare_own_fields(baton_schema *schema) {

@@ -3,6 +3,7 @@
 #include "world/preset.h"
 
 #include "base/error.h"
+#include "world/edits.h"
 #include "world/field_coding.h"
 #include "world/receiving.h"
 #include "world/schema.h"
@@ -10,9 +11,7 @@
 
 #include <baton/containers.h>
 
-baton_result bt_row_restart(baton_world *world, bt_row *row, uint64_t mask) {
-    uint64_t presets = mask & row->type->preset;
-    BT_TRY(bt_row_reset(world, row, mask & ~presets));
+static baton_result apply_presets(baton_world *world, bt_row *row, uint64_t presets) {
     for (; presets; presets &= presets - 1) {
         const bt_field *field = &row->type->fields[bt_trailing_zeros(presets)];
         const bt_writer *preset = &bt_schema_field(world->schema, field->id)->preset;
@@ -20,6 +19,24 @@ baton_result bt_row_restart(baton_world *world, bt_row *row, uint64_t mask) {
         BT_TRY(bt_field_apply(world, row, field, &reader));
     }
     return BATON_OK;
+}
+
+baton_result bt_row_restart(baton_world *world, bt_row *row, uint64_t mask) {
+    const bt_row *pattern = bt_pattern_of(world, row->id);
+    if (pattern) return bt_edit_copy(world, row, pattern, mask);
+    uint64_t presets = mask & row->type->preset;
+    BT_TRY(bt_row_reset(world, row, mask & ~presets));
+    return apply_presets(world, row, presets);
+}
+
+baton_result bt_world_insert_preset(baton_world *world, const bt_type *type, baton_entity id,
+                                    baton_player owner) {
+    if (!type->preset) return bt_world_insert(world, type, id, owner, NULL);
+    bt_journal_mark mark = bt_journal_open(world);
+    bt_row *row;
+    baton_result result = bt_world_insert(world, type, id, owner, &row);
+    if (result == BATON_OK) result = apply_presets(world, row, type->preset);
+    return bt_journal_finish(world, mark, result);
 }
 
 typedef struct elements {

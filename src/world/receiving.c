@@ -24,7 +24,7 @@ baton_result bt_world_insert(baton_world *world, const bt_type *type, baton_enti
     added->spawned = added->owner_changed = bt_stamp_row(world, added);
     for (uint32_t rank = 0; rank < type->field_count; rank++)
         added->words[rank].bits = added->spawned;
-    bt_world_raise_serial(world, bt_id_serial(id) + 1);
+    if (!bt_id_is_authored(id)) bt_world_raise_serial(world, bt_id_serial(id) + 1);
     if (row) *row = added;
     return BATON_OK;
 }
@@ -74,8 +74,7 @@ uint64_t bt_world_next_serial(const baton_world *world) {
 }
 
 void bt_world_raise_serial(baton_world *world, uint64_t serial) {
-    BT_ASSERT(serial <= BT_SERIAL_LIMIT);
-    world->next_serial = BT_MAX(world->next_serial, serial);
+    world->next_serial = BT_MAX(world->next_serial, BT_MIN(serial, BT_MINTED_SERIAL_LIMIT));
 }
 
 size_t bt_world_entity_count(const baton_world *world) {

@@ -24,9 +24,9 @@ baton_result bt_field_set_lanes(baton_world *world, bt_row *row, const bt_field 
 /* Returns the fields in `mask` to their defaults. After an error, some may have been. */
 baton_result bt_row_reset(baton_world *world, bt_row *row, uint64_t mask);
 
-/* The serial of the next id that this world would mint: from 1 to BT_SERIAL_LIMIT. */
+/* The serial of the next id that this world would mint: from 1 to BT_MINTED_SERIAL_LIMIT. */
 uint64_t bt_world_next_serial(const baton_world *world);
-/* Never lowers it. `serial` is at most BT_SERIAL_LIMIT. */
+/* Never lowers it, nor takes it past that limit. */
 void bt_world_raise_serial(baton_world *world, uint64_t serial);
 
 /* For a receiver to bound what it takes in. The count leaves out records and own types. */

@@ -110,6 +110,8 @@ void baton_schema_destroy(baton_schema *schema) {
     for (size_t i = 0; i < schema->types.count; i++) {
         bt_free(&schema->allocator, schema->types.items[i]);
     }
+    bt_catalogue_free(&schema->allocator, &schema->catalogue);
+    bt_writer_free(&schema->patterns);
     bt_free(&schema->allocator, schema->fields.items);
     bt_free(&schema->allocator, schema->types.items);
     bt_free(&schema->allocator, schema);
@@ -229,6 +231,10 @@ static baton_result check_field(const baton_schema *schema, const bt_type_declar
     for (uint32_t i = 0; i < type->field_count; i++) {
         BT_TRY(bt_purpose_check_apart(config, &bt_schema_field(schema, type->fields[i])->config));
     }
+    if ((config->parent || config->attachment) && !record &&
+        config->lifetime != type->config.lifetime) {
+        return REFUSE("is a parent, which lives as long as its entity. Leave its lifetime out.");
+    }
     return bt_purpose_check(config, record);
 }
 
@@ -328,6 +334,13 @@ static baton_result append_copies(baton_schema *clone, const baton_schema *schem
     return BATON_OK;
 }
 
+static baton_result copy_levels(baton_schema *clone, const baton_schema *schema) {
+    clone->patterns = bt_writer_growing(&clone->allocator);
+    bt_write_bytes(&clone->patterns, schema->patterns.data, schema->patterns.length);
+    if (clone->patterns.failed) return BATON_ERROR_MEMORY;
+    return bt_catalogue_copy(&clone->allocator, &clone->catalogue, &schema->catalogue);
+}
+
 baton_result bt_schema_of_field(const baton_schema *schema, baton_field field,
                                 baton_schema **alone) {
     const bt_declaration *declared = schema->fields.items[field - 1];
@@ -340,10 +353,16 @@ baton_result bt_schema_of_field(const baton_schema *schema, baton_field field,
     return hand_over(*alone, result, alone);
 }
 
-baton_result bt_schema_clone(const baton_schema *schema, const baton_allocator *allocator,
-                             baton_schema **clone) {
+baton_result bt_schema_clone_declarations(const baton_schema *schema,
+                                          const baton_allocator *allocator, baton_schema **clone) {
     BT_REQUIRE(schema);
     baton_schema *made = create_empty(allocator);
     if (made && append_copies(made, schema) == BATON_OK) return hand_over(made, BATON_OK, clone);
     return hand_over(made, BT_FAIL(BATON_ERROR_MEMORY, "out of memory to copy the schema."), clone);
+}
+
+baton_result bt_schema_clone(const baton_schema *schema, const baton_allocator *allocator,
+                             baton_schema **clone) {
+    BT_TRY(bt_schema_clone_declarations(schema, allocator, clone));
+    return hand_over(*clone, copy_levels(*clone, schema), clone);
 }

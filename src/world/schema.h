@@ -3,6 +3,7 @@
 #define BT_WORLD_SCHEMA_H
 
 #include "base/memory.h"
+#include "world/catalogue.h"
 #include "world/declaration.h"
 
 typedef struct bt_type_declaration {
@@ -16,12 +17,17 @@ typedef struct bt_type_declaration {
 struct baton_schema {
     baton_allocator allocator;
     BT_ARRAY(void *) types, fields; /* Their declarations, by id less 1. */
+    bt_catalogue catalogue;         /* Of its levels' entities, in order, */
+    bt_writer patterns;             /* and an encoded world of them. */
 };
 
 /* NULL, with an error text, for no schema or no such id. */
 bt_type_declaration *bt_schema_type(const baton_schema *schema, baton_type type);
 bt_declaration *bt_schema_field(const baton_schema *schema, baton_field field);
 
+/* As bt_schema_clone, without the levels. */
+baton_result bt_schema_clone_declarations(const baton_schema *schema,
+                                          const baton_allocator *allocator, baton_schema **clone);
 /* A schema whose only field, with the id 1, is a copy of this one. Errors: MEMORY. */
 baton_result bt_schema_of_field(const baton_schema *schema, baton_field field,
                                 baton_schema **alone);

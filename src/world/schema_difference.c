@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "world/hosting.h"
+#include "world/level_digest.h"
 #include "world/schema_form.h"
 #include "world/state.h"
 
@@ -173,12 +174,26 @@ baton_result bt_form_compare(bt_span ours, bt_span theirs, const char *our_name,
     return BT_FAIL(BATON_ERROR_SCHEMA, "%s", sentence);
 }
 
+/* Any levels come first, behind a byte that no form starts with. */
 void bt_world_write_schema(const baton_world *world, bt_writer *writer) {
+    if (world->levels.digest.length) {
+        bt_write_u8(writer, BT_LEVEL_END);
+        bt_write_blob(writer, world->levels.digest.data, world->levels.digest.length);
+    }
     bt_write_bytes(writer, world->form.data, world->form.length);
 }
 
 baton_result bt_world_compare_schema(const baton_world *world, bt_span theirs, const char *our_name,
                                      const char *their_name) {
     bt_span ours = {world->form.data, world->form.length};
-    return bt_form_compare(ours, theirs, our_name, their_name);
+    bt_span our_levels = {world->levels.digest.data, world->levels.digest.length};
+    bt_span their_levels = {0};
+    bt_reader reader = bt_reader_over(theirs.data, theirs.length);
+    if (theirs.length && bt_read_u8(&reader) == BT_LEVEL_END) {
+        their_levels = bt_read_blob(&reader, BT_MAX_DIGEST_BYTES);
+        if (their_levels.length == 0) bt_reader_fail(&reader);
+        theirs = bt_read_rest(&reader);
+    }
+    BT_TRY(bt_form_compare(ours, theirs, our_name, their_name));
+    return bt_digest_compare(our_levels, their_levels, our_name, their_name);
 }

@@ -4,6 +4,7 @@
 
 #include "base/writer.h"
 #include "world/journal.h"
+#include "world/levels.h"
 #include "world/notices.h"
 #include "world/row_store.h"
 
@@ -28,6 +29,9 @@ struct baton_world {
     bt_writer form;         /* The schema's canonical form, */
     size_t game_form_bytes; /* and how much of it comes before the own types. */
     uint8_t *logged;        /* For each field id, the warnings already given. */
+
+    bt_levels levels;
+    bt_catalogue drafted; /* What baton_author has added here. */
 
     bt_pool pool;
     bt_row_store store;

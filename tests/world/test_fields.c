@@ -201,7 +201,7 @@ TEST(records_stay_and_entities_are_limited) {
     bt_world_become_host(world, 0, 0xAB123456);
     assert_fails(baton_spawn(world, BATON_TYPE_PLAYER, 0, NULL), BATON_ERROR_ARGUMENT,
                  "when the player joins");
-    bt_world_raise_serial(world, BT_SERIAL_LIMIT - 1);
+    bt_world_raise_serial(world, BT_MINTED_SERIAL_LIMIT - 1);
     crate = add_crate(&play, 0);
     assert_int_equal(crate, 0x7FFFFFFFFF123456);
     assert_ok(baton_despawn(world, crate));

@@ -1,0 +1,157 @@
+/* Reading and writing the same fields of many entities. Each column is checked in full against the
+ * first entity, and after that only where an entity could make a difference. */
+#include "base/error.h"
+#include "world/access.h"
+#include "world/cell.h"
+#include "world/edits.h"
+#include "world/state.h"
+
+#include <baton/fields.h>
+
+#include <string.h>
+
+enum {
+    NUMBER_KINDS = BT_KIND(FLOAT) | BT_KIND(ANGLE) | BT_KIND(VEC2) | BT_KIND(VEC3) | BT_KIND(QUAT)
+};
+
+typedef struct column {
+    const bt_field *field;
+    uint8_t *data;
+    size_t stride_bytes;
+    bool single; /* Floats, not doubles. */
+    bool open;   /* This machine may do it for any entity of the type. */
+} column;
+
+typedef struct batch {
+    const baton_world *world;
+    baton_world *to_write; /* NULL for a read. */
+    column columns[BATON_MAX_COLUMNS];
+    size_t column_count;
+} batch;
+
+static baton_result reach(const batch *job, baton_entity entity, baton_field field,
+                          bt_place *place) {
+    return job->to_write ? bt_access_to_write(job->to_write, entity, field, NUMBER_KINDS, place)
+                         : bt_access_to_read(job->world, entity, field, NUMBER_KINDS, place);
+}
+
+static baton_result add_column(batch *job, baton_entity first, const baton_column *given) {
+    bt_place place;
+    BT_TRY(reach(job, first, given->field, &place));
+    const bt_field *field = place.field;
+    bool single = given->format == BATON_FORMAT_FLOAT;
+    size_t value_bytes = field->shape.part_count * (single ? sizeof(float) : sizeof(double));
+    if ((unsigned)given->format > BATON_FORMAT_FLOAT || !given->data ||
+        (given->stride_bytes && given->stride_bytes < value_bytes)) {
+        return BT_FAIL(BATON_ERROR_ARGUMENT,
+                       "the column of field \"%s.%s\" needs a BATON_FORMAT value, data, and a "
+                       "stride of 0 or at least %zu bytes.",
+                       field->type->name, field->name, value_bytes);
+    }
+    bool viewer = job->world->role == BT_ROLE_VIEWER;
+    uint64_t open = job->to_write ? ~field->type->owner_written
+                                  : field->type->for_everyone | (viewer ? 0 : UINT64_MAX);
+    job->columns[job->column_count++] =
+        (column){field, given->data, given->stride_bytes ? given->stride_bytes : value_bytes,
+                 single, (open & bt_field_bit(field)) != 0};
+    return BATON_OK;
+}
+
+static baton_result find_row(const batch *job, baton_entity entity, bt_row **row) {
+    *row = bt_store_find(&job->world->store, entity);
+    for (size_t i = 0; i < job->column_count; i++) {
+        const column *each = &job->columns[i];
+        if (*row && each->open && (*row)->type == each->field->type) continue;
+        bt_place place;
+        BT_TRY(reach(job, entity, each->field->id, &place));
+        *row = place.row;
+    }
+    return BATON_OK;
+}
+
+/* The caller's data need not be aligned. */
+static void read_row(const batch *job, const bt_row *row, size_t index) {
+    for (size_t i = 0; i < job->column_count; i++) {
+        const column *each = &job->columns[i];
+        uint8_t *to = each->data + (index * each->stride_bytes);
+        for (uint32_t part = 0; part < each->field->shape.part_count; part++) {
+            double number = bt_row_part(row, each->field, part);
+            if (each->single) {
+                memcpy(to + (part * sizeof(float)), &(float){(float)number}, sizeof(float));
+            } else {
+                memcpy(to + (part * sizeof number), &number, sizeof number);
+            }
+        }
+    }
+}
+
+static baton_value value_at(const column *each, size_t index) {
+    const uint8_t *from = each->data + (index * each->stride_bytes);
+    baton_value value = {.kind = each->field->shape.kind};
+    for (uint32_t part = 0; part < each->field->shape.part_count; part++) {
+        if (each->single) {
+            float number;
+            memcpy(&number, from + (part * sizeof number), sizeof number);
+            value.as.numbers[part] = number;
+        } else {
+            memcpy(&value.as.numbers[part], from + (part * sizeof(double)), sizeof(double));
+        }
+    }
+    return value;
+}
+
+static baton_result write_row(const batch *job, bt_row *row, size_t index) {
+    bt_word cells[BATON_MAX_COLUMNS][BT_MAX_CELL_WORDS];
+    for (size_t i = 0; i < job->column_count; i++) {
+        const bt_field *field = job->columns[i].field;
+        baton_value value = value_at(&job->columns[i], index);
+        baton_result result = bt_cell_from_value(&field->shape, &value, cells[i]);
+        if (result != BATON_OK) {
+            bt_blame_field(field);
+            return result;
+        }
+    }
+    for (size_t i = 0; i < job->column_count; i++) {
+        const column *each = &job->columns[i];
+        BT_TRY(bt_edit_cell(job->to_write, row, each->field, cells[i]));
+        if (!each->open) bt_edit_count_blind_write(job->to_write, row, each->field);
+    }
+    return BATON_OK;
+}
+
+static baton_result run(batch *job, const baton_entity *entities, size_t count,
+                        const baton_column *columns, size_t column_count, size_t *done) {
+    size_t ignored;
+    if (!done) done = &ignored;
+    *done = 0;
+    if (!job->world) return BT_FAIL(BATON_ERROR_ARGUMENT, "the world is NULL.");
+    if (count == 0) return BATON_OK;
+    BT_REQUIRE(entities);
+    BT_REQUIRE(columns);
+    if (column_count == 0 || column_count > BATON_MAX_COLUMNS) {
+        return BT_FAIL(BATON_ERROR_ARGUMENT, "there are %zu columns. Pass from 1 to %d.",
+                       column_count, BATON_MAX_COLUMNS);
+    }
+    for (size_t i = 0; i < column_count; i++) BT_TRY(add_column(job, entities[0], &columns[i]));
+    for (size_t i = 0; i < count; *done = ++i) {
+        bt_row *row;
+        BT_TRY(find_row(job, entities[i], &row));
+        if (job->to_write) {
+            BT_TRY(write_row(job, row, i));
+        } else {
+            read_row(job, row, i);
+        }
+    }
+    return BATON_OK;
+}
+
+baton_result baton_get_many(const baton_world *world, const baton_entity *entities, size_t count,
+                            const baton_column *columns, size_t column_count, size_t *done) {
+    return run(&(batch){.world = world}, entities, count, columns, column_count, done);
+}
+
+baton_result baton_set_many(baton_world *world, const baton_entity *entities, size_t count,
+                            const baton_column *columns, size_t column_count, size_t *done) {
+    batch job = {.world = world, .to_write = world};
+    return run(&job, entities, count, columns, column_count, done);
+}
