@@ -1,6 +1,6 @@
 /* Links that fall silent for seconds make mistaken takeovers. Those must lose nothing confirmed,
  * and leave the role on a steady link. Set BATON_COUNTS=1 to see what each run came to. */
-#include "party.h"
+#include "lobbies.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,11 +21,12 @@ typedef struct shaky_link {
     recording up, down;
 } shaky_link;
 
-/* Which machines are on the shaky link. */
+/* Which machines are on the shaky link, and whether the party has a relay, which is not. */
 enum {
     HOST = 1,
     FIRST_HEIR = 2,
-    SECOND_HEIR = 4
+    SECOND_HEIR = 4,
+    WITH_RELAY = 8
 };
 
 typedef struct evening {
@@ -177,14 +178,14 @@ static void tell_counts(const evening *self, unsigned shaken, uint64_t seed) {
                   self->outcomes[BATON_OUTCOME_UNKNOWN]);
 }
 
-/* Each shaky machine may hold the role once. Of two players neither can tell whose link it is that
- * fails, nor outvote the other, so the role stays where it is. */
+/* Each shaky machine may hold the role once. Of two players with no relay, neither can tell whose
+ * link it is that fails, nor outvote the other, so the role stays where it is. */
 static void assert_role_has_settled(const evening *self) {
     const party *all = self->all;
     size_t shaky = 0;
     for (size_t i = 0; i < all->count; i++) shaky += self->shaky[i];
     bool began_shaky = is_shaky(self, &all->peers[0]);
-    bool must_move = began_shaky && all->count > 2;
+    bool must_move = began_shaky && (all->count > 2 || all->relay);
 
     assert_int_equal(self->relapses, 0);
     assert_in_range(self->moves, must_move, must_move ? shaky : 0);
@@ -194,7 +195,9 @@ static void assert_role_has_settled(const evening *self) {
 }
 
 static void spend_evening(const shaky_link *link, size_t players, unsigned shaken, uint64_t seed) {
-    evening self = {.all = party_of(players, (network){seed, DELAY_MS, 0})};
+    network conditions = {seed, DELAY_MS, 0};
+    evening self = {.all = shaken & WITH_RELAY ? lobby_of(players, conditions, BATON_NAT_ORDINARY)
+                                               : party_of(players, conditions)};
     party *all = self.all;
     all->context = &self;
     self.holder = host_of(all);
@@ -224,7 +227,9 @@ static void spend_evenings(shaky_link *link, uint64_t first_seed) {
                  {3, FIRST_HEIR},
                  {3, HOST | FIRST_HEIR},
                  {4, HOST | SECOND_HEIR},
-                 {5, HOST | FIRST_HEIR}};
+                 {5, HOST | FIRST_HEIR},
+                 {2, HOST | WITH_RELAY},
+                 {2, FIRST_HEIR | WITH_RELAY}};
     for (size_t i = 0; i < sizeof casts / sizeof *casts; i++)
         spend_evening(link, casts[i].players, casts[i].shaken, first_seed + i);
     free(link);

@@ -2,6 +2,9 @@
  * takeover or line change that another began. */
 #include "faults.h"
 
+#include "relayed.h"
+#include "session/lobbies.h"
+
 #include <stdio.h>
 
 static void note(const swarm *self, const peer *victim, const char *what) {
@@ -60,27 +63,35 @@ static void do_stall(swarm *self, peer *victim) {
 }
 
 static void do_partition(swarm *self, peer *victim) {
-    baton_machine side[PARTY_MAX] = {victim->machine};
+    baton_machine side[PARTY_MAX + 1] = {victim->machine};
     size_t count = 1;
     for (peer *each = self->all->peers; each < self->all->peers + self->all->count; each++) {
         if (each == victim || !one_in(self, 3)) continue;
         side[count++] = each->machine;
         note(self, each, "is on that side too");
     }
+    if (self->all->relay && one_in(self, 3)) {
+        side[count++] = self->all->relay_machine;
+        note(self, victim, "has the relay on its side");
+    }
     assert_ok(baton_sim_partition(self->all->sim, side, count));
+    self->heal_ms = now_ms(self->all) + duration_ms(self);
+}
+
+static void cut(swarm *self, const peer *victim, baton_machine far) {
+    uint64_t ways = between(self, 1, 3);
+    if (ways & 1) note(self, victim, "cannot send");
+    if (ways & 2) note(self, victim, "cannot hear");
+    if (ways & 1) assert_ok(baton_sim_cut(self->all->sim, victim->machine, far));
+    if (ways & 2) assert_ok(baton_sim_cut(self->all->sim, far, victim->machine));
     self->heal_ms = now_ms(self->all) + duration_ms(self);
 }
 
 static void do_cut(swarm *self, peer *victim) {
     const peer *other = one_in(self, 2) ? pick_victim(self) : NULL;
     baton_machine far = other && other != victim ? other->machine : BATON_ANY_MACHINE;
-    uint64_t ways = between(self, 1, 3);
     if (far) note(self, other, "is the far end");
-    if (ways & 1) note(self, victim, "cannot send");
-    if (ways & 2) note(self, victim, "cannot hear");
-    if (ways & 1) assert_ok(baton_sim_cut(self->all->sim, victim->machine, far));
-    if (ways & 2) assert_ok(baton_sim_cut(self->all->sim, far, victim->machine));
-    self->heal_ms = now_ms(self->all) + duration_ms(self);
+    cut(self, victim, far);
 }
 
 /* A machine that is down comes back, or else a new one comes, by way of any member. */
@@ -90,14 +101,14 @@ static void do_join(swarm *self, peer *victim) {
     for (peer *each = all->peers; each < all->peers + all->count; each++) {
         if (!is_live(each) && (!joiner || one_in(self, 2))) joiner = each;
     }
-    if (!joiner && all->count < 9) joiner = party_add(all);
-    if (joiner) join(joiner, victim);
+    if (!joiner && all->count < SWARM_MAX_MACHINES) joiner = relayed_add_machine(self);
+    if (joiner) relayed_join(self, joiner, victim);
 }
 
 static void do_restart(swarm *self, peer *victim) {
     crash(victim);
     const peer *other = pick_running(self, false);
-    if (other) join(victim, other);
+    if (other) relayed_join(self, victim, other);
 }
 
 static void do_hand_over(swarm *self, peer *victim) {
@@ -117,6 +128,23 @@ static void do_readdress(swarm *self, peer *victim) {
     self->readdressed = true;
 }
 
+static void do_cut_from_relay(swarm *self, peer *victim) {
+    cut(self, victim, self->all->relay_machine);
+}
+
+static void do_crash_relay(swarm *self, peer *victim) {
+    (void)victim;
+    if (self->all->relay) crash_relay(self->all);
+    self->relay_back_ms = now_ms(self->all) + (one_in(self, 2) ? 1 : duration_ms(self));
+}
+
+static void do_pause_relay(swarm *self, peer *victim) {
+    (void)victim;
+    if (self->all->relay) assert_ok(baton_sim_pause(self->all->sim, self->all->relay_machine));
+    self->relay_back_ms = now_ms(self->all) + duration_ms(self);
+}
+
+/* The last few need a relay. */
 static const struct {
     const char *name;
     void (*strike)(swarm *self, peer *victim);
@@ -135,7 +163,21 @@ static const struct {
               {"restart", do_restart},
               {"hand over", do_hand_over},
               {"kick", do_kick},
-              {"new address", do_readdress}};
+              {"new address", do_readdress},
+              {"cut from the relay", do_cut_from_relay},
+              {"the relay crashes", do_crash_relay},
+              {"the relay crashes", do_crash_relay},
+              {"the relay pauses", do_pause_relay}};
+
+enum {
+    KINDS = sizeof faults / sizeof *faults,
+    RELAY_KINDS = 4
+};
+
+void faults_choose(swarm *self) {
+    unsigned kinds = self->all->relay ? KINDS : KINDS - RELAY_KINDS;
+    self->kinds_of_fault = (unsigned)between(self, 1, (1U << kinds) - 1);
+}
 
 static void end_due_faults(swarm *self, uint64_t due_ms) {
     party *all = self->all;
@@ -146,6 +188,15 @@ static void end_due_faults(swarm *self, uint64_t due_ms) {
         if (!all->peers[i].session) continue;
         assert_ok(baton_sim_resume(all->sim, all->peers[i].machine));
         (void)baton_end_load(all->peers[i].session);
+    }
+    if (self->relay_back_ms && self->relay_back_ms <= due_ms) {
+        self->relay_back_ms = 0;
+        note(self, all->peers, "the relay is back");
+        if (all->relay) {
+            assert_ok(baton_sim_resume(all->sim, all->relay_machine));
+        } else {
+            start_relay(all);
+        }
     }
     if (self->heal_ms && self->heal_ms <= due_ms) {
         self->heal_ms = 0;
@@ -163,7 +214,7 @@ void faults_step(swarm *self) {
 
     size_t kind;
     do {
-        kind = (size_t)baton_random_below(&self->random, sizeof faults / sizeof *faults);
+        kind = (size_t)baton_random_below(&self->random, KINDS);
     } while (!(self->kinds_of_fault >> kind & 1));
     peer *victim = pick_victim(self);
     if (!victim) return;
@@ -172,5 +223,7 @@ void faults_step(swarm *self) {
 }
 
 void faults_end(swarm *self) {
+    /* A party that has no need of its relay may have to do without for good. */
+    if (!self->all->relay && !self->behind_routers && one_in(self, 2)) self->relay_back_ms = 0;
     end_due_faults(self, UINT64_MAX);
 }

@@ -4,6 +4,8 @@
 #include "swarm.h"
 
 /* Starts and ends the faults that are due. */
+/* Picks the kinds that this seed uses. */
+void faults_choose(swarm *self);
 void faults_step(swarm *self);
 void faults_end(swarm *self);
 /* A live machine whose game is running, or NULL. */

@@ -1,5 +1,7 @@
 #include "promises.h"
 
+#include "base/address.h"
+#include "relayed.h"
 #include "session/state.h"
 #include "timers.h"
 
@@ -16,6 +18,7 @@ static spell *spell_for(swarm *self, const peer *leader) {
     if (line->side == line->session_id) assert_int_equal(line->epoch, line->revision.round);
     spell *added = &self->spells[self->spell_count++];
     *added = (spell){.side = line->side, .round = line->revision.round, .term = line->term};
+    added->witnessed = bt_proof_last_deed(&leader->session->proof)->signers >> BT_WITNESS_RANK & 1;
     return added;
 }
 
@@ -75,12 +78,18 @@ void promises_note_deaths(swarm *self) {
     }
 }
 
+/* One who came by code has no address, and is dialled through the relay. */
+static bool knows(const peer *self, const peer *other) {
+    const bt_contact *contact =
+        bt_contacts_find(&self->session->contacts, &other->session->self.identity.key);
+    return contact && (bt_is_routable(&contact->address) || self->party->relay);
+}
+
 static bool can_find_a_host(const swarm *self, const peer *seeker) {
     for (const peer *each = self->all->peers; each < self->all->peers + self->all->count; each++) {
         if (!is_playing(each) || now_ms(self->all) < self->idle_ms[each - self->all->peers] + 2000)
             continue;
-        if (bt_contacts_find(&seeker->session->contacts, &each->session->self.identity.key))
-            return true;
+        if (knows(seeker, each)) return true;
     }
     return false;
 }
@@ -125,16 +134,15 @@ static peer *host_of_term(const swarm *self, uint64_t term) {
     return NULL;
 }
 
-static bool knows(const peer *self, const peer *other) {
-    return bt_contacts_find(&self->session->contacts, &other->session->self.identity.key) != NULL;
-}
-
-/* Two sides can meet only if the host of one that is adrift knows someone on the other. */
+/* Two sides can meet only if the host of one that is adrift knows someone on the other, or is told
+ * of them by the relay. */
 static bool should_have_met(const swarm *self, const peer *adrift, const peer *other) {
     baton_status ours = status_of(adrift);
     baton_status theirs = status_of(other);
     if (ours.term == theirs.term || ours.lineage != theirs.lineage) return false;
     if (!ours.adrift && !theirs.adrift) return true;
+    if (ours.adrift && relayed_share_code(self, adrift, other) && relayed_holds_code(other))
+        return true;
     return ours.adrift && !self->readdressed && knows(adrift, other);
 }
 
@@ -152,7 +160,7 @@ bool promises_have_converged(swarm *self) {
             if (is_live(other) && should_have_met(self, each, other)) return false;
         }
     }
-    return true;
+    return relayed_codes_are_held(self);
 }
 
 bool promises_views_agree(swarm *self) {

@@ -3,6 +3,8 @@
 
 #include "faults.h"
 #include "promises.h"
+#include "relayed.h"
+#include "session/lobbies.h"
 #include "timers.h"
 
 #include <stdlib.h>
@@ -38,28 +40,33 @@ static void choose_rules(swarm *self) {
     all->rules.heir_policy = one_in(self, 5) ? BATON_HEIRS_DEFAULT : BATON_HEIRS_ANY_PLAYER;
     if (one_in(self, 12)) all->rules.heir_policy = BATON_HEIRS_CHOSEN;
     all->rules.gates_ms = 700;
-    do {
-        self->kinds_of_fault = (unsigned)baton_random_below(&self->random, 1U << 16);
-    } while (!self->kinds_of_fault);
+    if (one_in(self, 2)) {
+        start_relay(all);
+        self->behind_routers = one_in(self, 2);
+    }
+    faults_choose(self);
 }
 
 static void gather(swarm *self) {
     party *all = self->all;
-    size_t size = one_in(self, 12) ? (size_t)between(self, 6, 9) : (size_t)between(self, 2, 5);
+    size_t size = one_in(self, 12) ? (size_t)between(self, 6, SWARM_MAX_MACHINES)
+                                   : (size_t)between(self, 2, 5);
     for (size_t i = 0; i < size; i++) {
-        peer *added = party_add(all);
+        peer *added = relayed_add_machine(self);
         if (one_in(self, 10)) added->config.kind = BATON_MEMBER_SERVER;
         if (i > 1 && one_in(self, 10)) added->config.kind = BATON_MEMBER_GUEST;
         if (i == 0) {
-            host(added);
+            relayed_host(self, added);
             promises_after_frame(added);
         } else {
-            join(added, all->peers);
+            relayed_join(self, added, all->peers);
             if (one_in(self, 8)) assert_ok(baton_add_gate(added->session, "never passed"));
         }
     }
     /* Now and then the faults begin while the party is still forming. */
-    self->next_fault_ms = one_in(self, 6) ? between(self, 0, 1500) : between(self, 2000, 3000);
+    self->next_fault_ms =
+        now_ms(all) +
+        (one_in(self, 6) ? between(self, 0, 1500) : between(self, 2000, all->relay ? 5000 : 3000));
 }
 
 static void choose_heir(swarm *self, const peer *leader) {
@@ -114,6 +121,7 @@ static void count_up(const swarm *self, swarm_tally *tally) {
     const party *all = self->all;
     tally->seeds++;
     tally->takeovers += self->spell_count - 1;
+    for (size_t i = 0; i < self->spell_count; i++) tally->witnessed += self->spells[i].witnessed;
     tally->drifts += self->drifted;
     for (size_t i = 0; i < all->count; i++)
         tally->yields += all->peers[i].events[BATON_EVENT_YIELDED];

@@ -7,13 +7,15 @@
 
 enum {
     SWARM_STEP_MS = 50,
-    SWARM_MAX_SPELLS = 512
+    SWARM_MAX_SPELLS = 512,
+    SWARM_MAX_MACHINES = 9
 };
 
 /* One machine's time as the host of one side in one round. */
 typedef struct spell {
     uint64_t side, round, term;
     bool superseded;
+    bool witnessed; /* It was won with the vote of the relay. */
     /* The processes that had all of its world when it was last seen: its own, and its heirs'. */
     const peer *holders[1 + BATON_MAX_HEIRS];
     unsigned processes[1 + BATON_MAX_HEIRS];
@@ -24,6 +26,8 @@ typedef struct swarm {
     baton_random random;
     unsigned kinds_of_fault; /* A bit for each that this seed uses. */
     uint64_t resume_ms[PARTY_MAX], heal_ms, next_fault_ms;
+    uint64_t relay_back_ms; /* When a relay that is down or paused runs again; or 0. */
+    bool behind_routers;    /* So some members can reach one another only through the relay. */
 
     spell spells[SWARM_MAX_SPELLS];
     size_t spell_count;
@@ -40,7 +44,7 @@ typedef struct swarm {
 
 /* What a range of seeds has exercised. */
 typedef struct swarm_tally {
-    uint64_t seeds, takeovers, drifts, yields, confirmed;
+    uint64_t seeds, takeovers, witnessed, drifts, yields, confirmed;
 } swarm_tally;
 
 /* Fails through cmocka. */

@@ -36,9 +36,10 @@ static int soak(uint64_t first, uint64_t count) {
         }
         if (seed != batch_end) continue;
         printf("%" PRIu64 " passed, %" PRIu64 " failed: %" PRIu64
-               " changes of host or side, %" PRIu64 " seeds adrift, %" PRIu64 " yields, %" PRIu64
-               " requests confirmed\n",
-               tally.seeds, failures, tally.takeovers, tally.drifts, tally.yields, tally.confirmed);
+               " changes of host or side, %" PRIu64 " by the witness's vote, %" PRIu64
+               " seeds adrift, %" PRIu64 " yields, %" PRIu64 " requests confirmed\n",
+               tally.seeds, failures, tally.takeovers, tally.witnessed, tally.drifts, tally.yields,
+               tally.confirmed);
     }
     return failures ? 1 : 0;
 }
