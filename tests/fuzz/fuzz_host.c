@@ -54,6 +54,7 @@ static void compose(puppet *guest, bt_message_kind kind) {
     case BT_MESSAGE_JOIN: puppet_compose_join(guest, BATON_MEMBER_GUEST); break;
     case BT_MESSAGE_ACK: bt_write_ack(message, &guest->ack); break;
     case BT_MESSAGE_REQUEST: bt_write_parcel(message, kind, &request); break;
+    case BT_MESSAGE_OWNER_WRITES_PART:
     case BT_MESSAGE_OWNER_WRITES: write_owner_writes(guest, message); break;
     case BT_MESSAGE_ASK: bt_write_ask(message, &ask); break;
     case BT_MESSAGE_VOTE: bt_write_vote(message, &(bt_vote){.binding = true, .round = 2}); break;
@@ -72,9 +73,9 @@ static void write_message(bt_writer *sample, unsigned control, puppet *guest,
 
 void fuzz_prepare(bt_writer *sample) {
     static const bt_message_kind kinds[] = {
-        BT_MESSAGE_ACK,  BT_MESSAGE_REQUEST, BT_MESSAGE_OWNER_WRITES,
-        BT_MESSAGE_WHO,  BT_MESSAGE_PROOF,   BT_MESSAGE_ASK,
-        BT_MESSAGE_VOTE, BT_MESSAGE_MEET,    BT_MESSAGE_JOIN};
+        BT_MESSAGE_ACK,  BT_MESSAGE_REQUEST, BT_MESSAGE_OWNER_WRITES, BT_MESSAGE_OWNER_WRITES_PART,
+        BT_MESSAGE_WHO,  BT_MESSAGE_PROOF,   BT_MESSAGE_ASK,          BT_MESSAGE_VOTE,
+        BT_MESSAGE_MEET, BT_MESSAGE_JOIN};
     puppet *guest = join_as_guest();
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         write_message(sample, 0, guest, kinds[i]);

@@ -5,6 +5,8 @@
 #include "session/puppet.h"
 #include "session/state.h"
 
+#include <string.h>
+
 typedef struct scene {
     party *all;
     bt_identity identity;
@@ -22,6 +24,8 @@ static void write_rare_messages(puppet *listener, bt_writer *sample) {
     bt_beat beat = {.welcome = listener->welcome.number, .successor = 5, .last_tick = 9};
     bt_write_beat(puppet_compose(listener, BT_MESSAGE_BEAT), &beat);
     write_step(sample, 1, message->data, message->length);
+    bt_write_varint(puppet_compose(listener, BT_MESSAGE_PROGRESS), 3);
+    write_step(sample, 1, message->data, message->length);
     bt_write_varint(puppet_compose(listener, BT_MESSAGE_DISMISS), listener->welcome.number);
     write_step(sample, 1, message->data, message->length);
 }
@@ -37,6 +41,11 @@ void fuzz_prepare(bt_writer *sample) {
     puppet_compose(listener, BT_MESSAGE_WHO);
     puppet_send(listener, listener->host);
     assert_ok(baton_message(listener->host->session, listener->welcome.player, "psst", "!", 1));
+    assert_ok(baton_message_on(listener->host->session, 2, 0, "aside", "!", 1));
+    char long_text[9000] = {0};
+    memset(long_text, 'x', sizeof long_text - 1);
+    assert_ok(
+        baton_set_string(world_of(listener->host), BATON_SHARED, wares_of(all)->plot, long_text));
     puppet_run(listener, 200);
     for (int rare = 0; rare < 2; rare++) {
         bt_reader heard = bt_reader_over(listener->heard.data, listener->heard.length);
