@@ -14,6 +14,7 @@ bool bench_link(void) {
     met &= bench_link_loss();
     met &= bench_link_congestion();
     met &= bench_link_idle();
+    met &= bench_link_flood();
     putchar('\n');
     return met;
 }

@@ -8,5 +8,6 @@ bool bench_link_cpu(void);
 bool bench_link_loss(void);
 bool bench_link_congestion(void);
 bool bench_link_idle(void);
+bool bench_link_flood(void);
 
 #endif

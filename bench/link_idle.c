@@ -9,8 +9,6 @@
 #include <baton/sim.h>
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     LINKS = 1000,
@@ -28,23 +26,6 @@ typedef struct scene {
     baton_link busy; /* At the clients' end. */
     size_t server_bytes, opened, echoes;
 } scene;
-
-/* Each block has its size before it. */
-static void *resize_and_weigh(void *context, void *block, size_t bytes) {
-    size_t *total = context;
-    max_align_t *whole = block ? (max_align_t *)block - 1 : NULL;
-    size_t before = 0;
-    if (whole) memcpy(&before, whole, sizeof before);
-    *total = *total - before + bytes;
-    if (bytes == 0) {
-        free(whole);
-        return NULL;
-    }
-    max_align_t *moved = realloc(whole, sizeof *whole + bytes);
-    if (!moved) give_up("there is not enough memory");
-    memcpy(moved, &bytes, sizeof bytes);
-    return moved + 1;
-}
 
 static baton_endpoint *open_endpoint(scene *self, size_t index, const baton_allocator *allocator) {
     baton_machine machine;
@@ -83,8 +64,8 @@ static void run_frames(scene *self, uint64_t elapsed_us) {
 static double set_up(scene *self, size_t links) {
     static const uint8_t carried[CARRIED_BYTES];
     must(baton_sim_create(&(baton_sim_config){.size = sizeof(baton_sim_config)}, &self->sim));
-    self->server =
-        open_endpoint(self, 0, &(baton_allocator){&self->server_bytes, resize_and_weigh});
+    baton_allocator allocator = weighing_allocator(&self->server_bytes);
+    self->server = open_endpoint(self, 0, &allocator);
     self->clients = open_endpoint(self, 1, NULL);
     size_t empty_bytes = self->server_bytes;
     char address[BATON_ADDRESS_TEXT_BYTES];

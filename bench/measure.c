@@ -2,14 +2,38 @@
 
 #include "measure.h"
 
+#include "must.h"
+
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 double thread_cpu_us(void) {
     struct timespec used;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
     return (double)used.tv_sec * 1e6 + (double)used.tv_nsec / 1e3;
+}
+
+/* Each block has its size before it. */
+static void *resize_and_weigh(void *context, void *block, size_t bytes) {
+    size_t *total = context;
+    max_align_t *whole = block ? (max_align_t *)block - 1 : NULL;
+    size_t before = 0;
+    if (whole) memcpy(&before, whole, sizeof before);
+    *total = *total - before + bytes;
+    if (bytes == 0) {
+        free(whole);
+        return NULL;
+    }
+    max_align_t *moved = realloc(whole, sizeof *whole + bytes);
+    if (!moved) give_up("there is not enough memory");
+    memcpy(moved, &bytes, sizeof bytes);
+    return moved + 1;
+}
+
+baton_allocator weighing_allocator(size_t *total) {
+    return (baton_allocator){total, resize_and_weigh};
 }
 
 static int compare(const void *a, const void *b) {

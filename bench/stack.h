@@ -7,7 +7,8 @@
 /* One machine's end. The workload fills in the first part, and the stack the rest. */
 typedef struct station station;
 struct station {
-    baton_transport *simulated; /* Borrowed. NULL for a real socket on loopback. */
+    baton_transport *simulated;       /* Borrowed. NULL for a real socket on loopback. */
+    const baton_allocator *allocator; /* Only Baton takes one. */
     uint32_t max_links;
     void (*on_message)(station *self, uint64_t link, const uint8_t *data, size_t length);
     void *context;

@@ -27,6 +27,7 @@ static void open_station(station *self) {
     if (!self->simulated) made->udp = open_loopback();
     baton_endpoint_config config = {.size = sizeof config,
                                     .transport = self->simulated ? self->simulated : made->udp,
+                                    .allocator = self->allocator,
                                     .listen = 1,
                                     .max_links = self->max_links};
     must(baton_endpoint_create(&config, &made->endpoint));

@@ -17,6 +17,7 @@ typedef struct hello {
     unsigned version;
     uint32_t connection_id;
     bt_span ephemeral, cookie; /* Of another version's key, only the echo is known. */
+    uint64_t stamp;
 } hello;
 
 void bt_acceptor_start(bt_port *port, bt_acceptor *acceptor) {
@@ -39,6 +40,7 @@ static bool read_hello(const baton_datagram *datagram, hello *read) {
     if (datagram->length != BT_HELLO_BYTES) return false;
     read->ephemeral = bt_read_span(&reader, BT_NOISE_KEY_BYTES);
     read->cookie = bt_read_span(&reader, BT_COOKIE_BYTES);
+    read->stamp = bt_read_u64(&reader);
     bt_span padding = bt_read_rest(&reader);
     return sodium_is_zero(padding.data, padding.length) != 0;
 }
@@ -108,6 +110,17 @@ static bt_link *add_link(bt_port *port, bt_link_table *table, const hello *asked
     return link;
 }
 
+/* A stamp wins one place, and is then worth nothing. */
+static bt_admission admit(bt_port *port, bt_acceptor *acceptor, const hello *asked, uint64_t hash,
+                          bt_source source, unsigned *tier) {
+    unsigned level = bt_stamp_level(asked->cookie.data, asked->stamp);
+    uint32_t mark = (uint32_t)(hash ^ asked->stamp);
+    if (level && bt_stamp_is_spent(&acceptor->spent[level - 1], mark)) level = 0;
+    bt_admission admission = bt_admit(port, source, level, tier);
+    if (admission == BT_ADMITTED && *tier) bt_stamp_spend(&acceptor->spent[level - 1], mark);
+    return admission;
+}
+
 static bt_verdict welcome(bt_port *port, bt_credentials *credentials, bt_link *link,
                           const hello *asked) {
     bt_noise *noise = &link->handshake->noise;
@@ -126,9 +139,8 @@ static bt_verdict welcome(bt_port *port, bt_credentials *credentials, bt_link *l
     return BT_TAKEN;
 }
 
-bt_verdict bt_acceptor_take_hello(bt_port *port, const bt_acceptor *acceptor,
-                                  bt_credentials *credentials, bt_link_table *table,
-                                  const baton_datagram *datagram) {
+bt_verdict bt_acceptor_take_hello(bt_port *port, bt_acceptor *acceptor, bt_credentials *credentials,
+                                  bt_link_table *table, const baton_datagram *datagram) {
     hello asked;
     if (!read_hello(datagram, &asked)) return BT_MALFORMED;
     if (port->config.dials_only) return BT_UNKNOWN;
@@ -145,10 +157,12 @@ bt_verdict bt_acceptor_take_hello(bt_port *port, const bt_acceptor *acceptor,
     if (bt_link_table_is_full(port)) return refuse(port, &asked, BT_REFUSED_FULL);
     if (port->key_exchanges >= BT_MOST_KEY_EXCHANGES_TO_START) return BT_TAKEN;
     bt_source source = bt_source_of(&port->shares, &asked.route.peer);
-    bt_admission admission = bt_admit(port, source);
+    unsigned tier = 0;
+    bt_admission admission = admit(port, acceptor, &asked, hash, source, &tier);
     if (admission == BT_ADMISSION_CROWDED) return refuse(port, &asked, BT_REFUSED_CROWDED);
     link = admission == BT_ADMITTED ? add_link(port, table, &asked, hash, source) : NULL;
     if (!link) return BT_TAKEN;
+    link->handshake->tier = tier;
     port->key_exchanges++;
     return welcome(port, credentials, link, &asked);
 }

@@ -1,13 +1,21 @@
 /* The dialler's link opens on the WELCOME, so its first messages travel with the FINISH. */
 #include "link/dialler.h"
 
+#include "base/numbers.h"
+
+#include <sodium.h>
 #include <string.h>
 
 enum {
     QUICK_RETRY_US = 80000,
     QUICK_RETRIES = 20,
     SLOW_RETRY_US = 160000,
-    LOOKUP_RETRY_US = 10000
+    LOOKUP_RETRY_US = 10000,
+    /* After this many HELLOs with a cookie go unanswered, each comes with more work on a stamp. */
+    FREE_SENDINGS = 3,
+    STAMP_TRIES = 1024, /* About a fifth of a millisecond. */
+    MOST_STAMP_TRIES = 16 * STAMP_TRIES,
+    STAMP_REST_US = 10000 /* Between two dials' work, so that many cannot hold up a frame. */
 };
 
 static void send_afresh(bt_port *port, bt_link *link) {
@@ -25,6 +33,7 @@ static void write_hello(bt_link *link) {
     bt_write_uint(&writer, bt_connection_id_of(link->id), BT_CONNECTION_ID_BYTES);
     bt_write_bytes(&writer, handshake->noise.own_ephemeral.public_key, BT_NOISE_KEY_BYTES);
     bt_write_bytes(&writer, handshake->cookie, BT_COOKIE_BYTES);
+    bt_write_u64(&writer, handshake->stamp.best);
     handshake->packet_bytes = BT_HELLO_BYTES; /* The rest is still zero. */
 }
 
@@ -55,6 +64,19 @@ static bool look_up(bt_port *port, bt_link *link) {
     return callee->count > 0;
 }
 
+static void work_on_stamp(bt_port *port, bt_link *link) {
+    bt_handshake *handshake = link->handshake;
+    if (handshake->sendings < FREE_SENDINGS || port->now_us < port->work_due_us ||
+        sodium_is_zero(handshake->cookie, BT_COOKIE_BYTES)) {
+        return;
+    }
+    unsigned shares =
+        BT_MIN(handshake->sendings - FREE_SENDINGS + 1, MOST_STAMP_TRIES / STAMP_TRIES);
+    bt_stamp_search_on(&handshake->stamp, handshake->cookie, shares * STAMP_TRIES);
+    port->work_due_us = port->now_us + STAMP_REST_US;
+    write_hello(link);
+}
+
 static void send_everywhere(bt_port *port, const bt_link *link) {
     const bt_handshake *handshake = link->handshake;
     bt_handshake_send(port, link);
@@ -68,6 +90,7 @@ uint64_t bt_dialler_flush(bt_port *port, bt_link *link) {
     bt_handshake *handshake = link->handshake;
     if (port->now_us < handshake->retry_due_us) return handshake->retry_due_us;
     if (handshake->callee.resolving && !look_up(port, link)) return port->now_us + LOOKUP_RETRY_US;
+    if (link->state == BT_STATE_DIALLING) work_on_stamp(port, link);
     send_everywhere(port, link);
     /* A repeated FINISH gets no answer of its own. */
     if (link->state == BT_STATE_OPEN) link->ping_wanted = true;
@@ -114,6 +137,7 @@ bt_verdict bt_dialler_take_cookie(bt_port *port, bt_link *link, const baton_addr
     if (!echoes(link, echo)) return BT_FORGED;
     if (memcmp(cookie.data, link->handshake->cookie, BT_COOKIE_BYTES) == 0) return BT_REPLAYED;
     memcpy(link->handshake->cookie, cookie.data, BT_COOKIE_BYTES);
+    link->handshake->stamp = (bt_stamp_search){0};
     if (link->handshake->callee.count > 1) {
         bt_callee_choose(&link->handshake->callee, from);
         link->path.route.peer = *from;

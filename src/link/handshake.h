@@ -14,13 +14,13 @@
 #include "link/callee.h"
 #include "link/link.h"
 #include "link/noise.h"
+#include "link/stamp.h"
 
 enum {
     BT_LINK_VERSION = 1,
     BT_HELLO_MAGIC = 0x4E5442, /* "BTN" */
     BT_HELLO_MAGIC_BYTES = 3,
     BT_CONNECTION_ID_BYTES = 4,
-    BT_COOKIE_BYTES = 16,
     BT_ECHO_BYTES = 8, /* Of the dialler's ephemeral key: an answer shows that it saw the HELLO. */
     BT_HELLO_BYTES = 201,
     BT_WELCOME_BYTES = 201,
@@ -54,10 +54,12 @@ typedef struct bt_handshake {
     size_t packet_bytes;
     bool spoilt;        /* The HELLO's key was degenerate, so nothing can come of it. */
     uint64_t forged_in; /* The latest receive that brought it a forged message, or 0. */
+    unsigned tier;      /* The stamp level whose place it holds, if it was accepted. */
     /* The rest is the dialler's. */
     bt_callee callee;
     bool pinned; /* Only the link's `peer_key` may answer. */
     uint8_t cookie[BT_COOKIE_BYTES];
+    bt_stamp_search stamp;
     unsigned sendings; /* Of `packet`. */
     uint64_t first_sent_us, retry_due_us;
 } bt_handshake;

@@ -64,6 +64,7 @@ typedef struct bt_port {
 
     uint64_t receives;      /* So far, counting this one. */
     unsigned key_exchanges; /* The costly steps of handshakes, in this receive. */
+    uint64_t work_due_us;   /* No dial looks for a stamp before then. */
     bool catching_up;       /* What is being read piled up in a hitch, so it times no round trip. */
 
     bt_queue notices;

@@ -61,10 +61,10 @@ static unsigned relay_with_mutations(rig *net, interceptor *wire, size_t frames)
         const baton_datagram *datagram = &wire->held[wire->next++];
         unsigned kind = datagram->data[0] & 0x80 ? 0 : datagram->data[0];
         kinds |= 1U << kind;
-        /* A HELLO with another version, id, key or cookie is still a HELLO, and is answered
+        /* A HELLO with another version, id, key, cookie or stamp is still a HELLO, and is answered
          * statelessly. Nor can a dialler tell what a cookie should be. */
         size_t free_from = kind == 1 ? 4 : 13;
-        size_t free_to = kind == 1 || kind == 3 ? 57 : 0;
+        size_t free_to = kind == 1 || kind == 3 ? 65 : 0;
         offer_mutations(receiver_of(net, datagram), datagram, free_from, free_to);
         assert_ok(baton_sim_inject(net->sim, datagram, 0));
     }

@@ -1,6 +1,7 @@
 /* A port that many dial at once, and not all of them to play. */
 #include "link/admission.h"
 #include "link/puppet.h"
+#include "link/stamp.h"
 
 #include "base/numbers.h"
 
@@ -12,6 +13,7 @@
 typedef struct crowd {
     node *target;
     bool degenerate; /* Their ephemeral keys are all zeros. */
+    unsigned level;  /* Of the stamps that they find for their cookies. */
     uint32_t hellos;
     size_t welcomes;
 } crowd;
@@ -22,6 +24,10 @@ static void inject_hello(const crowd *self, baton_address from, const uint8_t *i
     memcpy(hello.data + 5, id, 4);
     memset(hello.data + 9, self->degenerate ? 0 : 9, BT_NOISE_KEY_BYTES);
     if (cookie) memcpy(hello.data + 41, cookie, 16);
+    uint64_t stamp = 0;
+    while (cookie && bt_stamp_level(cookie, stamp) != self->level) stamp++;
+    bt_writer writer = bt_writer_over(hello.data + 57, sizeof stamp);
+    bt_write_u64(&writer, stamp);
     assert_ok(baton_sim_inject(self->target->rig->sim, &hello, 0));
 }
 
@@ -100,8 +106,52 @@ TEST(when_every_place_is_taken_the_oldest_makes_way_after_a_second) {
     baton_sim_set_tap(net->sim, return_cookies, &diallers);
     for (size_t i = 0; i < BT_MAX_HALF_OPEN; i++) knock(&diallers, ipv4(i));
     run_for_ms(net, 100);
-    dial(net->a, net->b);
-    assert_in_range(run_until(net, &net->b->opened, 1, 1200), 900, 1200);
+    for (size_t ms = 100; ms <= 1100; ms += 100) {
+        assert_int_equal(diallers.welcomes, BT_MAX_HALF_OPEN);
+        knock(&diallers, ipv4(100));
+        run_for_ms(net, 100);
+        if (ms >= 1000 && diallers.welcomes > BT_MAX_HALF_OPEN) break;
+    }
+    assert_int_equal(diallers.welcomes, BT_MAX_HALF_OPEN + 1);
+    rig_destroy(net);
+}
+
+/* Each round has the same HELLOs, from the same ports. */
+static void knock_again(crowd *self, size_t count, uint64_t then_ms) {
+    self->hellos = 0;
+    for (size_t i = 0; i < count; i++) knock(self, ipv4(1));
+    run_for_ms(self->target->rig, then_ms);
+}
+
+TEST(a_stamp_wins_a_place_of_its_level_and_only_once) {
+    rig *net = rig_of((rig_config){0});
+    crowd diallers = {.target = net->b, .level = 1};
+    baton_sim_set_tap(net->sim, return_cookies, &diallers);
+    size_t places = BT_MAX_HALF_OPEN_PER_SOURCE + BT_STAMP_PLACES;
+    bt_endpoint_set_timeout(net->b->endpoint, 200000);
+    knock_again(&diallers, places, 300);
+    assert_int_equal(diallers.welcomes, places);
+    knock_again(&diallers, places, 300);
+    assert_int_equal(diallers.welcomes, places + BT_MAX_HALF_OPEN_PER_SOURCE);
+
+    diallers.welcomes = 0;
+    for (size_t i = 0; i < 2 * places; i++) knock(&diallers, ipv4(1));
+    run_for_ms(net, 100);
+    assert_int_equal(diallers.welcomes, places);
+    rig_destroy(net);
+}
+
+TEST(a_newcomer_works_its_way_past_a_crowd_that_takes_each_place_as_it_comes_free) {
+    rig *net = rig_of((rig_config){.delay_ms = 20});
+    crowd diallers = {.target = net->b};
+    baton_sim_set_tap(net->sim, return_cookies, &diallers);
+    for (size_t ms = 0; !net->b->opened; ms++) {
+        assert_in_range(ms, 0, 1100);
+        if (ms == 100) dial(net->a, net->b);
+        for (size_t i = 0; i < 10; i++) knock(&diallers, ipv6(diallers.hellos % 250, 1));
+        run_for_ms(net, 1);
+    }
+    assert_true(diallers.welcomes >= BT_MAX_HALF_OPEN);
     rig_destroy(net);
 }
 
@@ -254,6 +304,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(handshakes_are_shared_out_by_ipv4_address_and_ipv6_network),
         cmocka_unit_test(when_every_place_is_taken_the_oldest_makes_way_after_a_second),
+        cmocka_unit_test(a_stamp_wins_a_place_of_its_level_and_only_once),
+        cmocka_unit_test(
+            a_newcomer_works_its_way_past_a_crowd_that_takes_each_place_as_it_comes_free),
         cmocka_unit_test(a_degenerate_key_uses_up_its_sources_share_and_gets_no_answer),
         cmocka_unit_test(a_party_behind_one_address_gets_in_until_256_are_not_vouched_for),
         cmocka_unit_test(a_receive_that_has_done_its_key_exchanges_starts_no_more_and_reads_on),
