@@ -2,6 +2,7 @@
 #ifndef BT_BASE_COMPILER_H
 #define BT_BASE_COMPILER_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(__GNUC__)
@@ -11,6 +12,15 @@
 #define BT_PRINTF(format_at, arguments_at)
 #define BT_MUST_USE
 #endif
+
+/* Has the processor start to fetch bytes that will soon be used. */
+static inline void bt_prefetch(const void *start, size_t bytes) {
+#if defined(__GNUC__)
+    for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch((const char *)start + at, 1);
+#else
+    (void)start, (void)bytes;
+#endif
+}
 
 /* How many bits `value` needs; 0 for 0. */
 static inline unsigned bt_bit_width(uint64_t value) {

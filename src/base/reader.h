@@ -33,9 +33,23 @@ static inline bool bt_reader_done(const bt_reader *reader) {
     return !reader->failed && reader->left == 0;
 }
 
-bt_span bt_read_span(bt_reader *reader, size_t length);
+static inline bt_span bt_read_span(bt_reader *reader, size_t length) {
+    if (length > reader->left) bt_reader_fail(reader);
+    if (reader->failed || length == 0) return (bt_span){(const uint8_t *)"", 0};
+    bt_span span = {reader->at, length};
+    reader->at += length;
+    reader->left -= length;
+    return span;
+}
+
 void bt_read_bytes(bt_reader *reader, void *to, size_t length);
-uint64_t bt_read_uint(bt_reader *reader, size_t bytes);
+static inline uint64_t bt_read_uint(bt_reader *reader, size_t bytes) {
+    bt_span span = bt_read_span(reader, bytes);
+    uint64_t value = 0;
+    for (size_t i = 0; i < span.length; i++) value |= (uint64_t)span.data[i] << (8 * i);
+    return value;
+}
+
 /* Only the shortest form of each value is accepted. */
 uint64_t bt_read_varint(bt_reader *reader);
 /* A varint that must not be above `most`. */

@@ -30,12 +30,6 @@ void bt_write_bytes(bt_writer *writer, const void *data, size_t length) {
     if (space) memcpy(space, data, length);
 }
 
-void bt_write_uint(bt_writer *writer, uint64_t value, size_t bytes) {
-    uint8_t *space = bt_write_space(writer, bytes);
-    if (!space) return;
-    for (size_t i = 0; i < bytes; i++) space[i] = (uint8_t)(value >> (8 * i));
-}
-
 size_t bt_varint_bytes(uint64_t value) {
     return value ? (bt_bit_width(value) + 6) / 7 : 1;
 }

@@ -34,7 +34,12 @@ void bt_writer_free(bt_writer *writer);
 uint8_t *bt_write_space(bt_writer *writer, size_t length);
 void bt_write_bytes(bt_writer *writer, const void *data, size_t length);
 /* The lowest `bytes` bytes of `value`. */
-void bt_write_uint(bt_writer *writer, uint64_t value, size_t bytes);
+static inline void bt_write_uint(bt_writer *writer, uint64_t value, size_t bytes) {
+    uint8_t *space = bt_write_space(writer, bytes);
+    if (!space) return;
+    for (size_t i = 0; i < bytes; i++) space[i] = (uint8_t)(value >> (8 * i));
+}
+
 void bt_write_varint(bt_writer *writer, uint64_t value);
 void bt_write_double(bt_writer *writer, double value);
 /* A varint length, then the bytes. */

@@ -158,7 +158,7 @@ size_t bt_socket_receive(const bt_socket *socket, baton_datagram *datagrams, siz
     message messages[BT_SOCKET_BATCH];
     for (size_t i = 0; i < capacity; i++) {
         envelope *it = &envelopes[i];
-        *it = (envelope){.payload = {datagrams[i].data, sizeof datagrams[i].data}};
+        it->payload = (struct iovec){datagrams[i].data, sizeof datagrams[i].data};
         messages[i] = (message){.msg_hdr = {.msg_name = &it->peer,
                                             .msg_namelen = sizeof it->peer,
                                             .msg_iov = &it->payload,
@@ -197,14 +197,14 @@ static void name_source(struct msghdr *header, const baton_address *local) {
 }
 
 static message message_for(const bt_socket *socket, const baton_datagram *datagram, envelope *it) {
-    *it = (envelope){.payload = {(void *)datagram->data, datagram->length}};
+    it->payload = (struct iovec){(void *)datagram->data, datagram->length};
     struct msghdr header = {.msg_name = &it->peer,
                             .msg_namelen = bt_to_sockaddr(&datagram->peer, &it->peer),
                             .msg_iov = &it->payload,
                             .msg_iovlen = 1};
     if (datagram->local.family == socket->bound.family &&
         bt_address_is_unspecified(&socket->bound)) {
-        header.msg_control = it->control;
+        header.msg_control = memset(it->control, 0, sizeof it->control);
         name_source(&header, &datagram->local);
     }
     return (message){.msg_hdr = header};

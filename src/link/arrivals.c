@@ -3,8 +3,6 @@
 
 #include "base/numbers.h"
 
-#include <string.h>
-
 enum {
     HEADER_BITS = 8 * BT_HEADER_ACK_BYTES,
     PROMPT_PACKETS = 4, /* This many are a transfer, which runs on its acks. */
@@ -77,9 +75,15 @@ uint64_t bt_arrivals_ack_due_us(const bt_arrivals *arrivals, bool busy) {
 
 /* Bit 0 is for the packet `back` before the newest, and each later bit for the one before. */
 static void write_bits(const bt_arrivals *arrivals, uint64_t back, uint8_t *bits, size_t length) {
-    memset(bits, 0, length);
-    for (size_t i = 0; i < 8 * length && back + i < arrivals->end; i++) {
-        if (was_seen(arrivals, arrivals->end - 1 - back - i)) bits[i / 8] |= (uint8_t)(1U << i % 8);
+    for (size_t i = 0; i < length; i++, back += 8) {
+        /* The ring runs the other way, so take eight bits of it and turn them round. */
+        uint64_t oldest = arrivals->end - back - 8;
+        unsigned shift = (unsigned)(oldest % 64);
+        uint64_t eight = arrivals->seen[word_of(oldest)] >> shift;
+        if (shift > 56) eight |= arrivals->seen[word_of(oldest + 7)] << (64 - shift);
+        eight = (eight & 0xF0) >> 4 | (eight & 0x0F) << 4;
+        eight = (eight & 0xCC) >> 2 | (eight & 0x33) << 2;
+        bits[i] = (uint8_t)((eight & 0xAA) >> 1 | (eight & 0x55) << 1);
     }
 }
 

@@ -173,6 +173,25 @@ static void count(bt_endpoint_counters *counters, size_t bytes, bt_verdict verdi
     }
 }
 
+static const bt_link *link_for(const bt_endpoint *endpoint, const baton_datagram *datagram) {
+    bt_reader reader = bt_reader_over(datagram->data, datagram->length);
+    if (!(bt_read_u8(&reader) & BT_DATA_PACKET)) return NULL;
+    uint32_t connection_id = (uint32_t)bt_read_uint(&reader, BT_CONNECTION_ID_BYTES);
+    return bt_link_table_find(&endpoint->table, connection_id);
+}
+
+/* On a busy server each packet is for another link, which has long left the cache. So the links are
+ * looked up together, which lets the misses overlap, and each is fetched a packet ahead. */
+static void take_batch(bt_endpoint *endpoint, size_t received) {
+    const bt_link *links[BT_BATCH_DATAGRAMS];
+    for (size_t i = 1; i < received; i++) links[i] = link_for(endpoint, &endpoint->incoming[i]);
+    for (size_t i = 0; i < received; i++) {
+        if (i + 1 < received && links[i + 1]) bt_link_prefetch(links[i + 1]);
+        size_t bytes = endpoint->incoming[i].length;
+        count(&endpoint->port.counters, bytes, take_datagram(endpoint, &endpoint->incoming[i]));
+    }
+}
+
 /* Whether the transport was read to its end. */
 static bool read_transport(bt_endpoint *endpoint) {
     bt_port *port = &endpoint->port;
@@ -185,10 +204,7 @@ static bool read_transport(bt_endpoint *endpoint) {
         size_t received =
             baton_transport_receive(port->config.transport, endpoint->incoming, BT_BATCH_DATAGRAMS);
         if (received == 0) return true;
-        for (size_t i = 0; i < received; i++) {
-            size_t bytes = endpoint->incoming[i].length;
-            count(&port->counters, bytes, take_datagram(endpoint, &endpoint->incoming[i]));
-        }
+        take_batch(endpoint, received);
     }
     return false;
 }
@@ -253,6 +269,7 @@ void bt_endpoint_flush(bt_endpoint *endpoint, uint64_t now_us) {
         bt_link_wake(port, link);
     }
     for (bt_link *link; (link = bt_chain_first(&port->ready));) {
+        if (link->ready_hook.next) bt_link_prefetch(link->ready_hook.next->link);
         bt_timers_set(&port->flushes, &link->flush_timer, flush_link(port, link));
         bt_unhook(&link->ready_hook);
     }
@@ -374,16 +391,14 @@ baton_result bt_link_send_reliable(bt_endpoint *endpoint, bt_link_id link, unsig
     BT_ASSERT(stream < BT_LINK_STREAMS);
     bt_link *found = bt_visible_link(&endpoint->table, link);
     if (!found) return fail_stale(link);
-    bt_outbox *outboxes = found->flight.outboxes;
-    size_t queued = 0;
-    for (size_t i = 0; i < BT_LINK_STREAMS; i++) queued += bt_outbox_queued_bytes(&outboxes[i]);
+    size_t queued = bt_flight_queued_bytes(&found->flight);
     if (length > found->max_queued_bytes || queued > found->max_queued_bytes - length) {
         return BT_FAIL(BATON_ERROR_LIMIT,
                        "the link's queue is full: it holds %zu bytes, and %zu more would pass its "
                        "limit of %zu. Send less, or wait.",
                        queued, length, found->max_queued_bytes);
     }
-    if (!bt_outbox_put(&endpoint->allocator, &outboxes[stream], (bt_span){data, length})) {
+    if (!bt_flight_put(&endpoint->allocator, &found->flight, stream, (bt_span){data, length})) {
         return BATON_ERROR_MEMORY;
     }
     return note_news(&endpoint->port, found);

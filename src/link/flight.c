@@ -28,11 +28,11 @@ typedef enum fate {
 typedef struct packet {
     uint64_t sent_us;
     bt_delivered delivered;
-    bt_cargo cargo;
     uint16_t bytes;
     uint8_t fate;
     bool prompt, backlogged;
     bool missed; /* An ack has said that it had not come. */
+    bt_cargo cargo;
 } packet;
 
 static packet *packet_at(const bt_flight *flight, uint64_t number) {
@@ -59,6 +59,26 @@ void bt_flight_trim(const baton_allocator *allocator, bt_flight *flight, size_t 
     for (size_t i = 0; i < BT_LINK_STREAMS; i++) {
         bt_outbox_trim(allocator, &flight->outboxes[i], keep_bytes);
     }
+}
+
+bool bt_flight_put(const baton_allocator *allocator, bt_flight *flight, unsigned stream,
+                   bt_span message) {
+    if (!bt_outbox_put(allocator, &flight->outboxes[stream], message)) return false;
+    flight->filled |= 1U << stream;
+    return true;
+}
+
+size_t bt_flight_queued_bytes(const bt_flight *flight) {
+    size_t bytes = 0;
+    for (unsigned left = flight->filled; left; left &= left - 1) {
+        bytes += bt_outbox_queued_bytes(&flight->outboxes[bt_trailing_zeros(left)]);
+    }
+    return bytes;
+}
+
+void bt_flight_prefetch(const bt_flight *flight) {
+    if (bt_tape_count(&flight->packets))
+        bt_prefetch(packet_at(flight, flight->packets.first), offsetof(packet, cargo.numbers));
 }
 
 bool bt_flight_needs_wide_number(const bt_flight *flight) {
@@ -105,16 +125,20 @@ void bt_flight_sent(const baton_allocator *allocator, bt_flight *flight, size_t 
     packet *sent = bt_tape_add(allocator, &flight->packets, 1);
     BT_ASSERT(sent);
     bool idle = flight->in_flight_bytes < IDLE_BYTES;
-    *sent = (packet){.sent_us = now_us,
-                     .delivered = bt_pipe_mark(&flight->congestion.pipe, idle, now_us),
-                     .cargo = *cargo,
-                     .bytes = (uint16_t)bytes,
-                     .prompt = prompt,
-                     .backlogged = flight->congestion.backlogged};
+    /* Field by field: clearing the whole record first costs more than all the rest. */
+    sent->sent_us = now_us;
+    sent->delivered = bt_pipe_mark(&flight->congestion.pipe, idle, now_us);
+    sent->bytes = (uint16_t)bytes;
+    sent->fate = UNDECIDED;
+    sent->prompt = prompt;
+    sent->backlogged = flight->congestion.backlogged;
+    sent->missed = false;
+    sent->cargo.count = 0;
     bt_meter_add(&flight->meter, bytes, now_us);
     bt_pacer_spend(&flight->congestion.pacer, bytes);
     flight->in_flight_bytes += bytes;
     if (cargo->count) {
+        sent->cargo = *cargo;
         flight->carriers++;
         flight->probe_from_us = now_us;
         if (flight->probe_packets) flight->probe_packets--;
@@ -175,7 +199,10 @@ static void take_verdict(bt_flight *flight, uint64_t number, bool arrived,
     if (sent->fate == LOST && sent->missed) allow_for_reordering(flight, now_us - sent->sent_us);
     decide(flight, sent, ACKED);
     for (size_t i = 0; i < sent->cargo.count; i++) {
-        bt_outbox_acked(&flight->outboxes[sent->cargo.streams[i]], sent->cargo.numbers[i]);
+        unsigned stream = sent->cargo.streams[i];
+        bt_outbox_acked(&flight->outboxes[stream], sent->cargo.numbers[i]);
+        if (bt_outbox_queued_bytes(&flight->outboxes[stream]) == 0)
+            flight->filled &= ~(1U << stream);
     }
     if (report->bytes == 0) {
         report->then = sent->delivered;

@@ -3,6 +3,7 @@
 #ifndef BT_LINK_FLIGHT_H
 #define BT_LINK_FLIGHT_H
 
+#include "base/compiler.h"
 #include "link/congestion.h"
 #include "link/endpoint.h"
 #include "link/meter.h"
@@ -21,7 +22,6 @@ typedef struct bt_cargo {
 } bt_cargo;
 
 typedef struct bt_flight {
-    bt_outbox outboxes[BT_LINK_STREAMS];
     bt_round_trip round_trip;
     bt_congestion congestion;
 
@@ -39,11 +39,22 @@ typedef struct bt_flight {
 
     unsigned recent_packets, recent_losses;
     bt_meter meter;
+
+    unsigned filled; /* A bit for each outbox that holds anything. The others need no look. */
+    bt_outbox outboxes[BT_LINK_STREAMS];
 } bt_flight;
 
 void bt_flight_start(bt_flight *flight, uint64_t first_number);
 void bt_flight_free(const baton_allocator *allocator, bt_flight *flight);
 void bt_flight_trim(const baton_allocator *allocator, bt_flight *flight, size_t keep_bytes);
+
+/* False if memory ran out. */
+bool bt_flight_put(const baton_allocator *allocator, bt_flight *flight, unsigned stream,
+                   bt_span message);
+size_t bt_flight_queued_bytes(const bt_flight *flight);
+
+/* Prefetches the record that the next ack is likely to be about. */
+void bt_flight_prefetch(const bt_flight *flight);
 
 static inline uint64_t bt_flight_next_number(const bt_flight *flight) {
     return flight->packets.end;

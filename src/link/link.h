@@ -11,47 +11,53 @@
 #include "link/ratchet.h"
 #include "link/reassembly.h"
 
+/* What every packet touches comes first, as far as the flight's outboxes. */
 typedef struct bt_link {
     bt_link_id id; /* Its low half is the connection id that the peer sends to. */
     uint32_t peer_connection_id;
     bt_link_state state;
     bool dialled, opened;
     bool visible; /* The room above knows of it, and has not closed it or heard that it closed. */
-    bt_hook state_hook, ready_hook, end_hook;
-    bt_timer flush_timer, sweep_timer;
-    uint64_t state_since_us, heard_us;
-    uint64_t excused_us; /* Of the time since `heard_us`, what the timeout does not count. */
-
+    bool used;    /* A message has come or gone since the last trim. */
+    bool has_news, ping_wanted;
+    bt_hook ready_hook;
+    bt_timer flush_timer;
     struct bt_handshake *handshake; /* Until the peer is known to have the keys. */
-    bt_key peer_key;
-    bt_ratchet sending, receiving;
-    bt_path path;
-    uint64_t hello;   /* If it was accepted: a hash of its HELLO's address and connection id. */
-    bt_source source; /* Whose share it uses, until it is vouched for or ends. */
+    size_t waiting_notices;         /* Of its messages, in the port's queue. */
+    size_t max_incoming_bytes, max_queued_bytes;
 
-    bt_cipher pulse_sending, pulse_receiving;
-    uint64_t peer_beat, pulsed_us; /* Of the peer's latest pulse. */
-
-    bt_tape unsent; /* Unreliable messages, each after a varint length. */
-    bt_flight flight;
+    uint64_t heard_us;
+    uint64_t excused_us;    /* Of the time since `heard_us`, what the timeout does not count. */
     uint64_t prompted_us;   /* When a prompt packet last went out. */
     uint64_t busy_until_us; /* Until then, more messages are expected to go out soon. */
     uint64_t news_us;       /* When a flush last found new messages. */
-    bool has_news, ping_wanted;
 
+    bt_ratchet sending, receiving;
+    bt_path path;
+    bt_tape unsent; /* Unreliable messages, each after a varint length. */
     bt_arrivals arrivals;
+    bt_flight flight;
+
     bt_inbox inboxes[BT_LINK_STREAMS];
     bt_reassembly reassembly;
 
-    size_t waiting_notices; /* Of its messages, in the port's queue. */
-    size_t max_incoming_bytes, max_queued_bytes;
-    bool used; /* A message has come or gone since the last trim. */
-    uint64_t trim_due_us;
+    bt_key peer_key;
+    uint64_t hello;   /* If it was accepted: a hash of its HELLO's address and connection id. */
+    bt_source source; /* Whose share it uses, until it is vouched for or ends. */
+    bt_cipher pulse_sending, pulse_receiving;
+    uint64_t peer_beat, pulsed_us; /* Of the peer's latest pulse. */
 
+    bt_hook state_hook, end_hook;
+    bt_timer sweep_timer;
+    uint64_t state_since_us, trim_due_us;
+    uint64_t farewell_due_us; /* When the close, or its ack, next goes out. */
     uint8_t close_code;
     char close_reason[BT_MAX_CLOSE_REASON_BYTES + 1];
-    uint64_t farewell_due_us; /* When the close, or its ack, next goes out. */
 } bt_link;
+
+static inline void bt_link_prefetch(const bt_link *link) {
+    bt_prefetch(link, offsetof(bt_link, flight.outboxes));
+}
 
 static inline uint32_t bt_connection_id_of(bt_link_id id) {
     return (uint32_t)id;

@@ -15,7 +15,7 @@ void bt_packer_begin(bt_packer *packer, bt_port *port, bt_link *link) {
     packer->link = link;
     packer->started = packer->prompt = packer->failed = false;
     packer->length = 0;
-    packer->cargo = (bt_cargo){0};
+    packer->cargo.count = 0;
 }
 
 bool bt_packer_start(bt_packer *packer) {

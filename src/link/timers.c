@@ -35,7 +35,7 @@ bool bt_timers_reserve(const baton_allocator *allocator, bt_timers *timers) {
 
 void bt_timers_add(bt_timers *timers, bt_timer *timer, struct bt_link *link) {
     BT_ASSERT(timers->heap.count < timers->heap.capacity);
-    timer->link = link;
+    *timer = (bt_timer){.link = link, .due_us = UINT64_MAX};
     put(timers, timers->heap.count++, (bt_timer_slot){UINT64_MAX, timer});
 }
 
@@ -45,5 +45,7 @@ void bt_timers_remove(bt_timers *timers, const bt_timer *timer) {
 }
 
 void bt_timers_set(bt_timers *timers, bt_timer *timer, uint64_t due_us) {
+    if (due_us == timer->due_us) return;
+    timer->due_us = due_us;
     settle(timers, timer->place, (bt_timer_slot){due_us, timer});
 }

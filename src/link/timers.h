@@ -6,6 +6,7 @@
 
 typedef struct bt_timer {
     struct bt_link *link;
+    uint64_t due_us;
     size_t place; /* In the heap. */
 } bt_timer;
 

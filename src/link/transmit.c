@@ -49,8 +49,8 @@ static uint64_t chores_due_us(const bt_port *port, const bt_link *link) {
     uint64_t due_us = earlier(bt_arrivals_ack_due_us(&link->arrivals, busy),
                               link->prompted_us + keep_alive_interval_us(port));
     uint64_t wait_us = busy ? BUSY_SPARE_WAIT_US : SPARE_WAIT_US;
-    for (size_t i = 0; i < BT_LINK_STREAMS; i++) {
-        const bt_outbox *outbox = &link->flight.outboxes[i];
+    for (unsigned left = link->flight.filled; left; left &= left - 1) {
+        const bt_outbox *outbox = &link->flight.outboxes[bt_trailing_zeros(left)];
         if (outbox->spares) due_us = earlier(due_us, outbox->spares_from_us + wait_us);
     }
     return due_us;
@@ -59,8 +59,9 @@ static uint64_t chores_due_us(const bt_port *port, const bt_link *link) {
 static uint64_t packet_due_us(const bt_port *port, const bt_link *link) {
     if (bt_tape_count(&link->unsent) > 0) return 0;
     uint64_t due_us = chores_due_us(port, link);
-    for (size_t i = 0; i < BT_LINK_STREAMS; i++) {
-        due_us = earlier(due_us, segment_due_us(&link->flight, &link->flight.outboxes[i]));
+    for (unsigned left = link->flight.filled; left; left &= left - 1) {
+        due_us = earlier(
+            due_us, segment_due_us(&link->flight, &link->flight.outboxes[bt_trailing_zeros(left)]));
     }
     return due_us;
 }
@@ -143,14 +144,17 @@ static void pack_spares(bt_packer *packer, unsigned stream) {
 static void pack_everything(bt_packer *packer) {
     if (!pack_chores(packer)) return;
     pack_unreliable(packer);
-    for (unsigned stream = 0; stream < BT_LINK_STREAMS; stream++) pack_stream(packer, stream);
-    for (unsigned stream = 0; stream < BT_LINK_STREAMS; stream++) pack_spares(packer, stream);
+    unsigned filled = packer->link->flight.filled;
+    for (unsigned left = filled; left; left &= left - 1)
+        pack_stream(packer, bt_trailing_zeros(left));
+    for (unsigned left = filled; left; left &= left - 1)
+        pack_spares(packer, bt_trailing_zeros(left));
     bt_packer_seal(packer);
 }
 
 static bool is_backlogged(const bt_flight *flight) {
-    for (size_t i = 0; i < BT_LINK_STREAMS; i++) {
-        if (bt_outbox_has_work(&flight->outboxes[i])) return true;
+    for (unsigned left = flight->filled; left; left &= left - 1) {
+        if (bt_outbox_has_work(&flight->outboxes[bt_trailing_zeros(left)])) return true;
     }
     return false;
 }
