@@ -4,6 +4,7 @@
 #include "relayed.h"
 #include "session/state.h"
 #include "timers.h"
+#include "transfers.h"
 
 static spell *spell_for(swarm *self, const peer *leader) {
     const bt_line *line = &leader->session->proof.line;
@@ -109,6 +110,7 @@ static void check_reply(const swarm *run, const peer *self, const baton_event *e
 bool promises_on_event(peer *self, const baton_event *event) {
     swarm *run = self->party->context;
     uint64_t *newest_run = &run->runs[self - run->all->peers];
+    transfers_on_event(run, self, event);
     if (event->kind == BATON_EVENT_ADRIFT) run->drifted = true;
     if (event->kind == BATON_EVENT_TIMER) timers_on_fired(self, event->text);
     if (event->kind == BATON_EVENT_REPLY) check_reply(run, self, event);

@@ -6,6 +6,7 @@
 #include "relayed.h"
 #include "session/lobbies.h"
 #include "timers.h"
+#include "transfers.h"
 
 #include <stdlib.h>
 
@@ -83,6 +84,7 @@ static void work(swarm *self) {
     if (phase == BATON_PHASE_PLAYING || phase == BATON_PHASE_HOLDING) {
         (one_in(self, 6) ? haggle : buy)(game, buyer->session);
     }
+    if (buyer && self->ships && one_in(self, 8)) transfers_offer(self, buyer);
     const peer *leader = one_in(self, 15) ? pick_running(self, true) : NULL;
     if (!leader) return;
     uint64_t choice = between(self, 0, 6);
@@ -111,7 +113,10 @@ static void converge(swarm *self) {
     for (unsigned calm = 0; calm < 2;) {
         assert_true(now_ms(all) < self->healed_ms + CONVERGE_MS);
         step(self, 300);
-        calm = promises_have_converged(self) && promises_views_agree(self) ? calm + 1 : 0;
+        calm = promises_have_converged(self) && transfers_have_ended(self) &&
+                       promises_views_agree(self)
+                   ? calm + 1
+                   : 0;
     }
     promises_note_deaths(self);
     promises_check_outcomes(self);
@@ -135,6 +140,7 @@ void swarm_run(uint64_t seed, swarm_tally *tally) {
     assert_non_null(self);
     baton_random_seed(&self->random, ~seed);
     party *all = self->all = party_empty((network){.seed = seed});
+    self->ships = seed % 4 == 3;
     all->context = self;
     all->after_frame = promises_after_frame;
     choose_network(self, true);

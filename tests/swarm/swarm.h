@@ -21,6 +21,11 @@ typedef struct spell {
     unsigned processes[1 + BATON_MAX_HEIRS];
 } spell;
 
+typedef struct open_transfers {
+    unsigned process;
+    size_t count;
+} open_transfers;
+
 typedef struct swarm {
     party *all;
     baton_random random;
@@ -35,6 +40,8 @@ typedef struct swarm {
     uint64_t idle_ms[PARTY_MAX]; /* When each was last seen not to be playing. */
     bool allowed[PARTY_MAX];     /* The game has at some time chosen it as an heir. */
     uint64_t timer_count;
+    bool ships; /* This seed has transfers. */
+    open_transfers transfers[PARTY_MAX];
     bool drifted; /* Some side has gone adrift. */
     bool apart;   /* Two lineages have had hosts at once. */
     bool wiped;   /* Some side has lost its host and every heir. */
