@@ -28,6 +28,7 @@ endfunction()
 
 add_fuzz_target(datagrams link_test_support)
 add_fuzz_target(packets link_test_support)
+add_fuzz_target(routes link_test_support)
 add_fuzz_target(transfers link_test_support)
 add_fuzz_target(host session_test_support)
 add_fuzz_target(member session_test_support)

@@ -1,6 +1,7 @@
 /* Session messages from a guest, to the host and to its heir. Both must play on as they were.
  *
  * A step is one message. Its control is made of the flags below. */
+#include "base/address.h"
 #include "fuzz/target.h"
 #include "replicate/owner_writes.h"
 #include "session/puppet.h"
@@ -59,6 +60,11 @@ static void compose(puppet *guest, bt_message_kind kind) {
     case BT_MESSAGE_ASK: bt_write_ask(message, &ask); break;
     case BT_MESSAGE_VOTE: bt_write_vote(message, &(bt_vote){.binding = true, .round = 2}); break;
     case BT_MESSAGE_MEET: bt_write_meeting(message, &meeting); break;
+    case BT_MESSAGE_ADDRESSES:
+        bt_write_varint(message, 1);
+        bt_write_address(message, &line->voters[1].address);
+        break;
+    case BT_MESSAGE_DEMAND: bt_write_bytes(message, bt_line_host(line), BT_KEY_BYTES); break;
     default: break;
     }
     if (kind == BT_MESSAGE_PROOF || kind == BT_MESSAGE_MEET)
@@ -75,7 +81,7 @@ void fuzz_prepare(bt_writer *sample) {
     static const bt_message_kind kinds[] = {
         BT_MESSAGE_ACK,  BT_MESSAGE_REQUEST, BT_MESSAGE_OWNER_WRITES, BT_MESSAGE_OWNER_WRITES_PART,
         BT_MESSAGE_WHO,  BT_MESSAGE_PROOF,   BT_MESSAGE_ASK,          BT_MESSAGE_VOTE,
-        BT_MESSAGE_MEET, BT_MESSAGE_JOIN};
+        BT_MESSAGE_MEET, BT_MESSAGE_JOIN,    BT_MESSAGE_ADDRESSES,    BT_MESSAGE_DEMAND};
     puppet *guest = join_as_guest();
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         write_message(sample, 0, guest, kinds[i]);

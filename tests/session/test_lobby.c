@@ -1,6 +1,7 @@
 /* Hosting with a code, joining by it, and what the relay's answers look like to a game. */
-#include "link/identity.h"
 #include "lobbies.h"
+#include "session/allegiance.h"
+#include "session/state.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -138,16 +139,51 @@ TEST(a_join_that_fails_says_why) {
     party_destroy(all);
 }
 
+/* A relay that lies is played by pinning another key behind the tether's back. */
+TEST(a_full_invite_tells_nothing_to_a_host_that_cannot_prove_itself) {
+    party *all = lobby_of(1, rough(1), BATON_NAT_NONE);
+    const peer *impostor = host_of(all);
+    peer *guest = party_add(all);
+    join_lobby(guest, code_of(impostor).is);
+    guest->session->venue.invite.pinned = true;
+    guest->session->venue.invite.session_key = (bt_key){{1}};
+    run_until(all, impostor->session->callers.all.count, 3000);
+    run_for_ms(all, 1000);
+    const bt_caller *caller = impostor->session->callers.all.items;
+    bt_send_proof(impostor->session, caller->link);
+    run_for_ms(all, 3000);
+    assert_true(caller->process && !caller->joined_us);
+    assert_refused(guest, "the invite's session");
+    party_destroy(all);
+}
+
+TEST(a_burst_over_the_cap_arrives_without_anyone_being_expelled) {
+    party *all = party_empty(rough(1));
+    all->relay_config.cap_bytes_per_s = 20000;
+    lobby_fill(all, 2, BATON_NAT_RANDOM);
+    static uint8_t noise[40000];
+    for (size_t i = 0; i < sizeof noise; i++)
+        noise[i] = (uint8_t)baton_random_next(&all->market.random);
+    for (int i = 0; i < 4; i++) {
+        assert_ok(baton_message(host_of(all)->session, 0, "noise", noise, sizeof noise));
+    }
+    uint64_t began_ms = now_ms(all);
+    run_until(all, all->peers[1].events[BATON_EVENT_MESSAGE] == 4, 30000);
+    assert_true(now_ms(all) - began_ms > 4 * sizeof noise / 20);
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(state_of(&all->peers[i]), BATON_LOBBY_OPEN);
+        assert_story(&all->peers[i], "");
+    }
+    party_destroy(all);
+}
+
 TEST(a_joiner_waits_in_words_while_a_reserved_server_wakes) {
     party *all = party_empty(rough(1));
     start_relay(all);
     peer *server = party_add_behind(all, BATON_NAT_ORDINARY);
     server->config.kind = BATON_MEMBER_SERVER;
-    bt_identity identity;
     char key[BATON_KEY_TEXT_BYTES];
-    assert_ok(bt_identity_from_seed(&identity, server->secret));
-    for (size_t i = 0; i < BT_KEY_BYTES; i++)
-        (void)snprintf(key + 2 * i, 3, "%02x", identity.key.bytes[i]);
+    assert_ok(baton_public_key(server->secret, key));
     assert_ok(baton_relay_reserve(all->relay, "QK7RM", key));
 
     peer *guest = party_add_behind(all, BATON_NAT_ORDINARY);
@@ -270,6 +306,8 @@ int main(void) {
         cmocka_unit_test(a_host_that_leaves_passes_the_code_on_and_can_come_back_by_it),
         cmocka_unit_test(a_region_letter_finds_its_relay_in_a_list),
         cmocka_unit_test(a_join_that_fails_says_why),
+        cmocka_unit_test(a_full_invite_tells_nothing_to_a_host_that_cannot_prove_itself),
+        cmocka_unit_test(a_burst_over_the_cap_arrives_without_anyone_being_expelled),
         cmocka_unit_test(a_joiner_waits_in_words_while_a_reserved_server_wakes),
         cmocka_unit_test(a_host_plays_on_without_a_lobby_and_can_ask_again),
         cmocka_unit_test(a_host_keeps_asking_for_a_lobby_and_says_so_once),
