@@ -141,7 +141,7 @@ typedef struct baton_field_config {
      * for a number whose range leaves out zero, the end of the range nearest to it. Every machine
      * reads a default rounded, the host included. */
     const baton_value *default_value;
-    /* Like `position`, each of these four marks one field of a type at most, when nonzero. */
+    /* Like `position`, each of these marks one field of a type at most, when nonzero. */
     uint32_t rotation; /* This angle or quat is how the entity, and what it carries, is turned. */
     /* This string names the entity's group (audience.h). It is written by the host, and is for
      * everyone or, with no default, for the group. */
@@ -152,6 +152,8 @@ typedef struct baton_field_config {
     /* Its position and rotation are relative to the parent's. Without `parent`, it is set down
      * where it is when the parent is despawned. */
     uint32_t attachment;
+    uint32_t teleport; /* This int changes when the entity jumps, so that no path is drawn. */
+    uint32_t reserved;
 } baton_field_config;
 
 /* Errors: ARGUMENT, MEMORY. */

@@ -8,6 +8,7 @@
 #include "lua/error_log.h"
 #include "lua/guard.h"
 #include "lua/heap.h"
+#include "lua/levels.h"
 #include "lua/lobby.h"
 #include "lua/script.h"
 #include "lua/stage.h"
@@ -26,6 +27,7 @@ struct bt_script {
 
     bool loaded; /* The top level has returned, and declarations are closed. */
     baton_schema *schema;
+    bt_draft draft;
     baton_session_config settings;
     /* What `settings` points to. */
     baton_allocator allocator;
@@ -47,6 +49,7 @@ struct bt_script {
     int anchors;          /* The strings and shapes that C points to. */
     int types;            /* A type's name to its id, and back. */
     int shapes;           /* A type's id to a table of its fields' shapes, by name. */
+    int levels;           /* A level's name to its table and its place, until they are read. */
     int event_handlers;   /* An event's name to an array of functions. */
     int request_handlers; /* A request's name to a function. */
     int unsent;           /* Callbacks of requests that could not be sent, each with its reason. */

@@ -63,6 +63,11 @@
 ---@field max? number
 ---@field precision? number The step on the wire; exact without it.
 ---@field position? boolean This vector is where the entity is, for interest.
+---@field rotation? boolean This angle or quat is how it, and what it carries, is turned.
+---@field group? boolean This string names its group.
+---@field parent? boolean This entity is its parent, with which it is sent and despawned.
+---@field attachment? boolean This entity is its parent, to which its place is relative.
+---@field teleport? boolean This int changes when the entity jumps, so that no path is drawn.
 ---@field bits? integer Of an angle, or of each part of a quat.
 ---@field values? string[] An enum's names.
 ---@field of? net.Field|net.Fields The element of a list or map.
@@ -73,8 +78,17 @@
 ---@class net.TypeOptions
 ---@field lifetime? net.Lifetime
 ---@field alwaysRelevant? boolean
+---@field audience? "everyone"|"group" Whether only the members of its group are sent it.
+---@field range? number Metres, in place of the session's `interest`.
+---@field priority? number Its weight when a player's budget is short; 1.
+---@field sendRate? integer The most updates of one entity in a second.
 ---@field onLeave? "despawn"|"keep"|"free" What becomes of it once its owner has left.
 ---@field mode? "authority"
+
+---@class net.Authored
+---@field [1] string The type.
+---@field [2]? table<string, any> The values, where another entity of the level is its key.
+---@field avatar? integer Players are given the free avatar with the lowest number.
 
 ---@class net.Rules
 ---@field tickRate? integer
@@ -237,6 +251,77 @@ function net.despawn(entity) end
 ---@param entity net.Entity
 ---@param player net.Player?
 function net.setOwner(entity, player) end
+
+---Host only. A player always gets what it owns, and what is always relevant.
+---@param entity net.Entity
+---@param player net.Player
+---@param shown boolean? True pins it, false withholds it, and nil leaves it to the rules.
+function net.setRelevant(entity, player, shown) end
+
+---What net.setRelevant last set; nil on any machine but the host.
+---@param entity net.Entity
+---@param player net.Player
+---@return boolean?
+function net.pinOf(entity, player) end
+
+---Host only. Puts a player in a group, or takes them out.
+---@param group string
+---@param player net.Player
+---@param member boolean
+function net.setMember(group, player, member) end
+
+---A client knows only its own player's groups.
+---@param group string
+---@param player net.Player
+---@return boolean
+function net.isMember(group, player) end
+
+---@param player net.Player
+---@return string[] groups In order.
+function net.groups(player) end
+
+---Host only. Changes the parent, and leaves the entity where it is in the world.
+---@param entity net.Entity
+---@param parent net.Entity?
+function net.attach(entity, parent) end
+
+---@param entity net.Entity
+---@return net.Entity[] children Those that this machine knows, by id.
+function net.children(entity) end
+
+---Its place in the world, through all that it is attached to; nil if part of that is out of view.
+---@param entity net.Entity
+---@return { x: number, y: number, z: number }? position
+---@return { x: number, y: number, z: number, w: number }? rotation
+function net.worldPose(entity) end
+
+---Declares the entities that every machine has in a scene, by key.
+---@param scene string
+---@param entities table<string, net.Authored>
+function net.level(scene, entities) end
+
+---@param key string
+---@param level? string By default the present scene.
+---@return net.Entity? entity Nil while it is gone or out of view.
+function net.authored(key, level) end
+
+---@param entity net.Entity
+---@return string? key Nil unless it is authored.
+---@return string? level
+function net.keyOf(entity) end
+
+---A float, angle, vector or quat field of entities of one type, as x, y, z, x, y, z and so on.
+---@param entities net.Entity[]
+---@param field string
+---@param numbers? number[] An array to use again.
+---@return number[] numbers
+function net.getMany(entities, field, numbers) end
+
+---Writes what net.getMany reads. If it raises, the earlier entities have been written.
+---@param entities net.Entity[]
+---@param field string
+---@param numbers number[]
+function net.setMany(entities, field, numbers) end
 
 ---The entities that this machine knows, oldest first.
 ---@param type string
@@ -497,5 +582,3 @@ function net.step(type, step) end
 ---@deprecated
 function net.startMatch() end
 
----@deprecated
-function net.setRelevant(entity, player, shown) end

@@ -8,6 +8,8 @@
 void bt_lua_open_configure(lua_State *lua);
 void bt_lua_open_declarations(lua_State *lua);
 void bt_lua_open_world(lua_State *lua);
+void bt_lua_open_audience(lua_State *lua);
+void bt_lua_open_many(lua_State *lua);
 void bt_lua_open_session(lua_State *lua);
 void bt_lua_open_flow(lua_State *lua);
 void bt_lua_open_succession(lua_State *lua);

@@ -44,6 +44,9 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_configure(lua);
     bt_lua_open_declarations(lua);
     bt_lua_open_world(lua);
+    bt_lua_open_audience(lua);
+    bt_lua_open_levels(lua);
+    bt_lua_open_many(lua);
     bt_lua_open_session(lua);
     bt_lua_open_lobby(lua);
     bt_lua_open_flow(lua);
@@ -80,6 +83,7 @@ static int load_game(lua_State *lua) {
         return 0;
     }
     bt_lua_build_shapes(lua);
+    bt_lua_build_levels(lua);
     bt_lua_settle_rules(lua, &config->session);
     script->settings.schema = script->schema;
     script->loaded = true;

@@ -7,6 +7,7 @@
 #include "lua/copy.h"
 #include "lua/guard.h"
 #include "lua/handle.h"
+#include "lua/machine.h"
 #include "lua/order.h"
 #include "lua/raise.h"
 #include "lua/view.h"
@@ -80,7 +81,9 @@ baton_value bt_lua_to_value(lua_State *lua, int index, const bt_shape *shape) {
     case BATON_KIND_STRING:
     case BATON_KIND_BYTES: to_bytes(lua, index, shape, &value); break;
     case BATON_KIND_ENTITY:
-        value.as.id = lua_isnil(lua, index) ? 0 : bt_lua_to_entity(lua, index, label);
+        if (lua_isnil(lua, index)) break;
+        value.as.id = bt_script_of(lua)->draft.world ? bt_lua_to_drafted(lua, index, label)
+                                                     : bt_lua_to_entity(lua, index, label);
         break;
     case BATON_KIND_PLAYER:
         value.as.id = lua_isnil(lua, index) ? 0 : bt_lua_to_player(lua, index, label);

@@ -55,6 +55,7 @@ static baton_result check_options_fit(const baton_field_config *config) {
         {"group", config->group != 0, BT_KIND(STRING)},
         {"parent", config->parent != 0, BT_KIND(ENTITY)},
         {"attachment", config->attachment != 0, BT_KIND(ENTITY)},
+        {"teleport", config->teleport != 0, BT_KIND(INT)},
         {"max_bytes", config->max_bytes != 0, SIZED},
         {"capacity", config->capacity != 0, CONTAINERS},
         {"of", config->of != BATON_KIND_NONE, CONTAINERS},
@@ -81,6 +82,7 @@ static baton_result check_choices(const baton_field_config *config) {
     if (!baton_writer_name(config->writer)) {
         return REFUSE("has writer %d. Use a BATON_WRITER value.", (int)config->writer);
     }
+    if (config->reserved) return REFUSE("sets `reserved`. Leave it zero.");
     if (config->kind == BATON_KIND_MAP && !is_among(config->key, KEYS)) {
         return REFUSE("needs a kind of key: int, string, entity or player.");
     }
@@ -151,6 +153,7 @@ static void fill_in(baton_field_config *config) {
         config->capacity = config->max_bytes;
     config->position = config->position != 0;
     config->rotation = config->rotation != 0;
+    config->teleport = config->teleport != 0;
     config->group = config->group != 0;
     config->parent = config->parent != 0;
     config->attachment = config->attachment != 0;

@@ -63,6 +63,7 @@ static void add_to_masks(bt_type *type, const bt_field *field, const bt_declarat
     if (field->shape.lane_count) type->motion |= bit;
     if (config->position) type->position = field;
     if (config->rotation) type->rotation = field;
+    if (config->teleport) type->teleport = field;
     if (config->group) type->group = field;
     if (config->parent || config->attachment) type->parent = field;
     type->dependent |= config->parent != 0;

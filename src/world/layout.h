@@ -40,11 +40,11 @@ typedef struct bt_type {
     uint64_t all_fields;
     uint64_t for_everyone, for_owner, for_group; /* Disjoint; the rest are for the host alone. */
     uint64_t owner_written;
-    uint64_t preset;                           /* The lists and maps that have default elements. */
-    uint64_t motion;                           /* The fields that have lanes. */
-    const bt_field *position;                  /* NULL for none. It need not be motion. */
-    const bt_field *rotation, *group, *parent; /* Likewise. */
-    bool dependent;                            /* It is despawned with its parent. */
+    uint64_t preset;          /* The lists and maps that have default elements. */
+    uint64_t motion;          /* The fields that have lanes. */
+    const bt_field *position; /* NULL for none. It need not be motion. */
+    const bt_field *rotation, *group, *parent, *teleport; /* Likewise. */
+    bool dependent;                                       /* It is despawned with its parent. */
     bool attached;         /* Its position and rotation are relative to its parent's. */
     bool group_only;       /* Its entities are for the members of their group. */
     double range;          /* 0 for the session's radius. */
@@ -61,9 +61,10 @@ typedef struct bt_type {
 
 /* See own_fields.h. */
 typedef enum bt_own_field {
-    BT_OWN_PINS,    /* Of a player, by entity: whether it is shown. */
-    BT_OWN_GROUPS,  /* Of a player: the keys are its groups. */
-    BT_OWN_COHORTS, /* Of the shared record, by cohort: its era. See levels.h. */
+    BT_OWN_PINS,       /* Of a player, by entity: whether it is shown. */
+    BT_OWN_GROUPS,     /* Of a player: the keys are its groups. */
+    BT_OWN_VIEWPOINTS, /* Of a player: bytes, which the replicating room reads and writes. */
+    BT_OWN_COHORTS,    /* Of the shared record, by cohort: its era. See levels.h. */
     BT_OWN_FIELDS
 } bt_own_field;
 

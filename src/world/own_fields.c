@@ -1,4 +1,4 @@
-/* Each is a map. The tilde sorts after any name of the game's. */
+/* Each is a map, or without a key bytes. The tilde sorts after any name of the game's. */
 #include "world/own_fields.h"
 
 #include "base/error.h"
@@ -24,6 +24,10 @@ static const struct {
                         .key = BATON_KIND_STRING,
                         .of = BATON_KIND_BOOL,
                         .capacity = BATON_MAX_GROUPS}},
+    [BT_OWN_VIEWPOINTS] = {BATON_TYPE_PLAYER,
+                           {.name = "~viewpoints",
+                            .audience = BATON_AUDIENCE_HOST,
+                            .lifetime = BATON_LIFETIME_SCENE}},
     [BT_OWN_COHORTS] = {BATON_TYPE_SHARED,
                         {.name = "~cohorts",
                          .lifetime = BATON_LIFETIME_PERMANENT,
@@ -35,7 +39,7 @@ static const struct {
 baton_result bt_declare_own_fields(baton_schema *schema) {
     for (size_t i = 0; i < BT_OWN_FIELDS; i++) {
         baton_field_config config = own_fields[i].config;
-        config.kind = BATON_KIND_MAP;
+        config.kind = config.key ? BATON_KIND_MAP : BATON_KIND_BYTES;
         config.max_bytes = BATON_MAX_CEILING_BYTES;
         BT_TRY(bt_schema_append_field(schema, own_fields[i].type, &config));
     }

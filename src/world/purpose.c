@@ -12,6 +12,7 @@
 static const char *purpose_of(const baton_field_config *config) {
     if (config->position) return "position";
     if (config->rotation) return "rotation";
+    if (config->teleport) return "teleport";
     if (config->group) return "group";
     return config->parent || config->attachment ? "parent" : NULL;
 }

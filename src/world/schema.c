@@ -272,8 +272,9 @@ static baton_result check_member(const bt_declaration *container,
     if (config->audience || config->writer || config->lifetime || config->position) {
         return REFUSE("sets an audience, writer, lifetime or position. Those are the field's.");
     }
-    if (config->rotation || config->group || config->parent || config->attachment) {
-        return REFUSE("is marked as a rotation, group or parent. Only a field can be.");
+    if (config->rotation || config->group || config->parent || config->attachment ||
+        config->teleport) {
+        return REFUSE("is marked as a rotation, group, parent or teleport. Only a field can be.");
     }
     if (container->preset.length) return REFUSE("comes after the default elements. Add it first.");
     for (uint32_t i = 0; i < container->member_count; i++) {

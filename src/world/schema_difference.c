@@ -18,11 +18,11 @@ enum {
 };
 
 static const char *const property_names[BT_FORM_PROPERTIES] = {
-    "kind",      "audience",  "writer",    "lifetime",  "on_leave", "always_relevant",
-    "position",  "key",       "int_min",   "int_max",   "min",      "max",
-    "precision", "bits",      "ceiling",   "capacity",  "default",  "default",
-    "default y", "default z", "default w", "range",     "priority", "send_rate_hz",
-    "rotation",  "group",     "parent",    "attachment"};
+    "kind",      "audience",  "writer",    "lifetime",   "on_leave", "always_relevant",
+    "position",  "key",       "int_min",   "int_max",    "min",      "max",
+    "precision", "bits",      "ceiling",   "capacity",   "default",  "default",
+    "default y", "default z", "default w", "range",      "priority", "send_rate_hz",
+    "rotation",  "group",     "parent",    "attachment", "teleport"};
 
 /* The names of the type, field and member that the reading is within. */
 typedef struct path {

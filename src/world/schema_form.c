@@ -66,6 +66,7 @@ static bt_form_entry entry_of(bt_form_level level, const baton_field_config *con
     properties[BT_FORM_GROUP].bits = config->group;
     properties[BT_FORM_PARENT].bits = config->parent;
     properties[BT_FORM_ATTACHMENT].bits = config->attachment;
+    properties[BT_FORM_TELEPORT].bits = config->teleport;
     properties[BT_FORM_KEY].bits = config->key;
     if (config->int_min != 0 || config->int_max != 0) {
         properties[BT_FORM_INT_MIN].integer = config->int_min;

@@ -47,6 +47,7 @@ typedef enum bt_form_property {
     BT_FORM_GROUP,
     BT_FORM_PARENT,
     BT_FORM_ATTACHMENT,
+    BT_FORM_TELEPORT,
     BT_FORM_PROPERTIES
 } bt_form_property;
 

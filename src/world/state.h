@@ -40,6 +40,7 @@ struct baton_world {
     bt_notices notices;
 
     bt_role role;
+    bool read_only; /* While a hook of the game's runs in the middle of a send. */
     baton_player me;
     bool (*may_own)(void *context, baton_player player); /* NULL lets any player own. */
     void *may_own_context;

@@ -82,7 +82,6 @@ return {
     raises(lacking, function() net.input { jump = "bool" } end)
     raises(lacking, function() net.step("T", print) end)
     raises(lacking, function() net.startMatch() end)
-    raises(lacking, function() net.setRelevant() end)
     raises(lacking, function() net.on("input", print) end)
     raises(lacking, function() net.type("P", {}, { mode = "predicted" }) end)
     raises(lacking, function() net.type("R", {}, { mode = "rollback" }) end)
