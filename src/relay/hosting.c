@@ -9,6 +9,7 @@
 #include "relay/hosting.h"
 
 #include "base/log.h"
+#include "base/numbers.h"
 #include "relay/joining.h"
 #include "relay/state.h"
 #include "relay/words.h"
@@ -145,6 +146,11 @@ static void found(baton_relay *relay, bt_visitor *visitor, const bt_control_requ
     opening chosen = choose_code(relay, visitor, &request->title);
     if (!may_open(relay, visitor, &chosen, request->game_key)) return;
     bt_witness witness = {0};
+    if (!BT_RESERVE(&relay->allocator, witness.proof.deeds,
+                    BT_MIN(relay->offered.deeds.count, BT_WITNESS_DEEDS))) {
+        bt_visitor_refuse_for_memory(relay, visitor);
+        return;
+    }
     bt_hearing hearing = hearing_of(relay, NULL, visitor);
     if (!bt_witness_claim(&witness, &hearing)) {
         bt_witness_free(&relay->allocator, &witness);
