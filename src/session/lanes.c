@@ -1,5 +1,6 @@
-/* Most messages pass straight through. The game's own streams also wait here until the member has
- * its welcome, which they could otherwise overtake. */
+/* Most messages pass straight through. The link is given only a window of each lane, and none of
+ * the game's streams 1 to 3 until the member has its welcome, which they could otherwise overtake.
+ */
 #include "session/lanes.h"
 
 #include "session/courier.h"
@@ -39,8 +40,9 @@ static bool has_room(const baton_session *session, const bt_member *member, bt_c
 }
 
 static bool is_open(const baton_session *session, const bt_member *member, size_t lane) {
-    if (lane != BT_MAIL_LANE) return lane < BT_CHANNEL_FIRST_STREAM || member->following;
-    return has_room(session, member, BT_CHANNEL_VIEW);
+    if (lane < BT_CHANNEL_FIRST_STREAM) return true;
+    if (lane == BT_MAIL_LANE) return has_room(session, member, BT_CHANNEL_VIEW);
+    return member->following && has_room(session, member, (bt_channel)lane);
 }
 
 static baton_result send_whole(baton_session *session, bt_member *member, size_t lane,
