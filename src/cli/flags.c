@@ -30,6 +30,7 @@ static const bt_flag *find_flag(const bt_usage *usage, const char *word) {
     bt_nearest nearest = {.word = name};
     const bt_flag *flag = find_in(usage->flags, &nearest);
     if (!flag) flag = find_in(usage->more_flags, &nearest);
+    if (!flag) flag = find_in(usage->last_flags, &nearest);
     if (flag && flag->help) return flag;
     if (flag) {
         bt_wrong_call(usage->name, "%s is not in this version.", name);

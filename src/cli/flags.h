@@ -36,9 +36,9 @@ typedef struct bt_usage {
     const char *summary; /* A paragraph, wrapped to fit. */
     const char *example; /* One or more lines. */
     const bt_flag *flags;
-    const bt_flag *more_flags; /* A second table, or NULL. */
-    const char *operand;       /* What its one word is, if not DIR; "" if it takes none. */
-    bool takes_words;          /* Whether `-- WORD...` is allowed. */
+    const bt_flag *more_flags, *last_flags; /* Further tables, or NULL. */
+    const char *operand; /* What its one word is, if not DIR; "" if it takes none. */
+    bool takes_words;    /* Whether `-- WORD...` is allowed. */
 } bt_usage;
 
 typedef struct bt_call {

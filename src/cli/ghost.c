@@ -18,7 +18,8 @@ static size_t slot_of(baton_type type, uint32_t index) {
 }
 
 const char *bt_ghost_start(bt_ghost *ghost, size_t number, const bt_network *network,
-                           const baton_schema *schema) {
+                           const baton_session_config *host) {
+    const baton_schema *schema = host->schema;
     snprintf(ghost->name, sizeof ghost->name, "ghost %zu", number);
     ghost->schema = schema;
     uint32_t types = baton_schema_type_count(schema);
@@ -33,6 +34,7 @@ const char *bt_ghost_start(bt_ghost *ghost, size_t number, const bt_network *net
                                    .schema = schema,
                                    .transport = ghost->transport,
                                    .name = ghost->name,
+                                   .password = host->password,
                                    .kind = BATON_MEMBER_GUEST};
     return baton_join(&config, address, &ghost->session) == BATON_OK ? NULL : baton_error_text();
 }

@@ -21,9 +21,10 @@ typedef struct bt_ghost {
     char trouble[BATON_MAX_REASON_BYTES + 1]; /* Why it was refused or cut short. */
 } bt_ghost;
 
-/* Starts to join this process's host. Returns NULL, or why not. `schema` must outlive it. */
+/* Starts to join this process's host. Returns NULL, or why not. The host's schema must outlive it.
+ */
 const char *bt_ghost_start(bt_ghost *ghost, size_t number, const bt_network *network,
-                           const baton_schema *schema);
+                           const baton_session_config *host);
 void bt_ghost_frame(bt_ghost *ghost);
 /* Keep the frames going until its session is NULL. */
 void bt_ghost_leave(bt_ghost *ghost);

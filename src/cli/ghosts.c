@@ -56,7 +56,7 @@ bt_ghosts *bt_ghosts_create(size_t count, const bt_network *network,
     }
     ghosts->count = count;
     for (size_t i = 0; i < count; i++) {
-        const char *failure = bt_ghost_start(&ghosts->each[i], i + 1, network, host->schema);
+        const char *failure = bt_ghost_start(&ghosts->each[i], i + 1, network, host);
         if (!failure) continue;
         bt_fail("cannot start ghost %zu of %zu: %s", i + 1, count, failure);
         bt_ghosts_destroy(ghosts);

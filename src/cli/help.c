@@ -56,6 +56,7 @@ void bt_print_help(const bt_usage *usage) {
     puts("\noptions:");
     print_table(usage->flags);
     print_table(usage->more_flags);
+    print_table(usage->last_flags);
     print_option("--help", NULL, "Prints this page.");
     if (usage->takes_words) print_option("--", "WORD...", "The rest becomes net.args.");
     puts("\nexample:");

@@ -22,6 +22,8 @@ static const command commands[] = {
     {"serve", bt_command_serve, "Runs a game as a dedicated server, or as a server's standby."},
     {"sim", bt_command_sim, "Hunts for a game's network bugs on simulated machines."},
     {"check", bt_command_check, "Prints a game's schema, and warns of what is near a limit."},
+    {"admin", bt_command_admin, "Lists, kicks and bans a server's players, or stops it."},
+    {"token", bt_command_token, "Prints a player's key, and makes issuers' keys and claims."},
     {"relay", bt_command_relay, "Runs a relay, through which players join by a code."},
     {"relay-bench", bt_command_relay_bench, "Loads a relay, and prints the key that it presents."},
     {0},

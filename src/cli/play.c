@@ -9,6 +9,7 @@
 #include "cli/ghosts.h"
 #include "cli/key_file.h"
 #include "cli/network.h"
+#include "cli/operator.h"
 #include "cli/signals.h"
 #include "cli/standby.h"
 
@@ -27,6 +28,7 @@ typedef struct play {
     bt_script *script;
     bt_ghosts *ghosts; /* Or NULL. */
     bt_standby standby;
+    bt_operator admin;
     uint8_t server_secret[BATON_KEY_BYTES];
     uint64_t stop_at_us;
     bool stopping;
@@ -38,11 +40,17 @@ static const char *open_offline(void *context, baton_transport **transport) {
 }
 
 static const char *open_host(void *context, int port, baton_transport **transport) {
-    return bt_network_host(&((play *)context)->network, port, transport);
+    play *self = context;
+    const char *failure = bt_network_host(&self->network, port, transport);
+    if (!failure) bt_operator_listen(&self->admin, *transport);
+    return failure;
 }
 
 static const char *open_join(void *context, const char *address, baton_transport **transport) {
-    return bt_network_join(&((play *)context)->network, address, transport);
+    play *self = context;
+    const char *failure = bt_network_join(&self->network, address, transport);
+    if (!failure) bt_operator_listen(&self->admin, *transport);
+    return failure;
 }
 
 static void observe(void *context, baton_session *session, const baton_event *event) {
@@ -58,6 +66,7 @@ static void observe(void *context, baton_session *session, const baton_event *ev
         baton_is_host(session)) {
         bt_note(BATON_LOG_INFO, "others can --join %s", baton_lobby_invite(session));
     }
+    bt_operator_observe(&self->admin, session, event);
     bt_standby_observe(&self->standby, event);
 }
 
@@ -107,8 +116,11 @@ static bool load_script(play *self) {
     config.session.lobby = &options->lobby.config;
     baton_transport_random(self->clock, &config.entropy, sizeof config.entropy);
     if (!load_keys(self, &config.session)) return false;
-    self->script = bt_script_load(&config);
-    if (!self->script) bt_fail("there is not enough memory to load the script.");
+    bt_door_lists lists = {0};
+    bool listed = bt_door_lists_load(&lists, &options->door, &config.session);
+    if (listed) self->script = bt_script_load(&config);
+    bt_door_lists_free(&lists);
+    if (listed && !self->script) bt_fail("there is not enough memory to load the script.");
     return self->script != NULL;
 }
 
@@ -124,7 +136,12 @@ static bool start(play *self) {
                 baton_impairment_format(&options->impairment, text, sizeof text));
     }
     if (!bt_data_folder_open(&self->data, options->data) || !load_script(self)) return false;
+    if (is_server(options) &&
+        !bt_operator_open(&self->admin, self->data.path.text, options->bans)) {
+        return false;
+    }
     bt_script_start(self->script, options->opening, options->address);
+    bt_operator_frame(&self->admin, bt_script_session(self->script), 0);
     if (options->ghosts && is_running(self)) {
         self->ghosts =
             bt_ghosts_create(options->ghosts, &self->network, bt_script_settings(self->script));
@@ -138,7 +155,8 @@ static bool start(play *self) {
 
 /* The ghosts go first, so that a successor inherits none of them. */
 static void stop_if_due(play *self, uint64_t now_us) {
-    if (!self->stopping && (bt_stop_requested() || now_us >= self->stop_at_us)) {
+    if (!self->stopping &&
+        (bt_stop_requested() || self->admin.stop_ordered || now_us >= self->stop_at_us)) {
         bt_note(BATON_LOG_INFO, "leaving%s",
                 bt_stop_requested() ? "; a second signal ends this process at once" : "");
         self->stopping = true;
@@ -157,6 +175,7 @@ static void run_frames(play *self) {
         uint64_t now_us = baton_transport_now_us(self->clock);
         if (!self->stopping)
             bt_standby_frame(&self->standby, bt_script_session(self->script), now_us);
+        bt_operator_frame(&self->admin, bt_script_session(self->script), now_us);
         uint64_t due_us = bt_ghosts_frame(self->ghosts, now_us);
         stop_if_due(self, now_us);
 
@@ -212,6 +231,7 @@ int bt_play(const bt_play_options *options) {
     }
     bt_ghosts_destroy(self.ghosts);
     bt_script_destroy(self.script);
+    bt_operator_close(&self.admin);
     bt_data_folder_close(&self.data);
     baton_transport_close(self.clock);
     return status;

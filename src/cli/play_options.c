@@ -75,6 +75,9 @@ bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int 
         {.name = "--inspect"},
         {0}};
     bt_usage whole = *usage;
+    bt_flag door[BT_DOOR_FLAGS + 1];
+    bt_door_options_flags(&options->door, door);
+    whole.last_flags = door;
     whole.more_flags = shared;
     whole.takes_words = true;
     bt_call *call = &options->call;

@@ -2,6 +2,7 @@
 #ifndef BT_CLI_PLAY_OPTIONS_H
 #define BT_CLI_PLAY_OPTIONS_H
 
+#include "cli/door_options.h"
 #include "cli/flags.h"
 #include "cli/lobby_options.h"
 #include "lua/script.h"
@@ -14,10 +15,12 @@ typedef struct bt_play_options {
     const char *address;    /* To join. */
     const char *server_key; /* A file, or NULL for a new key each time. */
     bool reclaim;
+    const char *bans;             /* A server's file, or NULL. */
     baton_session_config session; /* The kind of member, and the rules that beat the script's. */
 
     /* Set by bt_play_options_parse, as is the session's name. */
     bt_call call;
+    bt_door_options door;
     const char *bind, *data, *standby_key;
     uint64_t port, ghosts;
     double seconds;

@@ -50,6 +50,8 @@ int bt_command_serve(int argc, char **argv) {
          .whole = &budget_bytes_per_s, .min = 1, .max = UINT32_MAX},
         {"--key", "FILE", "The server's own key, for a code that a relay reserves; made if absent.",
          .text = &options.server_key},
+        {"--bans", "FILE", "Where bans are kept. By default bans.txt in the data folder.",
+         .text = &options.bans},
         {"--standby", "HOST:PORT", "Joins that session, to inherit it if its host stops or dies.",
          .given = &standby.given, .text = &standby.address, .value_is_optional = true},
         {"--join", "HOST:PORT", "Another place for the address of --standby.",

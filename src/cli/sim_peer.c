@@ -71,6 +71,7 @@ static bt_script *load(bt_peer *peer) {
         .arg_count = options->word_count,
         .random_seed = baton_random_next(&peer->party->random),
         .policy = BT_SCRIPT_ERRORS_STRICT,
+        .lets_anyone_in = true,
         .hooks = {.context = peer,
                   .open_offline = open_offline,
                   .open_host = open_host,

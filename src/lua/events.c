@@ -146,6 +146,10 @@ void bt_lua_dispatch(bt_script *script, baton_event *event) {
         bt_lua_serve_request(script, event);
         return;
     }
+    if (event->kind == BATON_EVENT_KNOCK) {
+        bt_lua_answer_knock(script, event);
+        return;
+    }
     bool is_standby_arriving = event->kind == BATON_EVENT_JOINED && !event->player;
     if (is_standby_arriving || !bt_lua_hears(script, event->kind)) return;
     lua_pushcfunction(script->lua,

@@ -5,6 +5,7 @@
 #include <baton/flow.h>
 #include <baton/maths.h>
 
+#include "lua/door.h"
 #include "lua/error_log.h"
 #include "lua/guard.h"
 #include "lua/heap.h"
@@ -34,6 +35,8 @@ struct bt_script {
     baton_logger logger;
     uint8_t secret[BATON_KEY_BYTES];
     uint8_t standby_secret[BATON_KEY_BYTES];
+
+    bt_lua_door door;
 
     const char *configured_at; /* "FILE:LINE: " of the last net.configure, or NULL. */
     const char *folder;

@@ -115,6 +115,11 @@
 ---@field heirPolicy? "anyPlayer"|"chosen"
 ---@field gates? string[] What a joiner must pass, with net.passGate, before it plays.
 ---@field maxInstructions? integer After which a handler is stopped.
+---@field requireIdentity? boolean A joiner needs a good claim.
+---@field issuers? string|string[] The public keys that may sign claims.
+---@field audiences? string|string[] What claims call this game or server.
+---@field allow? string[] Only these ids get in.
+---@field deny? string[] These ids never do.
 
 ---@class net.Entity
 ---@field id integer
@@ -134,8 +139,13 @@
 ---@class net.Identity
 ---@field id string
 ---@field name string
----@field tier "anonymous"
----@field verified boolean
+---@field tier string "unknown" unless a claim or net.onKnock said.
+---@field verified boolean The host checked the signature of their claim.
+
+---@class net.Ban
+---@field id string
+---@field name string As of the ban; empty if the id had no seat.
+---@field reason string
 
 ---@class net.RpcOptions
 ---@field reply? fun(ok: boolean, value: any, outcome: net.Outcome) If not ok, value says why.
@@ -384,6 +394,8 @@ function net.checksum(player) end
 function net.on(name, handler) end
 
 ---@class net.JoinOptions
+---@field password? string
+---@field claim? string
 ---@field relay? string HOST:PORT, KEY@HOST:PORT, or a list by region: "E=HOST:PORT, U=HOST:PORT".
 ---@field gameKey? string For a relay that asks for one.
 ---@field relayOnly? boolean Keeps this machine's address from the others; on a host, everyone's.
@@ -516,6 +528,42 @@ function net.travel(scene) end
 ---@param player net.Player
 ---@param reason? string
 function net.kick(player, reason) end
+
+---Host only. Kicks the player, and keeps them out.
+---@param player net.Player|string A player or an id.
+---@param reason? string
+function net.ban(player, reason) end
+
+---Host only.
+---@param player net.Player|string
+---@return boolean wasBanned
+function net.unban(player) end
+
+---Host only.
+---@return net.Ban[]
+function net.bans() end
+
+---Host only, with an `allow` list.
+---@param player net.Player|string
+---@param allowed boolean
+function net.setAllowed(player, allowed) end
+
+---What this machine demands of joiners when it hosts.
+---@param password string?
+function net.setPassword(password) end
+
+---At the top level. The handler runs on the host for each joiner, and returns true and perhaps a
+---tier, or false and perhaps a reason; or nothing, to call `answer` with the same later.
+---@param handler fun(who: net.Identity, answer: fun(admit: boolean, word: string?): boolean): boolean?, string?
+function net.onKnock(handler) end
+
+---This player's, for a backend to make a claim for.
+---@return string?
+function net.publicKey() end
+
+---For this machine's joins from now on.
+---@param claim string?
+function net.presentClaim(claim) end
 
 ---No ticks come, and entity events, messages and replies wait, until net.endLoad.
 function net.beginLoad() end

@@ -55,10 +55,11 @@ static int net_join(lua_State *lua) {
     bt_script *script = bt_script_of(lua);
     bt_plan *plan = &script->plan;
     const char *address = bt_lua_to_text(lua, 1, "net.join: the address");
-    static const char *const names[] = {"relay", "gameKey", "relayOnly"};
+    static const char *const names[] = {"relay", "gameKey", "relayOnly", "password", "claim"};
     lua_settop(lua, 2);
     if (!lua_isnil(lua, 2)) bt_lua_check_options(lua, 2, "net.join", BT_NAMES(names));
     bt_lua_take_lobby(lua, 2, "net.join");
+    bt_lua_take_credentials(lua, 2);
     if (is_server(script) && script->loaded) {
         bt_lua_raise(lua, "net.join: a dedicated server has no player to join with");
     }

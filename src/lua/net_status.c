@@ -81,22 +81,6 @@ static void set_boolean(lua_State *lua, const char *name, bool value) {
     lua_setfield(lua, -2, name);
 }
 
-/* A player is known only by their key, which no account vouches for. */
-static int net_identity(lua_State *lua) {
-    const bt_handle *handle = bt_lua_test_handle(lua, 1);
-    if (!handle || handle->type != BATON_TYPE_PLAYER) {
-        bt_lua_raise_wanted(lua, 1, "net.identity: the argument", "a player");
-    }
-    lua_createtable(lua, 0, 4);
-    lua_getfield(lua, 1, "id");
-    lua_setfield(lua, -2, "id");
-    lua_getfield(lua, 1, "name");
-    lua_setfield(lua, -2, "name");
-    set_text(lua, "tier", "anonymous");
-    set_boolean(lua, "verified", false);
-    return 1;
-}
-
 static int net_tick(lua_State *lua) {
     const bt_script *script = bt_script_of(lua);
     bool in_lobby = !script->stage.session || script->stage.connecting;
@@ -191,17 +175,11 @@ static int net_counters(lua_State *lua) {
 }
 
 void bt_lua_open_status(lua_State *lua) {
-    static const luaL_Reg functions[] = {{"role", net_role},
-                                         {"isServer", net_is_server},
-                                         {"joinState", net_join_state},
-                                         {"me", net_me},
-                                         {"players", net_players},
-                                         {"identity", net_identity},
-                                         {"tick", net_tick},
-                                         {"epoch", net_epoch},
-                                         {"status", net_status},
-                                         {"counters", net_counters},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"role", net_role},   {"isServer", net_is_server}, {"joinState", net_join_state},
+        {"me", net_me},       {"players", net_players},    {"tick", net_tick},
+        {"epoch", net_epoch}, {"status", net_status},      {"counters", net_counters},
+        {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
     set_text(lua, "version", baton_version());
 }

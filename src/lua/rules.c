@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "lua/door.h"
 #include "lua/machine.h"
 #include "lua/net.h"
 #include "lua/order.h"
@@ -103,16 +104,8 @@ static void set_max_instructions(lua_State *lua, const char *subject) {
     guard->max_instructions = guard->budget = most;
 }
 
-static void accept_only_false(lua_State *lua, const char *subject) {
-    if (bt_lua_to_boolean(lua, -1, subject)) bt_lua_raise_missing(lua, subject);
-}
-
 static void accept_only_zero(lua_State *lua, const char *subject) {
     if (bt_lua_to_integer(lua, -1, subject) != 0) bt_lua_raise_missing(lua, subject);
-}
-
-static void accept_only_empty(lua_State *lua, const char *subject) {
-    if (!lua_istable(lua, -1) || bt_lua_push_keys(lua, -1) > 0) bt_lua_raise_missing(lua, subject);
 }
 
 static const struct {
@@ -124,10 +117,12 @@ static const struct {
     {"heirPolicy", set_heir_policy},
     {"gates", set_gates},
     {"maxInstructions", set_max_instructions},
-    {"requireIdentity", accept_only_false},
+    {"requireIdentity", bt_lua_set_require_identity},
+    {"issuers", bt_lua_set_issuers},
+    {"audiences", bt_lua_set_audiences},
     {"inputDelay", accept_only_zero},
-    {"allow", bt_lua_raise_missing},
-    {"deny", accept_only_empty},
+    {"allow", bt_lua_set_allow},
+    {"deny", bt_lua_set_deny},
 };
 
 enum {

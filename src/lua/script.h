@@ -59,6 +59,7 @@ typedef struct bt_script_config {
     uint64_t entropy;     /* Mixed into the seed that math.randomseed() draws. */
     bt_script_policy policy;
     size_t max_memory_bytes; /* Of Lua's heap; 1 GiB. */
+    bool lets_anyone_in;     /* Ignores requireIdentity and allow, for players that are made up. */
     bt_script_hooks hooks;
     /* For every session that the script starts: its allocator, logger, secrets, name and kind, and
      * a lobby, a scene and rules that, where not zero, beat the script's. `size`, `schema` and

@@ -111,7 +111,9 @@ static baton_result add_gates(const bt_script *script, baton_session *session) {
 
 static baton_result open_session(const bt_script *script, bt_wish wish, bt_stage *stage) {
     baton_session_config config = script->settings;
+    baton_door_config door;
     config.transport = stage->transport;
+    bt_lua_door_for_session(script, wish == BT_WISH_JOIN, &door, &config);
     baton_lobby_config lobby = bt_lua_lobby_config(script);
     if (lobby.relay || lobby.relay_only || wish == BT_WISH_JOIN) config.lobby = &lobby;
     if (wish == BT_WISH_HOST) return baton_host(&config, &stage->session);

@@ -11,6 +11,8 @@ void bt_lua_open_charges(lua_State *lua);
 void bt_lua_open_maths(lua_State *lua);
 void bt_lua_open_sort(lua_State *lua);
 void bt_lua_open_system(lua_State *lua);
+/* What os.time() gives. */
+uint64_t bt_lua_unix_time_s(const bt_script *script);
 
 void bt_lua_open_output(lua_State *lua);
 /* Sends a last line that has no line end. */

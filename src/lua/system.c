@@ -1,5 +1,7 @@
 /* The `os`, `io` and `debug` libraries. A process may hold many scripts, so none may end it or
  * change its locale; and a simulated machine has the simulator's clock and no terminal. */
+#include <time.h>
+
 #include "lua/machine.h"
 #include "lua/net.h"
 #include "lua/raise.h"
@@ -27,8 +29,14 @@ static uint64_t simulated_us(lua_State *lua) {
     return hooks->simulated_us(hooks->context);
 }
 
+uint64_t bt_lua_unix_time_s(const bt_script *script) {
+    const bt_script_hooks *hooks = &script->hooks;
+    if (!hooks->simulated_us) return (uint64_t)time(NULL);
+    return SIMULATION_STARTS_S + hooks->simulated_us(hooks->context) / MICROSECONDS;
+}
+
 static lua_Integer simulated_time_s(lua_State *lua) {
-    return SIMULATION_STARTS_S + (lua_Integer)(simulated_us(lua) / MICROSECONDS);
+    return (lua_Integer)bt_lua_unix_time_s(bt_script_of(lua));
 }
 
 static int simulated_clock(lua_State *lua) {

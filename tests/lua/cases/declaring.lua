@@ -85,9 +85,6 @@ return {
     raises(lacking, function() net.on("input", print) end)
     raises(lacking, function() net.type("P", {}, { mode = "predicted" }) end)
     raises(lacking, function() net.type("R", {}, { mode = "rollback" }) end)
-    raises(lacking, function() net.configure { requireIdentity = true } end)
-    raises(lacking, function() net.configure { allow = {} } end)
-    raises(lacking, function() net.configure { deny = { "x" } } end)
     raises(lacking, function() net.configure { inputDelay = 2 } end)
   end),
 

@@ -36,7 +36,7 @@ return {
       same({ net.role(), net.isServer(), net.epoch(), step }, { "offline", true, 1, 1 / 60 })
       local me = net.me()
       same({ net.players(), net.exists(me), #me.id, net.status().host }, { { me }, true, 64, me })
-      same(net.identity(me), { id = me.id, name = "A", tier = "anonymous", verified = false })
+      same(net.identity(me), { id = me.id, name = "A", tier = "unknown", verified = false })
       local tick = net.tick()
       wait(3)
       same({ net.tick(), net.counters().datagramsSent }, { tick + 3, 0 })
