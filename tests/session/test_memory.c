@@ -1,5 +1,5 @@
 /* Memory: any one allocation may be refused, and steady play needs none. */
-#include "party.h"
+#include "lobbies.h"
 #include "support/counting_allocator.h"
 
 /* The call may fail once, for lack of memory, and must then have changed nothing. */
@@ -41,8 +41,11 @@ static void start(party *all, counting_allocator *memory, size_t refuse_at) {
     assert_ok(baton_sim_open(all->sim, self->machine, PARTY_PORT, &self->transport));
     self->config.transport = self->transport;
     baton_sim_address_text(all->sim, all->peers[0].machine, PARTY_PORT, address, sizeof address);
+    self->lobby = (baton_lobby_config){sizeof self->lobby, .relay = all->relay_address};
+    if (all->relay) self->config.lobby = &self->lobby;
+    const char *way = all->relay ? baton_lobby_invite(all->peers[0].session) : address;
     assert_ok_on_retry(all->count == 1 ? baton_host(&self->config, &self->session)
-                                       : baton_join(&self->config, address, &self->session));
+                                       : baton_join(&self->config, way, &self->session));
 }
 
 /* Each machine is refused its allocation of that number. Returns the most that any asked for. The
@@ -120,10 +123,38 @@ TEST(a_steady_tick_allocates_nothing_under_any_host) {
     assert_int_equal(memory.live, 0);
 }
 
+/* Both are refused the allocation of that number. Tells how many the joiner had asked for when it
+ * was made, and when it had the host's proof: the rest is as in any session. */
+static void join_by_code(size_t refuse_at, size_t *made, size_t *reached) {
+    counting_allocator memories[2];
+    party *all = party_empty((network){1, 1, 0});
+    const peer *guest = &all->peers[1];
+    start_relay(all);
+    start(all, &memories[0], refuse_at);
+    run_until(all, baton_lobby_invite(all->peers[0].session), 12000);
+    start(all, &memories[1], refuse_at);
+    *made = memories[1].calls;
+    run_until(all, guest->over || status_of(guest).session_id, 12000);
+    *reached = memories[1].calls;
+    run_until(all, guest->over || baton_route_to(guest->session, 0) == BATON_ROUTE_DIRECT, 12000);
+    if (guest->over) assert_contains(guest->last_reason, "memory");
+    party_destroy(all);
+    assert_int_equal(memories[0].live + memories[1].live, 0);
+}
+
+TEST(a_join_by_code_gets_over_any_one_refusal_or_says_that_memory_ran_out) {
+    size_t made;
+    size_t reached;
+    size_t ignored;
+    join_by_code(0, &made, &reached);
+    for (size_t at = made; at <= reached; at++) join_by_code(at, &ignored, &ignored);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_session_gets_over_the_refusal_of_any_one_allocation),
         cmocka_unit_test(a_steady_tick_allocates_nothing_under_any_host),
+        cmocka_unit_test(a_join_by_code_gets_over_any_one_refusal_or_says_that_memory_ran_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
