@@ -30,6 +30,11 @@ static json_t *describe_value(const baton_field_config *field) {
     put_range(object, field);
     if (field->bits) put(object, "bits", json_integer(field->bits));
     if (field->position) put(object, "position", json_true());
+    if (field->rotation) put(object, "rotation", json_true());
+    if (field->group) put(object, "group", json_true());
+    if (field->parent) put(object, "parent", json_true());
+    if (field->attachment) put(object, "attachment", json_true());
+    if (field->teleport) put(object, "teleport", json_true());
     if (field->max_bytes) put(object, "maxBytes", json_integer(field->max_bytes));
     /* Without a capacity there is room for as many elements as bytes. */
     if (field->capacity && field->capacity != field->max_bytes) {
@@ -76,6 +81,10 @@ static json_t *describe_type(const baton_schema *schema, baton_world *world, bat
         put(object, "lifetime", json_string(baton_lifetime_name(type.lifetime)));
         put(object, "onLeave", json_string(on_leave[type.on_leave]));
         put(object, "alwaysRelevant", json_boolean(type.always_relevant));
+        if (type.audience) put(object, "audience", json_string(baton_audience_name(type.audience)));
+        if (type.range > 0) put(object, "range", json_real(type.range));
+        if (type.priority != 1) put(object, "priority", json_real(type.priority));
+        if (type.send_rate_hz) put(object, "sendRate", json_integer(type.send_rate_hz));
     }
     baton_entity fresh = BATON_SHARED;
     if (id != BATON_TYPE_SHARED) (void)baton_spawn(world, id, 0, &fresh);

@@ -50,7 +50,7 @@ static void author(lua_State *lua, baton_world *draft, const char *level, const 
         lua_settop(lua, entry + 1);
     }
     lua_rawgeti(lua, entry, 1);
-    authored.type = bt_lua_to_type(lua, -1, label);
+    authored.type = bt_lua_to_type(lua, lua_gettop(lua), label);
     bt_lua_check(lua, baton_author(draft, &authored, NULL), label);
 }
 

@@ -16,6 +16,7 @@ static void play_case(const char *topic, const char *name) {
     }
 
 TOPIC(annotations)
+TOPIC(audience)
 TOPIC(containers)
 TOPIC(declaring)
 TOPIC(fields)
@@ -25,6 +26,7 @@ TOPIC(world)
 
 int main(void) {
     int failures = run_cases("annotations", annotations);
+    failures += run_cases("audience", audience);
     failures += run_cases("containers", containers);
     failures += run_cases("declaring", declaring);
     failures += run_cases("fields", fields);

@@ -1,4 +1,5 @@
 /* Loading a game's folder, and what a script prints. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,6 +32,29 @@ TEST(a_script_that_cannot_load_says_where) {
                       "main.lua:1: mine");
     assert_load_fails("\033Lua", "main.lua is a binary chunk");
     assert_load_fails("\xFF\xFEp", "save it as UTF-8");
+}
+
+TEST(a_bad_level_is_named_with_its_line_and_key) {
+    static const char *const faults[][2] = {
+        {"{ 'Dor' }", "the entry: unknown type \"Dor\""},
+        {"'Door'", "the entry must be a type and values"},
+        {"{ 'Door', avtar = 1 }", "the entry: unknown option \"avtar\""},
+        {"{ 'Door', avatar = true }", "avatar must be"},
+        {"{ 'Door', 3 }", "the values must be a table"},
+        {"{ 'Door', { uo = 'gate' } }", "Door: unknown field \"uo\""},
+        {"{ 'Door', { up = 'wall' } }", "Door.up: this level has no key \"wall\""},
+        {"{ 'Door', { up = 'gate' } }", "field \"Door.up\" of entity"}};
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+        char source[256];
+        char words[256];
+        (void)snprintf(source, sizeof source,
+                       "net.type('Door', { up = { 'entity', parent = true } })\n"
+                       "net.level('cave', { gate = %s })",
+                       faults[i][0]);
+        (void)snprintf(words, sizeof words, "main.lua:2: level \"cave\", key \"gate\": %s",
+                       faults[i][1]);
+        assert_load_fails(source, words);
+    }
 }
 
 TEST(a_folder_without_a_game_is_named) {
@@ -153,6 +177,7 @@ TEST(any_allocation_may_fail) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_script_that_cannot_load_says_where),
+        cmocka_unit_test(a_bad_level_is_named_with_its_line_and_key),
         cmocka_unit_test(a_folder_without_a_game_is_named),
         cmocka_unit_test(marks_line_ends_and_odd_folders_just_work),
         cmocka_unit_test(output_goes_to_the_sink_line_by_line),
