@@ -82,7 +82,7 @@ bool fuzz_input(bt_span input) {
         assert_ok(baton_sim_inject(net->sim, &datagram, 0));
     }
     run_for_ms(net, 2);
-    bool accepted = net->b->messages > 0 && !info_of(net->b).relayed;
+    bool accepted = net->b->messages > 0 && !net->b->closed && !info_of(net->b).relayed;
     rig_destroy(net);
     return accepted;
 }
