@@ -15,7 +15,9 @@ static bool has_port(bt_words address) {
 }
 
 static bool is_address(bt_words address) {
-    return address.length > 0 && address.length < BT_RELAY_ADDRESS_BYTES - sizeof ":65535" &&
+    if (address.length == 0 || (address.text[0] == '[' && !bt_words_contain(address, ']')))
+        return false;
+    return address.length + (has_port(address) ? 1 : sizeof ":65535") <= BT_RELAY_ADDRESS_BYTES &&
            bt_is_printable(address.text, address.length) &&
            bt_take_until(&(bt_words){address.text, address.length}, " /@=,#").length ==
                address.length;

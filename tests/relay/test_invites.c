@@ -75,6 +75,7 @@ TEST(an_invite_may_pin_the_relay_and_the_session) {
 
     static const char *const wrong[][2] = {{"relay://host:1", "has no code"},
                                            {"relay:///QK7RM", "is not a relay"},
+                                           {"relay://[::1/QK7RM", "is not a relay"},
                                            {"relay://host/QK7", "is not a lobby code"},
                                            {"relay://host/QK7RM/0011", "the session's key"},
                                            {"relay://me@host/QK7RM", "the relay's key"}};
