@@ -104,6 +104,7 @@ static bt_link *add_link(bt_port *port, bt_link_table *table, const hello *asked
     bt_link *link = bt_link_table_add(port, table, &asked->route.peer, hash);
     if (link) {
         link->source = source;
+        link->uses_share = true;
     } else {
         bt_shares_give_back(&port->shares, source);
     }

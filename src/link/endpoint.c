@@ -413,9 +413,12 @@ void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incom
     found->max_queued_bytes = max_queued_bytes;
 }
 
-void bt_link_vouch(bt_endpoint *endpoint, bt_link_id link) {
+void bt_link_vouch(bt_endpoint *endpoint, bt_link_id link, bool vouched) {
     bt_link *found = bt_visible_link(&endpoint->table, link);
-    if (found) bt_link_give_back_share(&endpoint->port, found);
+    if (!found || found->state > BT_STATE_OPEN) return;
+    bt_link_give_back_share(&endpoint->port, found);
+    found->uses_share =
+        !vouched && bt_shares_take(&endpoint->allocator, &endpoint->port.shares, found->source);
 }
 
 void bt_link_punch(bt_endpoint *endpoint, bt_link_id link, const baton_address *addresses,

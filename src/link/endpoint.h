@@ -138,8 +138,8 @@ baton_result bt_link_send_reliable(bt_endpoint *endpoint, bt_link_id link, unsig
  * This also vouches for the peer. */
 void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incoming_bytes,
                         size_t max_queued_bytes);
-/* The link no longer counts against its address's share. */
-void bt_link_vouch(bt_endpoint *endpoint, bt_link_id link);
+/* A link that is vouched for does not count against its address's share. */
+void bt_link_vouch(bt_endpoint *endpoint, bt_link_id link, bool vouched);
 /* Lets a link that began through the relay look for a direct route, at up to BT_MAX_CANDIDATES
  * addresses. Until this call it sends nothing that could show the peer where this machine is. */
 void bt_link_punch(bt_endpoint *endpoint, bt_link_id link, const baton_address *addresses,

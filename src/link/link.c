@@ -115,8 +115,8 @@ void bt_link_hide(bt_port *port, bt_link *link) {
 }
 
 void bt_link_give_back_share(bt_port *port, bt_link *link) {
-    bt_shares_give_back(&port->shares, link->source);
-    link->source = 0;
+    if (link->uses_share) bt_shares_give_back(&port->shares, link->source);
+    link->uses_share = false;
 }
 
 void bt_link_enter(bt_port *port, bt_link *link, bt_link_state state) {

@@ -43,7 +43,8 @@ typedef struct bt_link {
 
     bt_key peer_key;
     uint64_t hello;   /* If it was accepted: a hash of its HELLO's address and connection id. */
-    bt_source source; /* Whose share it uses, until it is vouched for or ends. */
+    bt_source source; /* Where that came from. */
+    bool uses_share;  /* Of its source: until it ends, unless it is vouched for. */
     bt_cipher pulse_sending, pulse_receiving;
     uint64_t peer_beat, pulsed_us; /* Of the peer's latest pulse. */
 

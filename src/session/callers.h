@@ -12,8 +12,9 @@ typedef struct bt_caller {
     bt_key key;
     uint64_t process; /* 0 until it has said hello. */
     uint64_t opened_us, joined_us;
-    unsigned prompts;                /* How often the door has asked for a JOIN at once. */
-    bool seated;                     /* Its key has been seen to have a seat. */
+    unsigned prompts;          /* How often the door has asked for a JOIN at once. */
+    bool seated;               /* Its key has been seen to have a seat. */
+    baton_entity vouched_seat; /* The present seat on whose account it is vouched for, or 0. */
     uint64_t next_view, next_mirror; /* Where the frame numbers of new streams start. */
     bt_chatter chatter;
     struct bt_member *member; /* On the host. */

@@ -68,12 +68,30 @@ bool bt_door_on_hello(baton_session *session, bt_caller *caller, bt_reader *read
     return true;
 }
 
+static bool is_present(const baton_session *session, baton_entity seat) {
+    return bt_books_number(&session->books, seat, BT_SEAT_PRESENT) != 0;
+}
+
+/* Any number of members behind one address may keep idle links to an heir. But seats are free, so
+ * each is vouched for one link, and only while it is present. */
+static void vouch_for_idle_link(baton_session *session, bt_caller *caller) {
+    if (caller->member || !caller->process || is_present(session, caller->vouched_seat)) return;
+    baton_entity seat = bt_books_seat_of_key(&session->books, &caller->key);
+    bool deserved = is_present(session, seat);
+    for (size_t i = 0; deserved && i < session->callers.all.count; i++) {
+        deserved = session->callers.all.items[i].vouched_seat != seat;
+    }
+    caller->vouched_seat = deserved ? seat : 0;
+    bt_link_vouch(session->endpoint, caller->link, deserved);
+}
+
 void bt_door_sweep(baton_session *session) {
     if (session->now_us - session->callers_swept_us < SWEEP_INTERVAL_US) return;
     session->callers_swept_us = session->now_us;
     bt_knocks_sweep(session);
     for (size_t i = session->callers.all.count; i-- > 0;) {
         bt_caller *caller = &session->callers.all.items[i];
+        vouch_for_idle_link(session, caller);
         if (caller->seated || session->now_us - caller->opened_us < session->rules.timeout_us ||
             bt_knocks_has(session, caller->link)) {
             continue;

@@ -171,7 +171,10 @@ TEST(a_degenerate_key_uses_up_its_sources_share_and_gets_no_answer) {
 
 TEST(a_party_behind_one_address_gets_in_until_256_are_not_vouched_for) {
     rig *net = rig_of((rig_config){.nodes = 3, .max_links = 300});
-    for (size_t i = 0; i < BT_MAX_UNVOUCHED_PER_SOURCE; i++) dial(net->a, net->b);
+    dial(net->a, net->b);
+    run_until(net, &net->b->opened, 1, 200);
+    bt_link_id first = net->b->link;
+    for (size_t i = 1; i < BT_MAX_UNVOUCHED_PER_SOURCE; i++) dial(net->a, net->b);
     run_until(net, &net->b->opened, BT_MAX_UNVOUCHED_PER_SOURCE, 3000);
     dial(net->a, net->b);
     run_until(net, &net->a->closed, 1, 200);
@@ -182,6 +185,11 @@ TEST(a_party_behind_one_address_gets_in_until_256_are_not_vouched_for) {
     dial(net->a, net->b);
     dial(&net->nodes[2], net->b);
     run_until(net, &net->b->opened, BT_MAX_UNVOUCHED_PER_SOURCE + 2, 200);
+
+    bt_link_vouch(net->b->endpoint, first, true);
+    bt_link_vouch(net->b->endpoint, first, false);
+    dial(net->a, net->b);
+    run_until(net, &net->a->closed, 2, 200);
     rig_destroy(net);
 }
 
