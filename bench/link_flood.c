@@ -15,6 +15,8 @@
 
 enum {
     FLOOD_PER_S = 50000,
+    MOST_BURSTS =
+        4, /* Between two frames, when it has fallen behind. They fit any socket buffer. */
     SECONDS = 7,
     MEMBERS = 8,
     NEWCOMERS = 5, /* One each second, from the first. */
@@ -120,17 +122,22 @@ static void serve(siege *self, uint64_t now_us) {
     if (self->held_bytes > *most) *most = self->held_bytes;
 }
 
+static uint64_t next_burst_us(const siege *self) {
+    return self->flood.sent * 1000000 / FLOOD_PER_S;
+}
+
 static void run(siege *self) {
     for (bool busy = true; busy;) {
         uint64_t now_us = elapsed_us(self);
         if (now_us > LONGEST_US) give_up("the flood stopped the game");
         busy = false;
         for (size_t i = 0; i < NEWCOMERS; i++) busy |= arrive(self, i, now_us);
-        flooder_send(&self->flood);
+        for (size_t i = 0; i < MOST_BURSTS && next_burst_us(self) <= now_us; i++) {
+            flooder_send(&self->flood);
+        }
         for (size_t i = 0; i < MEMBERS; i++) busy |= play(&self->members[i], elapsed_us(self));
         serve(self, now_us);
-        uint64_t next_us = self->flood.sent * 1000000 / FLOOD_PER_S;
-        baton_transport_wait(self->clock, self->began_us + next_us);
+        baton_transport_wait(self->clock, self->began_us + next_burst_us(self));
     }
 }
 
@@ -141,16 +148,13 @@ bool bench_link_flood(void) {
     double seconds = (double)elapsed_us(self) / 1e6;
     baton_endpoint_counters counters = {.size = sizeof counters};
     must(baton_endpoint_get_counters(endpoint_of(&self->server), &counters));
-    double rate = (double)self->flood.sent / seconds;
-    if (rate < 0.98 * FLOOD_PER_S || counters.datagrams_received < self->flood.sent) {
-        give_up("this machine could not make and read the whole flood");
-    }
+    double rate = (double)counters.datagrams_received / seconds;
     char notes[2][64];
-    (void)snprintf(notes[0], sizeof notes[0], "at %.0f datagrams a second", rate);
+    (void)snprintf(notes[0], sizeof notes[0], "%.0f read a second", rate);
     (void)snprintf(notes[1], sizeof notes[1], "at most %zu KiB", self->most_bytes[1] / 1024);
     const result rows[] = {
-        {"flood", "server CPU, share of a core", self->server_cpu_us / 1e6 / seconds, 0.5,
-         notes[0]},
+        {"flood", "50,000 a second, to those read", FLOOD_PER_S / rate, 1, notes[0]},
+        {"flood", "server CPU, share of a core", self->server_cpu_us / 1e6 / seconds, 0.5, NULL},
         {"flood", "p99 of a member's echo, ms",
          quantile(self->echo_ms, (size_t)MEMBERS * MESSAGES, 0.99), 1000.0 / RATE_HZ, NULL},
         {"flood", "memory, second half to first",

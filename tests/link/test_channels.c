@@ -133,6 +133,19 @@ TEST(numbers_pass_each_wire_width_unnoticed) {
     }
 }
 
+TEST(numbers_pass_each_wire_width_while_the_link_is_idle) {
+    static const uint64_t widths[] = {(uint64_t)1 << 15, (uint64_t)1 << 16, (uint64_t)1 << 32};
+    for (size_t i = 0; i < sizeof widths / sizeof *widths; i++) {
+        rig *net = linked_rig_of((rig_config){.loss = 0.1, .first_number = widths[i] - 10});
+        run_for_ms(net, 30000);
+        assert_true(counters_of(net->a)->datagrams_sent > 20);
+        assert_ok(send_numbered(net->a, 0, 20));
+        run_until(net, &net->b->messages, 1, 1000);
+        assert_int_equal(counters_of(net->b)->dropped_forged, 0);
+        rig_destroy(net);
+    }
+}
+
 TEST(a_link_survives_more_losses_in_a_row_than_a_short_number_can_count) {
     static const uint8_t filling[600];
     rig *net = linked_rig_of((rig_config){.first_number = ((uint64_t)1 << 32) - 40000});
@@ -164,6 +177,7 @@ int main(void) {
         cmocka_unit_test(a_message_over_the_receivers_limit_ends_the_link_before_it_has_all_come),
         cmocka_unit_test(a_limit_raised_on_one_message_holds_for_the_next_in_the_same_packet),
         cmocka_unit_test(numbers_pass_each_wire_width_unnoticed),
+        cmocka_unit_test(numbers_pass_each_wire_width_while_the_link_is_idle),
         cmocka_unit_test(a_link_survives_more_losses_in_a_row_than_a_short_number_can_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

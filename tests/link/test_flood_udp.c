@@ -1,4 +1,5 @@
-/* A hostile port on real loopback sockets. Nothing here is timed: the flood goes as fast as it can.
+/* A port under strain, on real loopback sockets. Nothing here is timed: the flood goes as fast as
+ * it can.
  */
 #include "flooder.h"
 #include "support/check.h"
@@ -22,7 +23,7 @@ typedef struct machine {
     baton_transport *udp;
     baton_endpoint *endpoint;
     bool echoes;
-    baton_link link;
+    baton_link link, opened; /* That it dialled, and the latest to open. */
     uint32_t sent, received;
 } machine;
 
@@ -46,6 +47,7 @@ static void run_frame(machine *self) {
     baton_endpoint_receive(self->endpoint);
     for (baton_link_event event; baton_endpoint_poll(self->endpoint, &event);) {
         if (event.kind == BATON_LINK_CLOSED) fail_msg("%s", event.reason);
+        if (event.kind == BATON_LINK_OPENED) self->opened = event.link;
         if (event.kind != BATON_LINK_MESSAGE) continue;
         if (self->echoes) {
             assert_ok(baton_link_send(self->endpoint, event.link, 0, event.data, event.length));
@@ -103,9 +105,38 @@ TEST(a_member_plays_on_and_a_newcomer_from_the_floods_own_address_gets_in) {
     assert_int_equal(memory.live, 0);
 }
 
+/* Each datagram for the closed port comes back as an error, which some systems report on the
+ * socket. */
+TEST(a_member_notices_nothing_when_anothers_port_closes) {
+    machine server = machine_of(NULL, true);
+    machine members[] = {machine_of(NULL, false), machine_of(NULL, false)};
+    baton_address address;
+    baton_transport_address(server.udp, &address);
+    for (machine *member = members; member < members + 2; member++) {
+        dial(member, &address);
+        while (!member->received) {
+            run_frame(&server);
+            run_frame(member);
+        }
+    }
+    baton_link vanished = server.opened;
+    machine_close(&members[1]);
+    while (members[0].received < 200) {
+        assert_ok(baton_link_send_unreliable(server.endpoint, vanished, "anyone?", 7));
+        run_frame(&server);
+        run_frame(&members[0]);
+    }
+    baton_udp_info info = {.size = sizeof info};
+    assert_ok(baton_udp_get_info(server.udp, &info));
+    assert_int_equal(info.failed_sends, 0);
+    machine_close(&members[0]);
+    machine_close(&server);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_member_plays_on_and_a_newcomer_from_the_floods_own_address_gets_in),
+        cmocka_unit_test(a_member_notices_nothing_when_anothers_port_closes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -140,6 +140,31 @@ TEST(steady_traffic_allocates_nothing) {
     rig_destroy(net);
 }
 
+static void echo(node *self, const bt_link_event *event) {
+    if (event->kind != BT_LINK_MESSAGE) return;
+    assert_ok(bt_link_send_reliable(self->endpoint, event->link, 0, event->data.data,
+                                    event->data.length));
+}
+
+TEST(a_server_with_busy_and_idle_links_allocates_nothing_through_its_trims_and_keep_alives) {
+    rig *net = rig_of((rig_config){.delay_ms = 20, .max_links = 64});
+    net->b->on_event = echo;
+    bt_link_id links[64];
+    for (size_t i = 0; i < 64; i++) links[i] = dial(net->a, net->b);
+    run_until(net, &net->b->opened, 64, 1000);
+    size_t calls = 0;
+    for (size_t frame = 0; frame < 1400; frame++) {
+        if (frame == 700) calls = net->a->memory.calls + net->b->memory.calls;
+        for (size_t i = 0; i < 8; i++) {
+            assert_ok(bt_link_send_unreliable(net->a->endpoint, links[i], "input", 5));
+        }
+        run_for_ms(net, 16);
+    }
+    assert_true(net->a->messages > 11000);
+    assert_int_equal(net->a->memory.calls + net->b->memory.calls, calls);
+    rig_destroy(net);
+}
+
 static void send_despite_refusal(node *from, unsigned channel, size_t length) {
     baton_result result = send_numbered(from, channel, length);
     if (result == BATON_ERROR_MEMORY) result = send_numbered(from, channel, length);
@@ -203,6 +228,8 @@ int main(void) {
         cmocka_unit_test(a_peer_that_withholds_segments_is_kept_to_about_its_limit),
         cmocka_unit_test(streams_that_outrun_a_small_limit_under_loss_still_arrive),
         cmocka_unit_test(steady_traffic_allocates_nothing),
+        cmocka_unit_test(
+            a_server_with_busy_and_idle_links_allocates_nothing_through_its_trims_and_keep_alives),
         cmocka_unit_test(each_allocation_can_fail_in_turn),
         cmocka_unit_test(an_endpoint_that_cannot_be_allocated_says_so),
     };
