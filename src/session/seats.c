@@ -153,6 +153,7 @@ static baton_entity least_valued(const baton_session *session, bool with_player)
 static baton_result disown(baton_world *world, baton_player player) {
     const bt_layout *layout = bt_world_layout(world);
     for (uint32_t rank = 0; rank < layout->type_count; rank++) {
+        if (layout->types[rank].record) continue;
         for (bt_row *row = bt_world_first_row(world, &layout->types[rank]); row; row = row->next) {
             if (row->owner == player) BT_TRY(baton_set_owner(world, row->id, 0));
         }

@@ -3,10 +3,12 @@
 
 #include "base/log.h"
 #include "session/allegiance.h"
+#include "session/bans.h"
 #include "session/broadcast.h"
 #include "session/council.h"
 #include "session/courier.h"
 #include "session/members.h"
+#include "session/seats.h"
 #include "session/state.h"
 #include "world/ids.h"
 
@@ -73,9 +75,12 @@ static void gather_members(baton_session *session, const bt_key *former) {
     }
     for (size_t i = 0; i < session->callers.all.count; i++) {
         const bt_caller *caller = &session->callers.all.items[i];
-        if (!caller->member && bt_books_seat_of_key(&session->books, &caller->key)) {
+        baton_entity seat =
+            caller->member ? 0 : bt_books_seat_of_key(&session->books, &caller->key);
+        if (!seat) continue;
+        bt_person person = bt_seat_person(&session->books, seat);
+        if (bt_bans_check(&session->books, &person) == BATON_OK)
             bt_send_proof(session, caller->link);
-        }
     }
     /* The old host may have no link of its own here yet, and must not think that it is still host.
      */

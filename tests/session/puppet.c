@@ -112,7 +112,7 @@ void puppet_call(puppet *self, const peer *to) {
     }
 }
 
-puppet *puppet_join(party *all, baton_member_kind kind) {
+static puppet *create(party *all) {
     static const uint8_t seed[BT_KEY_BYTES] = {9};
     puppet *self = malloc(sizeof *self);
     assert_non_null(self);
@@ -135,6 +135,17 @@ puppet *puppet_join(party *all, baton_member_kind kind) {
                                  .max_incoming_bytes = MAX_BYTES,
                                  .max_queued_bytes = MAX_BYTES};
     assert_ok(bt_endpoint_create(&config, &self->endpoint));
+    return self;
+}
+
+puppet *puppet_approach(party *all) {
+    puppet *self = create(all);
+    dial(self, self->host);
+    return self;
+}
+
+puppet *puppet_join(party *all, baton_member_kind kind) {
+    puppet *self = create(all);
     enter(self, kind);
     puppet_run(self, 800);
     assert_contains(self->host->story, "in:Puppet");

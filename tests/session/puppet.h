@@ -28,6 +28,8 @@ typedef struct puppet {
 
 /* It has joined the host, which has told everyone. */
 puppet *puppet_join(party *all, baton_member_kind kind);
+/* It has only said hello to the host. Its secret is {9}. */
+puppet *puppet_approach(party *all);
 void puppet_destroy(puppet *self);
 /* Runs the party too. */
 void puppet_run(puppet *self, uint64_t ms);

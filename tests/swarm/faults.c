@@ -2,6 +2,7 @@
  * takeover or line change that another began. */
 #include "faults.h"
 
+#include "bans.h"
 #include "relayed.h"
 #include "session/lobbies.h"
 
@@ -120,6 +121,7 @@ static void do_hand_over(swarm *self, peer *victim) {
 
 static void do_kick(swarm *self, peer *victim) {
     const peer *leader = pick_running(self, true);
+    if (leader && one_in(self, 3)) bans_impose(self, leader, victim);
     if (leader) (void)baton_kick(leader->session, player_of(victim), "by the swarm");
 }
 

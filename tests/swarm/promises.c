@@ -1,5 +1,6 @@
 #include "promises.h"
 
+#include "bans.h"
 #include "base/address.h"
 #include "relayed.h"
 #include "session/state.h"
@@ -59,6 +60,7 @@ void promises_after_frame(peer *self) {
     if (!is_playing(self)) run->idle_ms[self - run->all->peers] = now_ms(run->all);
     if (!baton_is_host(session)) return;
     note_holders(run, self);
+    bans_after_frame(self);
     run->drifted = run->drifted || bt_line_is_adrift(&session->proof.line);
     for (const peer *each = run->all->peers; each < run->all->peers + run->all->count; each++) {
         if (!is_live(each) || !baton_is_host(each->session)) continue;
@@ -110,6 +112,7 @@ static void check_reply(const swarm *run, const peer *self, const baton_event *e
 bool promises_on_event(peer *self, const baton_event *event) {
     swarm *run = self->party->context;
     uint64_t *newest_run = &run->runs[self - run->all->peers];
+    bans_on_event(run, self, event);
     transfers_on_event(run, self, event);
     if (event->kind == BATON_EVENT_ADRIFT) run->drifted = true;
     if (event->kind == BATON_EVENT_TIMER) timers_on_fired(self, event->text);
@@ -183,12 +186,13 @@ bool promises_views_agree(swarm *self) {
 static void check_world(const swarm *self, const peer *leader, bool alone) {
     const market *game = &self->all->market;
     baton_status status = status_of(leader);
+    /* A side that drifted from a lineage answers for it only if it is all that is left. */
+    bool inherited = alone && !self->wiped && !self->apart;
+    bans_check(self, leader, inherited);
     for (size_t i = 0; i < game->order_count; i++) {
         const market_order *order = &game->orders[i];
         int64_t times = times_run(game, leader->session, i);
         bool own_lineage = order->lineage == status.lineage;
-        /* A side that drifted from a lineage answers for it only if it is all that is left. */
-        bool inherited = alone && !self->wiped && !self->apart;
         if (order->outcome == BATON_OUTCOME_CONFIRMED &&
             ((own_lineage && !status.adrift) || inherited)) {
             assert_int_equal(times, 1);

@@ -3,6 +3,7 @@
 #ifndef TESTS_SWARM_SWARM_H
 #define TESTS_SWARM_SWARM_H
 
+#include "link/identity.h"
 #include "session/party.h"
 
 enum {
@@ -26,6 +27,14 @@ typedef struct open_transfers {
     size_t count;
 } open_transfers;
 
+typedef struct ban {
+    bt_key key;
+    const peer *by;
+    unsigned process;
+    uint64_t commit;
+    uint64_t lineage; /* In which it was confirmed, or 0. */
+} ban;
+
 typedef struct swarm {
     party *all;
     baton_random random;
@@ -39,6 +48,7 @@ typedef struct swarm {
     uint64_t runs[PARTY_MAX];    /* The newest run that each member has been shown. */
     uint64_t idle_ms[PARTY_MAX]; /* When each was last seen not to be playing. */
     bool allowed[PARTY_MAX];     /* The game has at some time chosen it as an heir. */
+    ban bans[PARTY_MAX];
     uint64_t timer_count;
     bool ships; /* This seed has transfers. */
     open_transfers transfers[PARTY_MAX];

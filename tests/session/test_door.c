@@ -1,0 +1,392 @@
+/* Who gets in: claims, lists, the password, the game's word, bans, and seats that run out. */
+#include "puppet.h"
+
+#include "session/claim.h"
+#include "world/hosting.h"
+
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    DATE_S = 1800000000
+};
+
+static const uint8_t issuer[BATON_KEY_BYTES] = {1};
+static const uint8_t impostor[BATON_KEY_BYTES] = {2};
+
+/* What the first host is given. No other machine has it, so a successor must have inherited it. */
+static party *fair_behind(baton_door_config door, const char *password, uint64_t seed) {
+    char key[BATON_ID_TEXT_BYTES];
+    assert_ok(baton_public_key(issuer, key));
+    door.size = sizeof door;
+    door.issuers = (const char *const[]){key};
+    door.audiences = (const char *const[]){"fair"};
+    door.issuer_count = door.audience_count = 1;
+    door.unix_time_s = DATE_S;
+    party *all = fair_empty(rough(seed));
+    peer *first = fair_add(all, BATON_MEMBER_PLAYER);
+    first->config.door = &door;
+    first->config.password = password;
+    host(first);
+    first->config.door = NULL;
+    return all;
+}
+
+static const char *key_of(const uint8_t *secret) {
+    static char key[BATON_ID_TEXT_BYTES];
+    assert_ok(baton_public_key(secret, key));
+    return key;
+}
+
+static const char *claim_for(const uint8_t *secret, const char *id, const char *audience,
+                             uint64_t seconds, const uint8_t *signer) {
+    static char text[BATON_MAX_CLAIM_BYTES + 1];
+    baton_claim claim = {sizeof claim, key_of(secret), audience,        id,
+                         "Zoë",        "gold",         DATE_S + seconds};
+    assert_ok(baton_sign_claim(&claim, signer, text));
+    return text;
+}
+
+/* Returns once it is in or out. */
+static peer *try_again(peer *self) {
+    join(self, host_of(self->party));
+    run_until(self->party, self->over || is_playing(self), 20000);
+    if (!self->over) await_order(self->party);
+    return self;
+}
+
+static peer *try_as(party *all, const char *id, uint64_t seconds, const char *password) {
+    peer *self = fair_add(all, BATON_MEMBER_PLAYER);
+    if (id) self->config.claim = claim_for(self->secret, id, "fair", seconds, issuer);
+    self->config.password = password;
+    return try_again(self);
+}
+
+#define assert_in(peer) assert_true(is_playing(peer))
+
+static void assert_out(const peer *self, const char *words) {
+    assert_story(self, "refused");
+    assert_contains(self->last_reason, words);
+}
+
+static baton_player_info info_of(const peer *at, const peer *of) {
+    baton_player_info info = {.size = sizeof info};
+    assert_ok(baton_describe_player(at->session, player_of(of), &info));
+    return info;
+}
+
+TEST(only_a_claim_that_was_checked_makes_a_player_verified) {
+    party *all = fair_behind((baton_door_config){0}, NULL, 1);
+    peer *known = try_as(all, "user:1", 600, NULL);
+    peer *nobody = try_as(all, NULL, 0, NULL);
+    baton_player_info info = info_of(nobody, known);
+    assert_true(info.verified);
+    assert_string_equal(info.identity, "user:1");
+    assert_string_equal(info.identity_name, "Zoë");
+    assert_string_equal(info.name, "B");
+    assert_string_equal(info.tier, "gold");
+    info = info_of(known, nobody);
+    assert_false(info.verified);
+    assert_string_equal(info.identity, key_of(nobody->secret));
+    assert_string_equal(info.tier, "unknown");
+
+    peer *other = fair_add(all, BATON_MEMBER_PLAYER);
+    other->config.claim = claim_for(known->secret, "user:1", "fair", 600, issuer);
+    assert_out(try_again(other), "another player's key");
+    other->config.claim = claim_for(other->secret, "user:1", "circus", 600, issuer);
+    assert_out(try_again(other), "made for \"circus\"");
+    other->config.claim = claim_for(other->secret, "user:1", "fair", 600, impostor);
+    assert_out(try_again(other), "not signed by an issuer");
+    other->config.claim = "rubbish";
+    assert_out(try_again(other), "damaged");
+    fair_close(all);
+
+    all = fair_of(1, rough(1));
+    assert_false(info_of(host_of(all), try_as(all, "user:1", 600, NULL)).verified);
+    fair_close(all);
+}
+
+TEST(an_account_has_one_seat_on_any_machine_and_under_any_host) {
+    party *all = fair_behind((baton_door_config){0}, NULL, 2);
+    try_as(all, NULL, 0, NULL);
+    try_as(all, NULL, 0, NULL);
+    peer *desktop = try_as(all, "user:1", 600, NULL);
+    baton_player player = player_of(desktop);
+    lose_host(all);
+    peer *laptop = try_as(all, "user:1", 600, NULL);
+    assert_int_equal(player_of(laptop), player);
+    assert_contains(desktop->last_reason, "joined from elsewhere");
+
+    laptop->config.claim = claim_for(laptop->secret, "user:2", "fair", 600, issuer);
+    assert_int_not_equal(player_of(try_again(laptop)), player);
+    laptop->config.claim = NULL;
+    assert_false(info_of(host_of(all), try_again(laptop)).verified);
+    assert_int_equal(baton_player_count(host_of(all)->session), 3);
+    fair_close(all);
+}
+
+TEST(a_claim_that_runs_out_locks_out_no_one_who_is_playing) {
+    party *all = fair_behind((baton_door_config){.require_identity = 1}, "old", 3);
+    peer *first = host_of(all);
+    try_as(all, "user:1", 12, "old");
+    try_as(all, "user:2", 12, "old");
+    peer *last = try_as(all, "user:3", 12, "old");
+    assert_ok(baton_set_password(first->session, "new"));
+    run_for_ms(all, 12000);
+
+    /* The first host, which never had a claim, is deposed and comes back. */
+    cut_off(first);
+    run_for_ms(all, 2500);
+    baton_sim_heal(all->sim);
+    run_until(all, is_in_order(all) && host_of(all) != first, 15000);
+    assert_in(first);
+    cut_off(last);
+    run_for_ms(all, 11000);
+    baton_sim_heal(all->sim);
+    run_until(all, is_in_order(all), 15000);
+    assert_in(last);
+    assert_true(info_of(host_of(all), last).verified);
+
+    assert_out(try_as(all, "user:4", 12, "new"), "the claim expired");
+    assert_out(try_as(all, "user:4", 600, "old"), "the password is wrong");
+    assert_in(try_as(all, "user:4", 600, "new"));
+    fair_close(all);
+}
+
+static bool screen(peer *self, const baton_event *event) {
+    if (event->kind != BATON_EVENT_KNOCK) return false;
+    baton_player_info who = {.size = sizeof who};
+    assert_ok(baton_describe_knock(self->session, event->request, &who));
+    if (strcmp(who.identity, "rude") == 0) {
+        assert_ok(baton_turn_away(self->session, event->request, "not you"));
+    } else if (strcmp(who.identity, "ignored") != 0) {
+        assert_ok(baton_admit(self->session, event->request, NULL));
+        assert_int_equal(baton_admit(self->session, event->request, NULL), BATON_ERROR_STALE);
+    }
+    return true;
+}
+
+static party *strict_fair(uint64_t seed) {
+    static const char *const allow[] = {"a", "b", "c", "rude", "ignored", "denied", "banned"};
+    static const char *const deny[] = {"denied"};
+    party *all = fair_behind((baton_door_config){.allow = allow,
+                                                 .allow_count = sizeof allow / sizeof *allow,
+                                                 .deny = deny,
+                                                 .deny_count = 1,
+                                                 .require_identity = 1,
+                                                 .ask_game = 1},
+                             "sesame", seed);
+    fair_play(all, screen);
+    assert_ok(baton_ban(host_of(all)->session, "banned", "for ever"));
+    return all;
+}
+
+TEST(a_successor_applies_every_check) {
+    party *all = strict_fair(4);
+    try_as(all, "a", 600, "sesame");
+    try_as(all, "b", 600, "sesame");
+    lose_host(all);
+    assert_out(try_as(all, NULL, 0, "sesame"), "requires a verified identity");
+    assert_out(try_as(all, "stranger", 600, "sesame"), "stranger is not on the session's allow");
+    assert_out(try_as(all, "denied", 600, "sesame"), "deny list");
+    assert_out(try_as(all, "banned", 600, "sesame"), "banned: for ever");
+    assert_out(try_as(all, "c", 600, NULL), "needs a password");
+    assert_out(try_as(all, "c", 600, "Sesame"), "the password is wrong");
+    assert_out(try_as(all, "rude", 600, "sesame"), "not you");
+    assert_out(try_as(all, "ignored", 600, "sesame"), "within 15 s");
+    assert_in(try_as(all, "c", 600, "sesame"));
+    assert_ok(baton_set_allowed(host_of(all)->session, "stranger", true));
+    assert_in(try_as(all, "stranger", 600, "sesame"));
+    fair_close(all);
+}
+
+/* Joins three times, and fails unless all that it is sent is a challenge or word to wait. Returns
+ * how many bytes that was. */
+static size_t overhear(party *all, const char *id, const char *password) {
+    puppet *self = puppet_approach(all);
+    const char *claim = id ? claim_for((uint8_t[BATON_KEY_BYTES]){9}, id, "fair", 600, issuer) : "";
+    bt_join join = {.name = "Puppet",
+                    .claim = {(const uint8_t *)claim, strlen(claim)},
+                    .password = BT_PASSWORD_OFFERED};
+    bt_password digest;
+    bt_key host_key;
+    assert_ok(bt_password_from_text(&digest, password));
+    assert_true(bt_key_from_text(key_of(self->host->secret), &host_key));
+    for (int tries = 0; tries < 3; tries++) {
+        bt_write_join(puppet_compose(self, BT_MESSAGE_JOIN), &join);
+        bt_world_write_schema(world_of(self->host), &self->message);
+        puppet_send(self, self->host);
+        puppet_run(self, 600);
+        for (bt_reader heard = bt_reader_over(self->heard.data, self->heard.length); heard.left;) {
+            bt_span message = bt_read_blob(&heard, SIZE_MAX);
+            bt_challenge challenge;
+            if (message.data[0] == BT_MESSAGE_PENDING && message.length == 2) continue;
+            assert_int_equal(message.data[0], BT_MESSAGE_CHALLENGE);
+            assert_int_equal(message.length, 1 + sizeof challenge);
+            memcpy(&challenge, message.data + 1, sizeof challenge);
+            assert_true(
+                bt_password_answer(&digest, &self->identity, &host_key, &challenge, &join.answer));
+            join.password = BT_PASSWORD_ANSWERED;
+        }
+    }
+    size_t bytes = self->heard.length;
+    puppet_destroy(self);
+    return bytes;
+}
+
+TEST(a_joiner_who_has_not_passed_is_sent_nothing_of_the_session) {
+    party *all = strict_fair(5);
+    set_network(all, 50, 0);
+    assert_int_equal(overhear(all, NULL, "sesame"), 0);
+    assert_int_equal(overhear(all, "stranger", "sesame"), 0);
+    assert_int_equal(overhear(all, "denied", "sesame"), 0);
+    assert_int_equal(overhear(all, "banned", "sesame"), 0);
+    assert_int_equal(overhear(all, "a", "guess"), 34);
+    assert_int_equal(count_notes(host_of(all), BATON_EVENT_KNOCK), 0);
+    assert_int_equal(overhear(all, "rude", "sesame"), 34 + 3);
+    assert_int_equal(overhear(all, "ignored", "sesame"), 34 + 3);
+    assert_int_equal(count_notes(host_of(all), BATON_EVENT_KNOCK), 2);
+    fair_close(all);
+}
+
+TEST(an_answer_is_good_for_one_password_one_joiner_and_one_host) {
+    bt_identity people[3];
+    bt_password right;
+    bt_password wrong;
+    for (uint8_t i = 0; i < 3; i++) {
+        assert_ok(bt_identity_from_seed(&people[i], (uint8_t[BT_KEY_BYTES]){i}));
+    }
+    assert_ok(bt_password_from_text(&right, "sesame"));
+    assert_ok(bt_password_from_text(&wrong, "barley"));
+    const bt_identity *host = &people[0];
+    const bt_identity *joiner = &people[1];
+    const bt_identity *other = &people[2];
+    bt_challenge challenge = bt_password_challenge(&right, host, &joiner->key);
+    bt_answer answer;
+    assert_true(bt_password_answer(&right, joiner, &host->key, &challenge, &answer));
+    assert_true(bt_password_check(&right, host, &joiner->key, &answer));
+    assert_false(bt_password_check(&right, host, &other->key, &answer));
+
+    /* A false host cannot pass the challenge on, nor test a second guess against its answer. */
+    assert_true(bt_password_answer(&right, joiner, &other->key, &challenge, &answer));
+    assert_false(bt_password_check(&right, host, &joiner->key, &answer));
+    challenge = bt_password_challenge(&wrong, other, &joiner->key);
+    assert_true(bt_password_answer(&right, joiner, &other->key, &challenge, &answer));
+    assert_false(bt_password_check(&right, other, &joiner->key, &answer));
+    assert_false(bt_password_answer(&right, joiner, &other->key, &(bt_challenge){0}, &answer));
+    assert_false(bt_password_check(&right, host, &joiner->key, &(bt_answer){0}));
+}
+
+TEST(a_ban_outlives_a_reconnect_and_a_takeover_until_it_is_lifted) {
+    party *all = fair_behind((baton_door_config){0}, NULL, 6);
+    peer *heir = try_as(all, "user:1", 600, NULL);
+    try_as(all, NULL, 0, NULL);
+    try_as(all, NULL, 0, NULL);
+    baton_session *first = host_of(all)->session;
+    assert_int_equal(baton_ban(first, key_of(host_of(all)->secret), NULL), BATON_ERROR_ARGUMENT);
+    assert_int_equal(baton_ban(heir->session, "x", NULL), BATON_ERROR_DENIED);
+    assert_ok(baton_ban(first, "user:1", "rude\nindeed"));
+    run_until(all, heir->over, 1000);
+    assert_int_equal(heir->events[BATON_EVENT_KICKED], 1);
+    assert_string_equal(heir->last_reason, "rude?indeed");
+    await_order(all);
+
+    baton_session *second = lose_host(all)->session;
+    assert_out(try_again(heir), "banned: rude?indeed");
+    heir->config.claim = NULL;
+    assert_out(try_again(heir), "banned");
+    assert_out(try_as(all, "user:1", 600, NULL), "banned");
+    baton_ban_info ban = {.size = sizeof ban};
+    assert_int_equal(baton_ban_count(second), 1);
+    assert_ok(baton_describe_ban(second, 0, &ban));
+    assert_string_equal(ban.name, "B");
+    assert_ok(baton_unban(second, ban.id));
+    assert_int_equal(baton_unban(second, ban.id), BATON_ERROR_NOT_FOUND);
+    assert_in(try_as(all, "user:1", 600, NULL));
+    fair_close(all);
+}
+
+TEST(a_stranger_with_many_keys_uses_up_only_its_own_seats) {
+    party *all = fair_empty(rough(7));
+    all->rules.max_players = all->rules.max_seats = 3;
+    fair_fill(all, 2);
+    peer *first = host_of(all);
+    peer *regular = &all->peers[1];
+    baton_player player = player_of(regular);
+    run_for_ms(all, 8000);
+    leave(regular);
+
+    peer *stranger = fair_add(all, BATON_MEMBER_PLAYER);
+    baton_entity boat = 0;
+    for (int keys = 0; keys < 4; keys++) {
+        stranger->secret[0]++;
+        assert_in(try_again(stranger));
+        if (boat) assert_int_equal(baton_owner_of(world_of(first), boat), 0);
+        boat = spawn(first, wares_of(all)->boat, player_of(stranger));
+        leave(stranger);
+        run_until(all, baton_player_count(first->session) == 1, 3000);
+    }
+    assert_int_equal(baton_count(world_of(first), BATON_TYPE_PLAYER), 3);
+    assert_int_equal(player_of(try_again(regular)), player);
+    assert_views_agree(all);
+    fair_close(all);
+}
+
+/* Signs a body as a backend in another language would. */
+static baton_result read_body(const char *format, bt_account_claim *claim) {
+    char body[512];
+    char text[1024];
+    bt_identity signer;
+    uint8_t signature[BT_SIGNATURE_BYTES];
+    const char *key = strstr(format, "KEY");
+    size_t length = (size_t)snprintf(body, sizeof body, "%.*s%s%s", (int)(key - format), format,
+                                     key_of(impostor), key + 3);
+    assert_ok(bt_identity_from_seed(&signer, issuer));
+    crypto_sign_detached(signature, NULL, (const uint8_t *)body, length, signer.secret);
+    sodium_bin2base64(text, sizeof text, (const uint8_t *)body, length,
+                      sodium_base64_VARIANT_URLSAFE);
+    size_t at = strlen(text);
+    text[at++] = '.';
+    sodium_bin2base64(text + at, sizeof text - at, signature, sizeof signature,
+                      sodium_base64_VARIANT_URLSAFE);
+    return bt_account_claim_read((bt_span){(const uint8_t *)text, strlen(text)},
+                                 (bt_span){signer.key.bytes, BT_KEY_BYTES}, claim);
+}
+
+TEST(a_backends_mistakes_are_named) {
+#define START "baton-claim 1\naudience=a\nkey=KEY\n"
+    static const char *const cases[][2] = {
+        {START "id=x\n", "no \"expires\""},
+        {START "id=x\nexpires=1800000000000\n", "whole seconds"},
+        {START "name=\nid=admin\nid=x\nexpires=1\n", "\"id\" twice"},
+        {START "id=x\nexpires=1", "a line feed"},
+        {START "id=x\nexpires=1\nname=\xE2\x80\x8F\n", "control characters"},
+        {START "id=x\nexpires=1\nname=\xC2\x9B\n", "control characters"},
+        {"baton-claim 1\naudience=a\nexpires=1\nid=KEY\nkey=x\n", "key must be 64"}};
+    bt_account_claim claim;
+    assert_ok(read_body(START "later=1\nexpires=5\nid=x=y\n", &claim));
+    assert_string_equal(claim.id, "x=y");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_int_not_equal(read_body(cases[i][0], &claim), BATON_OK);
+        assert_contains(baton_error_text(), cases[i][1]);
+    }
+    char text[BATON_MAX_CLAIM_BYTES + 1];
+    baton_claim posing = {sizeof posing, key_of(issuer), "a", key_of(issuer), NULL, NULL, 1};
+    assert_int_equal(baton_sign_claim(&posing, issuer, text), BATON_ERROR_ARGUMENT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_a_claim_that_was_checked_makes_a_player_verified),
+        cmocka_unit_test(an_account_has_one_seat_on_any_machine_and_under_any_host),
+        cmocka_unit_test(a_claim_that_runs_out_locks_out_no_one_who_is_playing),
+        cmocka_unit_test(a_successor_applies_every_check),
+        cmocka_unit_test(a_joiner_who_has_not_passed_is_sent_nothing_of_the_session),
+        cmocka_unit_test(an_answer_is_good_for_one_password_one_joiner_and_one_host),
+        cmocka_unit_test(a_ban_outlives_a_reconnect_and_a_takeover_until_it_is_lifted),
+        cmocka_unit_test(a_stranger_with_many_keys_uses_up_only_its_own_seats),
+        cmocka_unit_test(a_backends_mistakes_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
