@@ -437,6 +437,7 @@ bool bt_link_describe(const bt_endpoint *endpoint, bt_link_id link, bt_link_info
     *info =
         (bt_link_info){.peer_key = found->peer_key,
                        .peer_address = path->punch ? path->punch->relayed.peer : path->route.peer,
+                       .route_address = path->route.peer,
                        .relayed = bt_is_relayed(&path->route.peer),
                        .local_address = path->route.local,
                        .heard_us = found->heard_us,

@@ -71,6 +71,7 @@ typedef struct bt_link_event {
 typedef struct bt_link_info {
     bt_key peer_key;
     baton_address peer_address;  /* If it began through a relay, the relayed one for good. */
+    baton_address route_address; /* Where this end now sends. */
     bool relayed;                /* This end now sends through the relay alone. */
     baton_address local_address; /* That the peer dialled; may be all zero. */
     uint64_t heard_us;           /* When an authentic packet last came, pulses included. */

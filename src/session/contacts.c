@@ -77,23 +77,39 @@ bt_contact *bt_contacts_note(bt_contacts *contacts, const bt_key *key, const bat
     return contact;
 }
 
+void bt_contact_note_route(bt_contact *contact, const bt_link_info *link) {
+    if (link->relayed || bt_address_equal(&contact->shortcut, &link->route_address)) return;
+    contact->shortcut = link->route_address;
+    contact->dials = 0;
+}
+
+/* A link that begins through the relay can fall back on it, so a shortcut is the second choice. */
+static baton_address address_to_dial(const bt_contacts *contacts, const bt_contact *contact) {
+    baton_address relayed = bt_relayed_address(bt_alias_of(&contact->key));
+    bool second_choice = contact->dials % 2 == 1;
+    if (bt_is_routable(&contact->address))
+        return contacts->has_relay && second_choice ? relayed : contact->address;
+    return second_choice && bt_is_routable(&contact->shortcut) ? contact->shortcut : relayed;
+}
+
 /* A member's address may be of no use from here, so dials alternate between it and the relay. Turns
  * grow longer, or on a slow path neither would ever finish. */
 void bt_contacts_want(bt_contacts *contacts, bt_contact *contact, uint64_t now_us) {
     contact->wanted_us = now_us;
     bool has_address = bt_is_routable(&contact->address);
+    bool has_choice = contacts->has_relay && (has_address || bt_is_routable(&contact->shortcut));
     uint64_t waited_us = now_us - contact->dialled_us;
     if (contact->open) {
         contact->dials = 0;
-    } else if (has_address && contacts->has_relay &&
-               waited_us >= (uint64_t)TURN_US * ((contact->dials + 1) / 2)) {
+        bt_link_info link;
+        if (!has_address && bt_link_describe(contacts->endpoint, contact->link, &link))
+            bt_contact_note_route(contact, &link);
+    } else if (has_choice && waited_us >= (uint64_t)TURN_US * ((contact->dials + 1) / 2)) {
         bt_contacts_hang_up(contacts, contact, BT_CLOSE_UNWANTED, "");
     }
     if (contact->link || !(has_address || contacts->has_relay) || waited_us < REDIAL_US) return;
 
-    bool by_relay = contacts->has_relay && (!has_address || contact->dials % 2 == 1);
-    baton_address address =
-        by_relay ? bt_relayed_address(bt_alias_of(&contact->key)) : contact->address;
+    baton_address address = address_to_dial(contacts, contact);
     contact->dialled_us = now_us;
     if (contacts->has_relay) contact->dials++;
     if (bt_link_dial(contacts->endpoint, &address, &contact->key, &contact->link) != BATON_OK) {
@@ -103,7 +119,8 @@ void bt_contacts_want(bt_contacts *contacts, bt_contact *contact, uint64_t now_u
 
 void bt_contacts_forget_addresses(bt_contacts *contacts) {
     contacts->relay_only = true;
-    for (size_t i = 0; i < contacts->count; i++) contacts->items[i].address = (baton_address){0};
+    for (size_t i = 0; i < contacts->count; i++)
+        contacts->items[i].address = contacts->items[i].shortcut = (baton_address){0};
 }
 
 void bt_contacts_close_unwanted(bt_contacts *contacts, uint64_t now_us) {

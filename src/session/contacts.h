@@ -13,7 +13,9 @@ enum {
 typedef struct bt_contact {
     bt_key key;
     baton_address address; /* None for one that is known only through the relay. */
-    bt_link_id link;       /* 0 while there is neither a link nor a dial. */
+    /* Where a link last reached it without the relay. That is for this machine's own use. */
+    baton_address shortcut;
+    bt_link_id link; /* 0 while there is neither a link nor a dial. */
     bool open;
     unsigned dials; /* Since a link last opened. */
     bool trusted;   /* It has been in a line, so its word on who hosts is taken. */
@@ -37,6 +39,8 @@ bt_contact *bt_contacts_of_link(bt_contacts *contacts, bt_link_id link);
 /* Notes that `key` is at `address`, as the machine at `informant` sees it; NULL for this one. */
 bt_contact *bt_contacts_note(bt_contacts *contacts, const bt_key *key, const baton_address *address,
                              const baton_address *informant, uint64_t now_us);
+/* `link` is any link with that contact. */
+void bt_contact_note_route(bt_contact *contact, const bt_link_info *link);
 /* Dials if there is no link. A link that is not wanted for a while is closed. */
 void bt_contacts_want(bt_contacts *contacts, bt_contact *contact, uint64_t now_us);
 void bt_contacts_forget_addresses(bt_contacts *contacts);

@@ -50,6 +50,7 @@ static void yield_to(baton_session *session, const bt_link_info *winner) {
     session->host->yielding_until_us = session->now_us + session->rules.adrift_us;
     bt_contact *contact = bt_contacts_note(&session->contacts, &winner->peer_key,
                                            &winner->peer_address, NULL, session->now_us);
+    bt_contact_note_route(contact, winner);
     contact->asked_us = 0;
     bt_search_pursue(session, &winner->peer_key, true);
     bt_news_post_hold(session);

@@ -220,6 +220,16 @@ TEST(a_member_with_a_full_invite_finds_a_side_whose_host_it_never_knew) {
     party_destroy(all);
 }
 
+TEST(two_who_met_by_code_find_each_other_again_without_the_relay) {
+    party *all = witnessed_party(2, 11, BATON_NAT_ORDINARY);
+    crash_relay(all);
+    cut_off(all->peers);
+    run_for_ms(all, 6000);
+    baton_sim_heal(all->sim);
+    run_until(all, is_in_order(all), 15000);
+    party_destroy(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_of_two_players_is_elected_as_quickly_as_one_of_three),
@@ -234,6 +244,7 @@ int main(void) {
         cmocka_unit_test(a_newcomer_with_the_code_gets_in_before_during_or_after_a_takeover),
         cmocka_unit_test(a_side_adrift_has_the_code_only_until_the_majority_is_back),
         cmocka_unit_test(a_member_with_a_full_invite_finds_a_side_whose_host_it_never_knew),
+        cmocka_unit_test(two_who_met_by_code_find_each_other_again_without_the_relay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
