@@ -4,18 +4,6 @@
 
 #include "base/memory.h"
 
-static size_t home_of(const bt_id_map *map, uint64_t id) {
-    uint64_t mixed = id * UINT64_C(0x9E3779B97F4A7C15);
-    return (size_t)(mixed >> (65 - bt_bit_width(map->capacity)));
-}
-
-/* The slot that holds `id`, or the free one where it belongs. */
-static bt_id_slot *probe(const bt_id_map *map, uint64_t id) {
-    size_t at = home_of(map, id);
-    while (map->slots[at].id && map->slots[at].id != id) at = (at + 1) & (map->capacity - 1);
-    return &map->slots[at];
-}
-
 void bt_id_map_free(const baton_allocator *allocator, bt_id_map *map) {
     bt_free(allocator, map->slots);
     *map = (bt_id_map){0};
@@ -28,7 +16,7 @@ bool bt_id_map_reserve(const baton_allocator *allocator, bt_id_map *map, size_t 
     grown.slots = bt_allocate(allocator, grown.capacity, sizeof *grown.slots);
     if (!grown.slots) return false;
     for (size_t i = 0; i < map->capacity; i++) {
-        if (map->slots[i].id) *probe(&grown, map->slots[i].id) = map->slots[i];
+        if (map->slots[i].id) *bt_id_map_probe(&grown, map->slots[i].id) = map->slots[i];
     }
     bt_free(allocator, map->slots);
     *map = grown;
@@ -40,22 +28,16 @@ bool bt_id_map_put(const baton_allocator *allocator, bt_id_map *map, uint64_t id
         if (!bt_id_map_reserve(allocator, map, map->count + 1)) return false;
         map->count++;
     }
-    *probe(map, id) = (bt_id_slot){id, value};
+    *bt_id_map_probe(map, id) = (bt_id_slot){id, value};
     return true;
-}
-
-uint32_t *bt_id_map_find(const bt_id_map *map, uint64_t id) {
-    if (map->count == 0) return NULL;
-    bt_id_slot *slot = probe(map, id);
-    return slot->id ? &slot->value : NULL;
 }
 
 void bt_id_map_remove(bt_id_map *map, uint64_t id) {
     if (!bt_id_map_find(map, id)) return;
     size_t mask = map->capacity - 1;
-    size_t hole = (size_t)(probe(map, id) - map->slots);
+    size_t hole = (size_t)(bt_id_map_probe(map, id) - map->slots);
     for (size_t at = (hole + 1) & mask; map->slots[at].id; at = (at + 1) & mask) {
-        size_t from_home = (at - home_of(map, map->slots[at].id)) & mask;
+        size_t from_home = (at - bt_id_map_home(map, map->slots[at].id)) & mask;
         if (from_home >= ((at - hole) & mask)) {
             map->slots[hole] = map->slots[at];
             hole = at;

@@ -21,8 +21,30 @@ void bt_id_map_free(const baton_allocator *allocator, bt_id_map *map);
 bool bt_id_map_reserve(const baton_allocator *allocator, bt_id_map *map, size_t count) BT_MUST_USE;
 /* Adds or replaces. Replacing never fails. */
 bool bt_id_map_put(const baton_allocator *allocator, bt_id_map *map, uint64_t id, uint32_t value);
-/* The value's place until the map next changes, or NULL. */
-uint32_t *bt_id_map_find(const bt_id_map *map, uint64_t id);
 void bt_id_map_remove(bt_id_map *map, uint64_t id);
+
+/* These two need a map with a capacity. */
+static inline size_t bt_id_map_home(const bt_id_map *map, uint64_t id) {
+    uint64_t mixed = id * UINT64_C(0x9E3779B97F4A7C15);
+    return (size_t)(mixed >> (65 - bt_bit_width(map->capacity | 2)));
+}
+
+/* The slot that holds `id`, or the free one where it belongs. */
+static inline bt_id_slot *bt_id_map_probe(const bt_id_map *map, uint64_t id) {
+    size_t at = bt_id_map_home(map, id);
+    while (map->slots[at].id && map->slots[at].id != id) at = (at + 1) & (map->capacity - 1);
+    return &map->slots[at];
+}
+
+/* The value's place until the map next changes, or NULL. */
+static inline uint32_t *bt_id_map_find(const bt_id_map *map, uint64_t id) {
+    if (map->count == 0) return NULL;
+    bt_id_slot *slot = bt_id_map_probe(map, id);
+    return slot->id ? &slot->value : NULL;
+}
+
+static inline void bt_id_map_prefetch(const bt_id_map *map, uint64_t id) {
+    if (map->count) bt_prefetch(&map->slots[bt_id_map_home(map, id)], 1);
+}
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "world/ids.h"
 
 #include <string.h>
 
@@ -49,15 +50,12 @@ void bt_baseline_free(bt_baseline *baseline) {
     bt_free(baseline->allocator, baseline->track_at);
     bt_free(baseline->allocator, baseline->journal.items);
     bt_id_map_free(baseline->allocator, &baseline->places);
-    bt_id_map_free(baseline->allocator, &baseline->ranks);
 }
 
-bool bt_baseline_find(const bt_baseline *baseline, const bt_type *type, baton_entity id,
-                      uint32_t *place) {
-    const bt_table *table = &baseline->tables[type->rank];
-    if (*place < table->count && bt_table_entity(table, *place)[0] == id) return true;
+bool bt_baseline_search(const bt_baseline *baseline, const bt_table *table, baton_entity id,
+                        uint32_t *place) {
     const uint32_t *found = bt_id_map_find(&baseline->places, id);
-    if (!found || *found >= table->count || bt_table_entity(table, *found)[0] != id) return false;
+    if (!found || !bt_table_holds(table, *found, id)) return false;
     *place = *found;
     return true;
 }
@@ -76,11 +74,10 @@ static baton_result note_step(bt_baseline *baseline, step taken, uint32_t rank, 
     return BATON_OK;
 }
 
-/* Records where the entity at this place is. The maps have room. */
+/* Records where the entity at this place is. The map has room. */
 static void index_entity(bt_baseline *baseline, uint32_t rank, uint32_t place) {
     baton_entity id = bt_table_entity(&baseline->tables[rank], place)[0];
-    bool indexed = bt_id_map_put(baseline->allocator, &baseline->places, id, place) &&
-                   bt_id_map_put(baseline->allocator, &baseline->ranks, id, rank);
+    bool indexed = bt_id_map_put(baseline->allocator, &baseline->places, id, place);
     BT_ASSERT(indexed);
 }
 
@@ -96,16 +93,19 @@ static void drop_entity(bt_baseline *baseline, uint32_t rank, uint32_t place) {
     bt_table *table = &baseline->tables[rank];
     baton_entity id = bt_table_entity(table, place)[0];
     bt_id_map_remove(&baseline->places, id);
-    bt_id_map_remove(&baseline->ranks, id);
     move_entity(baseline, rank, --table->count, place);
 }
 
-static baton_result remove_if_present(bt_baseline *baseline, baton_entity id) {
-    const uint32_t *rank = bt_id_map_find(&baseline->ranks, id);
-    const uint32_t *place = bt_id_map_find(&baseline->places, id);
-    if (!rank || !place) return BATON_OK;
-    BT_TRY(note_step(baseline, STEP_REMOVED, *rank, *place));
-    drop_entity(baseline, *rank, *place);
+/* The id may be there as another type than the entry's, after the host has loaded a world. */
+static baton_result remove_if_present(bt_baseline *baseline, const bt_entry *entry) {
+    const uint32_t *place = bt_id_map_find(&baseline->places, entry->id);
+    if (!place) return BATON_OK;
+    uint32_t rank = entry->type->rank;
+    while (!bt_table_holds(&baseline->tables[rank], *place, entry->id)) {
+        rank = (rank + 1) % baseline->table_count;
+    }
+    BT_TRY(note_step(baseline, STEP_REMOVED, rank, *place));
+    drop_entity(baseline, rank, *place);
     return BATON_OK;
 }
 
@@ -114,8 +114,7 @@ static baton_result append(bt_baseline *baseline, const bt_entry *entry, uint32_
     bt_table *table = &baseline->tables[entry->type->rank];
     size_t count = baseline->places.count + 1;
     if (!BT_RESERVE(allocator, table->words, ((size_t)table->count + 1) * table->stride) ||
-        !bt_id_map_reserve(allocator, &baseline->places, count) ||
-        !bt_id_map_reserve(allocator, &baseline->ranks, count)) {
+        !bt_id_map_reserve(allocator, &baseline->places, count)) {
         return BATON_ERROR_MEMORY;
     }
     *place = table->count++;
@@ -123,7 +122,9 @@ static baton_result append(bt_baseline *baseline, const bt_entry *entry, uint32_
     memset(words, 0, table->stride * sizeof *words);
     words[0] = entry->id;
     index_entity(baseline, entry->type->rank, *place);
-    baseline->mark.newest_id = BT_MAX(baseline->mark.newest_id, entry->id);
+    if (!bt_id_is_authored(entry->id)) {
+        baseline->mark.newest_id = BT_MAX(baseline->mark.newest_id, entry->id);
+    }
     return note_step(baseline, STEP_ADDED, entry->type->rank, *place);
 }
 
@@ -131,19 +132,19 @@ static baton_result append(bt_baseline *baseline, const bt_entry *entry, uint32_
  * then one more sample. */
 static baton_result commit_entry(bt_baseline *baseline, const bt_outcome *outcome,
                                  const bt_entry *entry) {
-    if (bt_entry_leaves(entry)) return remove_if_present(baseline, entry->id);
+    if (bt_entry_leaves(entry)) return remove_if_present(baseline, entry);
 
     uint32_t place = entry->place;
     if (bt_baseline_find(baseline, entry->type, entry->id, &place)) {
         BT_TRY(note_step(baseline, STEP_SAMPLED, entry->type->rank, place));
     } else if (entry->kind == BT_ENTRY_ARRIVAL) {
-        BT_TRY(remove_if_present(baseline, entry->id));
+        BT_TRY(remove_if_present(baseline, entry));
         BT_TRY(append(baseline, entry, &place));
     } else {
         return BATON_OK;
     }
 
-    bt_moment moment = bt_baseline_moment(baseline, outcome->header.tick);
+    bt_moment moment = bt_baseline_moment(baseline, entry->type, outcome->header.tick);
     size_t at = entry->lanes_at;
     for (uint64_t left = entry->fields & entry->type->motion; left;) {
         const bt_field *field = bt_take_field(entry->type, &left);

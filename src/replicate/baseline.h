@@ -30,7 +30,7 @@ typedef struct bt_baseline {
     bt_table *tables;     /* By the type's rank. */
     uint32_t table_count; /* Kept, so that the baseline can be freed after its world. */
     uint32_t *track_at;   /* By field id: the offset in an entity's words. */
-    bt_id_map places, ranks;
+    bt_id_map places;
     /* While `tentative`, what it takes to undo each step since `saved`. */
     bool tentative;
     bt_baseline_mark saved;
@@ -50,13 +50,34 @@ void bt_baseline_begin(bt_baseline *baseline);
 void bt_baseline_keep(bt_baseline *baseline);
 void bt_baseline_undo(bt_baseline *baseline);
 
-/* Whether the entity is there, as this type. `place` comes in as a guess, which saves a search
- * when it is right. */
-bool bt_baseline_find(const bt_baseline *baseline, const bt_type *type, baton_entity id,
-                      uint32_t *place);
+bool bt_baseline_search(const bt_baseline *baseline, const bt_table *table, baton_entity id,
+                        uint32_t *place);
 
 static inline uint64_t *bt_table_entity(const bt_table *table, uint32_t place) {
     return &table->words.items[(size_t)place * table->stride];
+}
+
+/* Asks for the start of an entity's words, if there is such a place. */
+static inline void bt_baseline_prefetch(const bt_baseline *baseline, const bt_type *type,
+                                        uint32_t place) {
+    const bt_table *table = &baseline->tables[type->rank];
+    if (place >= table->count) return;
+    const uint64_t *words = bt_table_entity(table, place);
+    bt_prefetch(words, 1);
+    bt_prefetch(words + (table->stride / 2), 1);
+    bt_prefetch(words + table->stride - 1, 1);
+}
+
+static inline bool bt_table_holds(const bt_table *table, uint32_t place, baton_entity id) {
+    return place < table->count && bt_table_entity(table, place)[0] == id;
+}
+
+/* Whether the entity is there, as this type. `place` comes in as a guess, which saves a search
+ * when it is right. */
+static inline bool bt_baseline_find(const bt_baseline *baseline, const bt_type *type,
+                                    baton_entity id, uint32_t *place) {
+    const bt_table *table = &baseline->tables[type->rank];
+    return bt_table_holds(table, *place, id) || bt_baseline_search(baseline, table, id, place);
 }
 
 static inline uint64_t *bt_baseline_track(const bt_baseline *baseline, const bt_field *field,
@@ -65,8 +86,11 @@ static inline uint64_t *bt_baseline_track(const bt_baseline *baseline, const bt_
     return bt_table_entity(table, place) + baseline->track_at[field->id];
 }
 
-static inline bt_moment bt_baseline_moment(const bt_baseline *baseline, uint64_t tick) {
-    return (bt_moment){tick, baseline->mark.rest_tick};
+/* A type with a rate of its own is left out of frames while it moves, so it is never taken to rest.
+ */
+static inline bt_moment bt_baseline_moment(const bt_baseline *baseline, const bt_type *type,
+                                           uint64_t tick) {
+    return (bt_moment){tick, type->send_rate_hz ? 0 : baseline->mark.rest_tick};
 }
 
 #endif

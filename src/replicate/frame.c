@@ -43,11 +43,12 @@ baton_result bt_frame_add_lanes(bt_frame *frame, bt_entry *entry) {
     for (uint64_t left = entry->fields & entry->type->motion; left;) {
         count += bt_take_field(entry->type, &left)->shape.lane_count;
     }
+    if (count > UINT32_MAX) return BT_FAIL(BATON_ERROR_MEMORY, "there is no room for a frame.");
     if (!BT_RESERVE(frame->allocator, frame->lanes, count) ||
         !BT_RESERVE(frame->allocator, frame->errors, count)) {
         return BATON_ERROR_MEMORY;
     }
-    entry->lanes_at = frame->lanes.count;
+    entry->lanes_at = (uint32_t)frame->lanes.count;
     frame->lanes.count = count;
     return BATON_OK;
 }

@@ -28,15 +28,15 @@ typedef enum bt_entry_kind {
 typedef struct bt_entry {
     baton_entity id;
     const bt_type *type;
-    bt_entry_kind kind;
-    uint32_t place; /* In the baseline, for a departure or an update. */
     uint64_t fields;
-    size_t lanes_at;               /* Where its motion fields' lanes start, in order of rank. */
-    size_t values_at, value_bytes; /* Where a sender has put its other fields' bytes. */
     baton_player owner;
+    uint32_t place;    /* In the baseline, for a departure or an update. */
+    uint32_t lanes_at; /* Where its motion fields' lanes start, in order of rank. */
+    uint32_t watch;    /* The sender's. */
     /* If the viewer has been made the owner: in how many frames, this one included, it has been
      * told so. Otherwise 0. */
     uint32_t grant_age;
+    bt_entry_kind kind;
     bool names_owner; /* Otherwise an arrival has no owner, and an update leaves it as it is. */
 } bt_entry;
 
@@ -62,6 +62,7 @@ typedef struct bt_frame {
     bt_frame_header header;
     BT_ARRAY(bt_entry) entries; /* By type, then kind, then place. */
     BT_ARRAY(int64_t) lanes;
+    /* The rest is for reading. */
     BT_ARRAY(uint64_t) errors; /* Beside each lane of an update, the error of its prediction. */
     BT_ARRAY(uint64_t) scratch;
     uint8_t *predictors; /* By field id: the bt_predictor that this frame's updates use. */

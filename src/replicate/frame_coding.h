@@ -28,10 +28,16 @@ static inline uint64_t bt_visible_fields(bt_audience audience, const bt_type *ty
     return audience.mirror ? type->all_fields : bt_audience_mask(type, owner, audience.viewer);
 }
 
-/* `values` holds the bytes that the entries point at. Sets the header's `tick_step`.
- * Errors: MEMORY. */
+/* Memory that is needed only while a frame is written. All zero is empty. */
+typedef struct bt_frame_space {
+    BT_ARRAY(uint64_t) numbers;
+    BT_ARRAY(bt_sample) samples;
+} bt_frame_space;
+
+/* Writes all but the values of the fields that are not motion, which the caller appends. Sets the
+ * header's `tick_step`, and goes on with the `tunings`, by field id. Errors: MEMORY. */
 baton_result bt_frame_write(bt_frame *frame, const bt_baseline *baseline, bt_audience audience,
-                            const uint8_t *values, bt_writer *writer);
+                            bt_tuning *tunings, bt_frame_space *space, bt_writer *writer);
 
 /* What a frame starts with, which says what it is to be decoded against. */
 typedef struct bt_frame_address {

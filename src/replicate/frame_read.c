@@ -186,7 +186,7 @@ static void read_lane(decoder *coder, const bt_field *field, group carried) {
 
 static void add_predictions(decoder *coder, const bt_entry *entry) {
     bt_frame *frame = coder->frame;
-    bt_moment moment = bt_baseline_moment(coder->baseline, frame->header.tick);
+    bt_moment moment = bt_baseline_moment(coder->baseline, entry->type, frame->header.tick);
     size_t at = entry->lanes_at;
     for (uint64_t left = entry->fields & entry->type->motion; left;) {
         const bt_field *field = bt_take_field(entry->type, &left);

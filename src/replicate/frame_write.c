@@ -1,5 +1,5 @@
-/* Writes a frame: its header, a section for each type that has entries, and then the values of the
- * fields that are not motion. frame_read.c follows it function for function. */
+/* Writes a frame: its header, and a section for each type that has entries. frame_read.c follows it
+ * function for function. */
 #include "replicate/frame_coding.h"
 
 #include "base/error.h"
@@ -13,13 +13,17 @@ typedef struct encoder {
     const bt_frame *frame;
     const bt_baseline *baseline;
     bt_audience audience;
-    uint64_t *column, *cursors; /* With room for two numbers an entry, and for one. */
+    bt_tuning *tunings;
+    uint64_t *column, *cursors; /* With room for four numbers an entry, and for one. */
+    bt_sample *samples;         /* And for one of these. */
 } encoder;
 
 /* Neighbouring entries of one type and kind. */
 typedef struct group {
     const bt_entry *entries;
     size_t count;
+    uint64_t any_fields, all_fields; /* Those that any of them has, and that all have. */
+    bool names_owners;
 } group;
 
 static void write_header(encoder *coder) {
@@ -69,7 +73,7 @@ static void write_places(encoder *coder, const bt_type *type, group placed) {
 
 static void write_owners(encoder *coder, group carried) {
     size_t count = 0;
-    for (size_t i = 0; i < carried.count; i++) {
+    for (size_t i = 0; carried.names_owners && i < carried.count; i++) {
         if (carried.entries[i].names_owner) coder->column[count++] = i;
     }
     bt_write_subset(&coder->bits, coder->column, count, carried.count);
@@ -86,56 +90,106 @@ static void write_owners(encoder *coder, group carried) {
     }
 }
 
-/* Returns the fields that any entry has. */
-static uint64_t write_masks(encoder *coder, const bt_type *type, group carried) {
-    uint64_t any = 0;
-    for (size_t i = 0; i < carried.count; i++) any |= carried.entries[i].fields;
+static void write_masks(encoder *coder, const bt_type *type, group carried) {
     uint64_t ranks[BATON_MAX_FIELDS];
     size_t rank_count = 0;
-    for (uint64_t left = any; left;) ranks[rank_count++] = bt_take_field(type, &left)->rank;
+    for (uint64_t left = carried.any_fields; left;) {
+        ranks[rank_count++] = bt_take_field(type, &left)->rank;
+    }
     bt_write_subset(&coder->bits, ranks, rank_count, type->field_count);
 
-    for (uint64_t left = any; left && carried.count > 1;) {
+    for (uint64_t left = carried.any_fields; left && carried.count > 1;) {
         uint64_t bit = bt_field_bit(bt_take_field(type, &left));
-        size_t count = 0;
-        for (size_t i = 0; i < carried.count; i++) {
-            if (carried.entries[i].fields & bit) coder->column[count++] = i;
+        size_t count = carried.all_fields & bit ? carried.count : 0;
+        for (size_t i = count; i < carried.count; i++) {
+            coder->column[count] = i;
+            count += (carried.entries[i].fields & bit) != 0;
         }
         bt_write_subset(&coder->bits, coder->column, count, carried.count);
     }
-    return any;
+}
+
+/* Takes the field's lanes, and for an update its track, from each entry that has it. */
+static size_t take_samples(encoder *coder, const bt_field *field, group carried) {
+    const bt_table *table = &coder->baseline->tables[field->type->rank];
+    bool predicted = carried.entries[0].kind == BT_ENTRY_UPDATE;
+    const uint64_t *tracks =
+        predicted ? bt_baseline_track(coder->baseline, field, 0) : coder->column;
+    const size_t stride = predicted ? table->stride : 0;
+    const size_t lane_count = field->shape.lane_count;
+    const unsigned rank = field->rank;
+    const int64_t *lanes = coder->frame->lanes.items;
+    uint64_t *cursors = coder->cursors;
+    bt_sample *sample = coder->samples;
+    for (size_t i = 0; i < carried.count; i++) {
+        size_t has = (carried.entries[i].fields >> rank) & 1;
+        *sample = (bt_sample){tracks + (carried.entries[i].place * stride), lanes + cursors[i]};
+        cursors[i] += has * lane_count;
+        sample += has;
+    }
+    return (size_t)(sample - coder->samples);
 }
 
 /* An arrival has no track, so its lane is told from that of the arrival before it. */
-static void write_lane(encoder *coder, const bt_field *field, group carried) {
-    bool predicted = carried.entries[0].kind == BT_ENTRY_UPDATE;
-    uint64_t previous = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < carried.count; i++) {
-        if (!(carried.entries[i].fields & bt_field_bit(field))) continue;
-        uint64_t at = coder->cursors[i]++;
-        uint64_t lane = (uint64_t)coder->frame->lanes.items[at];
-        coder->column[count++] =
-            predicted ? coder->frame->errors.items[at] : bt_zigzag((int64_t)(lane - previous));
-        previous = lane;
+static void write_arriving(encoder *coder, const bt_field *field, size_t count) {
+    for (uint32_t lane = 0; lane < field->shape.lane_count; lane++) {
+        uint64_t previous = 0;
+        for (size_t i = 0; i < count; i++) {
+            uint64_t value = (uint64_t)coder->samples[i].lanes[lane];
+            coder->column[i] = bt_zigzag((int64_t)(value - previous));
+            previous = value;
+        }
+        bt_write_column(&coder->bits, coder->column, count);
     }
-    bt_write_column(&coder->bits, coder->column, count);
+}
+
+static size_t bits_written(const encoder *coder) {
+    return (8 * coder->bits.bytes->length) + coder->bits.held_count;
+}
+
+static void write_predicted(encoder *coder, const bt_field *field, size_t count) {
+    bt_moment moment = bt_baseline_moment(coder->baseline, field->type, coder->frame->header.tick);
+    bt_tuning *tuning = &coder->tunings[field->id];
+    bt_predictor predictor = bt_tune(tuning, coder->samples, count, &field->shape, moment);
+    bt_write_bits(&coder->bits, predictor, BT_PREDICTOR_BITS);
+    bt_sample_errors(coder->samples, count, &field->shape, predictor, moment, coder->column);
+    size_t before = bits_written(coder);
+    for (uint32_t lane = 0; lane < field->shape.lane_count; lane++) {
+        bt_write_column(&coder->bits, coder->column + (lane * count), count);
+    }
+    tuning->bits = (uint32_t)((bits_written(coder) - before) / BT_MAX(count, 1)) + 1;
 }
 
 static void write_contents(encoder *coder, const bt_type *type, group carried) {
     if (carried.count == 0) return;
     write_owners(coder, carried);
-    uint64_t any = write_masks(coder, type, carried);
+    write_masks(coder, type, carried);
     for (size_t i = 0; i < carried.count; i++) coder->cursors[i] = carried.entries[i].lanes_at;
-    for (uint64_t left = any & type->motion; left;) {
+    for (uint64_t left = carried.any_fields & type->motion; left;) {
         const bt_field *field = bt_take_field(type, &left);
+        size_t count = take_samples(coder, field, carried);
         if (carried.entries[0].kind == BT_ENTRY_UPDATE) {
-            bt_write_bits(&coder->bits, coder->frame->predictors[field->id], BT_PREDICTOR_BITS);
-        }
-        for (uint32_t lane = 0; lane < field->shape.lane_count; lane++) {
-            write_lane(coder, field, carried);
+            write_predicted(coder, field, count);
+        } else {
+            write_arriving(coder, field, count);
         }
     }
+}
+
+/* The entries from `*at` that are of this type and kind. */
+static group take_group(const bt_frame *frame, size_t *at, const bt_type *type,
+                        bt_entry_kind kind) {
+    group taken = {.entries = frame->entries.items + *at, .all_fields = UINT64_MAX};
+    const bt_entry *end = frame->entries.items + frame->entries.count;
+    const bt_entry *entry = taken.entries;
+    for (; entry < end && entry->type == type && entry->kind == kind; entry++) {
+        taken.any_fields |= entry->fields;
+        taken.all_fields &= entry->fields;
+        taken.names_owners |= entry->names_owner;
+    }
+    taken.count = (size_t)(entry - taken.entries);
+    *at += taken.count;
+    return taken;
 }
 
 /* Writes the entries of the type that starts at `at`, and returns where the next starts. */
@@ -143,10 +197,9 @@ static size_t write_section(encoder *coder, size_t at) {
     const bt_entry *entries = coder->frame->entries.items;
     const bt_type *type = entries[at].type;
     bool only_updates = entries[at].kind == BT_ENTRY_UPDATE;
-    group groups[BT_ENTRY_KINDS] = {0};
-    for (; at < coder->frame->entries.count && entries[at].type == type; at++) {
-        group *kind = &groups[entries[at].kind];
-        if (kind->count++ == 0) kind->entries = &entries[at];
+    group groups[BT_ENTRY_KINDS];
+    for (bt_entry_kind kind = 0; kind < BT_ENTRY_KINDS; kind++) {
+        groups[kind] = take_group(coder->frame, &at, type, kind);
     }
 
     bt_write_bit(&coder->bits, only_updates);
@@ -162,15 +215,20 @@ static size_t write_section(encoder *coder, size_t at) {
 }
 
 baton_result bt_frame_write(bt_frame *frame, const bt_baseline *baseline, bt_audience audience,
-                            const uint8_t *values, bt_writer *writer) {
+                            bt_tuning *tunings, bt_frame_space *space, bt_writer *writer) {
     size_t count = frame->entries.count;
-    if (!BT_RESERVE(frame->allocator, frame->scratch, (3 * count) + 1)) return BATON_ERROR_MEMORY;
+    if (!BT_RESERVE(frame->allocator, space->numbers, ((BT_MAX_LANES + 1) * count) + 1) ||
+        !BT_RESERVE(frame->allocator, space->samples, count + 1)) {
+        return BATON_ERROR_MEMORY;
+    }
     encoder coder = {.bits = {.bytes = writer},
                      .frame = frame,
                      .baseline = baseline,
                      .audience = audience,
-                     .column = frame->scratch.items,
-                     .cursors = frame->scratch.items + (2 * count)};
+                     .tunings = tunings,
+                     .column = space->numbers.items,
+                     .cursors = space->numbers.items + (BT_MAX_LANES * count),
+                     .samples = space->samples.items};
     frame->header.tick_step = (frame->header.tick - baseline->mark.tick) /
                               (frame->header.number - baseline->mark.next_number + 1);
 
@@ -184,12 +242,5 @@ baton_result bt_frame_write(bt_frame *frame, const bt_baseline *baseline, bt_aud
     }
     bt_write_number(&coder.bits, 0);
     bt_finish_writing_bits(&coder.bits);
-
-    for (size_t i = 0; i < count; i++) {
-        const bt_entry *entry = &frame->entries.items[i];
-        if (entry->value_bytes)
-            bt_write_bytes(writer, &values[entry->values_at], entry->value_bytes);
-    }
-    if (writer->failed) return BT_FAIL(BATON_ERROR_MEMORY, "there is no room for a frame.");
     return BATON_OK;
 }

@@ -1,86 +1,170 @@
-/* Each entity is measured against each viewpoint. A vec2 position has a third part of zero. */
+/* A viewer reads the notes that are addressed to it, to its groups and to everyone; polls what it
+ * is shown wherever that is; and looks round its viewpoints. At a stream's start, or after a round
+ * that it missed, it reviews all that could concern it instead. */
 #include "replicate/interest.h"
 
-#include "base/numbers.h"
+#include "base/error.h"
+#include "replicate/judging.h"
+#include "replicate/nearby.h"
+#include "world/audience.h"
+#include "world/chains.h"
+#include "world/container.h"
+#include "world/viewpoints.h"
 
 #include <math.h>
 
-static const double HYSTERESIS = 1.1;
-
 void bt_interest_free(bt_interest *interest) {
-    bt_free(interest->allocator, interest->viewpoints.items);
-    bt_id_map_free(interest->allocator, &interest->places);
+    const baton_allocator *allocator = interest->watches->allocator;
+    bt_free(allocator, interest->viewpoints.all.items);
+    bt_free(allocator, interest->polled.items);
+    bt_free(allocator, interest->borderline.items);
 }
 
-/* Rounded, because a move within the field's precision is no change, and would go unnoticed. */
-static bt_viewpoint position_of(const bt_row *row) {
-    const bt_field *field = row->type->position;
-    bt_viewpoint point = {.id = row->id};
-    for (uint32_t part = 0; part < field->shape.part_count; part++) {
-        point.parts[part] = field->shape.lane_count
-                                ? (double)bt_row_lane(row, field, part) * field->shape.step
-                                : bt_row_part(row, field, part);
+/* All that the receiver may have: what it has been told of, and what its levels give it. */
+static baton_result review_watches(bt_interest *interest) {
+    const bt_watches *watches = interest->watches;
+    const bt_catalogue *catalogue = bt_world_catalogue(interest->survey->world);
+    for (size_t i = 0; i < catalogue->listings.count; i++) {
+        baton_entity id = catalogue->listings.items[i].id;
+        if (!bt_world_row(interest->survey->world, id)) BT_TRY(bt_judge_id(interest, id, NULL));
     }
-    return point;
-}
-
-static double distance_squared(const bt_viewpoint *from, const bt_viewpoint *to) {
-    double sum = 0;
-    for (size_t part = 0; part < BT_COUNT_OF(from->parts); part++) {
-        double along = to->parts[part] - from->parts[part];
-        sum += along * along;
+    for (uint32_t index = 0; index < watches->all.count; index++) {
+        const bt_watch *watch = &watches->all.items[index];
+        if (!bt_watch_in_view(watch)) continue;
+        const bt_row *row = bt_world_row(interest->survey->world, watch->id);
+        BT_TRY(row ? bt_judge_tree(interest, row) : bt_judge_id(interest, watch->id, NULL));
     }
-    return sum;
+    return BATON_OK;
 }
 
-baton_result bt_interest_note(bt_interest *interest, const bt_row *row) {
-    if (!interest->viewer || row->owner != interest->viewer || !row->type->position) {
-        bt_interest_forget(interest, row->id);
-        return BATON_OK;
+static baton_result observe_as_mirror(bt_interest *interest, bool reviews) {
+    const bt_survey *survey = interest->survey;
+    if (reviews) BT_TRY(review_watches(interest));
+    for (size_t i = 0; !reviews && i < survey->gone.count; i++) {
+        BT_TRY(bt_judge_id(interest, survey->gone.items[i], NULL));
     }
-    bt_viewpoint point = position_of(row);
-    const uint32_t *place = bt_id_map_find(&interest->places, row->id);
-    if (place) {
-        interest->moved |= distance_squared(&interest->viewpoints.items[*place], &point) > 0;
-        interest->viewpoints.items[*place] = point;
-        return BATON_OK;
+    for (const bt_row *row = bt_world_newest_row(survey->world);
+         row && row->changed > interest->watches->revision; row = row->older) {
+        uint32_t index = bt_watches_find(interest->watches, row->id);
+        BT_TRY(bt_watches_show(interest->watches, row, false, &index));
     }
-    interest->moved = true;
-    uint32_t last = (uint32_t)interest->viewpoints.count;
-    bool added = BT_PUSH(interest->allocator, interest->viewpoints, point) &&
-                 bt_id_map_put(interest->allocator, &interest->places, row->id, last);
-    return added ? BATON_OK : BATON_ERROR_MEMORY;
+    return BATON_OK;
 }
 
-void bt_interest_forget(bt_interest *interest, baton_entity id) {
-    const uint32_t *found = bt_id_map_find(&interest->places, id);
-    if (!found) return;
-    uint32_t place = *found;
-    bt_viewpoint last = interest->viewpoints.items[--interest->viewpoints.count];
-    interest->viewpoints.items[place] = last;
-    bt_id_map_put(interest->allocator, &interest->places, last.id, place);
-    bt_id_map_remove(&interest->places, id);
-    interest->moved = true;
+static bt_note_run notes_for(const bt_survey *survey, uint64_t key) {
+    bt_note_run runs[2];
+    bt_pigeonholes_find(&survey->addressed, bt_line_of_key(key), 0, 0, runs);
+    return runs[0];
 }
 
-double bt_interest_distance_squared(const bt_interest *interest, const bt_row *row) {
-    if (!row->type->position) return 0;
-    bt_viewpoint point = position_of(row);
-    double nearest = INFINITY;
-    for (size_t i = 0; i < interest->viewpoints.count; i++) {
-        double distance = distance_squared(&interest->viewpoints.items[i], &point);
-        nearest = BT_MIN(nearest, distance);
+static baton_result update_viewpoints(bt_interest *interest, bool reviews) {
+    const bt_survey *survey = interest->survey;
+    const bt_watches *watches = interest->watches;
+    baton_player viewer = watches->audience.viewer;
+    if (reviews || bt_viewpoints_chosen_since(survey->world, interest->record, watches->revision)) {
+        return bt_viewpoints_gather(&interest->viewpoints, survey, viewer, interest->record);
     }
-    return nearest;
+    for (bt_note_run run = notes_for(survey, viewer); run.start < run.end; run.start++) {
+        const bt_row *row = survey->addressed.sorted.items[run.start].row;
+        if (!row || !bt_viewer_is(watches->audience, row->owner)) continue;
+        const bt_watch *watch = &watches->all.items[bt_watches_find(watches, row->id)];
+        if (bt_watch_in_view(watch) && watch->owned) continue;
+        BT_TRY(bt_viewpoints_add(&interest->viewpoints, survey, row));
+    }
+    return BATON_OK;
 }
 
-bool bt_interest_limits(const bt_interest *interest, const bt_type *type) {
-    return interest->radius > 0 && type->position && !type->always_relevant;
+static baton_result judge_notes(bt_interest *interest, const bt_note *notes, bt_note_run run) {
+    for (; run.start < run.end; run.start++) {
+        BT_TRY(bt_judge_id(interest, notes[run.start].id, notes[run.start].row));
+    }
+    return BATON_OK;
 }
 
-/* What the viewer owns is a viewpoint, and so at no distance. */
-bool bt_interest_covers(const bt_interest *interest, const bt_row *row, bool in_view) {
-    if (!bt_interest_limits(interest, row->type)) return true;
-    double reach = in_view ? interest->radius * HYSTERESIS : interest->radius;
-    return bt_interest_distance_squared(interest, row) <= reach * reach;
+static baton_result read_notes(bt_interest *interest) {
+    const bt_survey *survey = interest->survey;
+    BT_TRY(judge_notes(interest, survey->for_everyone.items,
+                       (bt_note_run){0, (uint32_t)survey->for_everyone.count}));
+    if (survey->addressed.sorted.count == 0) return BATON_OK;
+    const bt_note *addressed = survey->addressed.sorted.items;
+    BT_TRY(judge_notes(interest, addressed, notes_for(survey, interest->watches->audience.viewer)));
+    const bt_container *groups =
+        bt_container_of(interest->record, bt_world_layout(survey->world)->own[BT_OWN_GROUPS]);
+    for (size_t i = 0; i < bt_container_count(groups); i++) {
+        uint64_t hash = bt_group_hash(bt_container_at(groups, i) + BT_KEY_OFFSET);
+        BT_TRY(judge_notes(interest, addressed, notes_for(survey, hash)));
+    }
+    return BATON_OK;
+}
+
+/* A watch stays in the list until it is met here, and so may by then be another entity's. */
+static baton_result poll_held(bt_interest *interest) {
+    const bt_survey *survey = interest->survey;
+    bt_watches *watches = interest->watches;
+    for (size_t i = interest->polled.count; i-- > 0;) {
+        uint32_t index = interest->polled.items[i];
+        bt_watch *watch = &watches->all.items[index];
+        if (!watch->held) {
+            watch->polled = false;
+            interest->polled.items[i] = interest->polled.items[--interest->polled.count];
+        } else if (survey->subjects.items[watch->slot].id != watch->id ||
+                   bt_row_retied(watch->row, watches->revision)) {
+            BT_TRY(bt_judge_watch(interest, index));
+        } else if (watch->row->changed > watches->revision) {
+            bt_watches_touch(watches, index);
+        }
+    }
+    return BATON_OK;
+}
+
+/* What no search by place would find. With `unranged`, only what sight alone may withhold. */
+static baton_result review_notable(bt_interest *interest, bool unranged) {
+    const bt_survey *survey = interest->survey;
+    for (size_t i = 0; i < survey->notable.count; i++) {
+        const bt_subject *subject = &survey->subjects.items[survey->notable.items[i]];
+        const bt_row *row = subject->row;
+        bool for_all = subject->route == BT_ROUTE_EVERYONE;
+        if (unranged ? for_all && row->type->position
+                     : for_all || bt_viewer_is(interest->watches->audience, row->owner)) {
+            BT_TRY(bt_judge_tree(interest, row));
+        }
+    }
+    return bt_each_regarded(survey->world, interest->record, 0, bt_judge_tree, interest);
+}
+
+static baton_result observe_as_viewer(bt_interest *interest, bt_search_space *space, bool reviews) {
+    const bt_survey *survey = interest->survey;
+    baton_player viewer = interest->watches->audience.viewer;
+    interest->record = viewer ? bt_world_row(survey->world, viewer) : NULL;
+    BT_TRY(update_viewpoints(interest, reviews));
+    double move = bt_viewpoints_follow(&interest->viewpoints, survey, viewer);
+    bool by_place = survey->layers.count > 0 || survey->sight;
+    bool sweeps = by_place && bt_nearby_begin(interest, move);
+
+    if (reviews) {
+        BT_TRY(review_watches(interest));
+        BT_TRY(review_notable(interest, false));
+    } else {
+        BT_TRY(bt_each_regarded(survey->world, interest->record, interest->watches->revision,
+                                bt_judge_tree, interest));
+        BT_TRY(poll_held(interest));
+        BT_TRY(read_notes(interest));
+    }
+    if (!sweeps) return bt_nearby_follow(interest, space, move > 0);
+    BT_TRY(bt_nearby_sweep(interest, space));
+    return survey->sight && survey->has_unranged ? review_notable(interest, true) : BATON_OK;
+}
+
+baton_result bt_interest_observe(bt_interest *interest, bt_search_space *space) {
+    const bt_survey *survey = interest->survey;
+    if (interest->round == survey->round) return BATON_OK;
+    bool has_sight = survey->sight != NULL;
+    bool reviews = !interest->round || interest->round + 1 != survey->round ||
+                   interest->had_sight != has_sight;
+    BT_TRY(interest->watches->audience.mirror ? observe_as_mirror(interest, reviews)
+                                              : observe_as_viewer(interest, space, reviews));
+    interest->round = survey->round;
+    interest->had_sight = has_sight;
+    interest->watches->revision = survey->revision;
+    return BATON_OK;
 }

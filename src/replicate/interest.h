@@ -1,38 +1,49 @@
-/* Interest: which entities a viewer is told of, judged from its viewpoints, which are the
- * positioned entities that it owns. */
+/* Interest: which entities one viewer is told of, kept up to date from the survey's notes. */
 #ifndef BT_REPLICATE_INTEREST_H
 #define BT_REPLICATE_INTEREST_H
 
-#include "base/id_map.h"
-#include "base/memory.h"
-#include "world/rows.h"
+#include "replicate/sort.h"
+#include "replicate/viewpoints.h"
+#include "replicate/watches.h"
 
-typedef struct bt_viewpoint {
-    baton_entity id;
-    double parts[3];
-} bt_viewpoint;
+/* Something at rest that the viewer's own moves may bring into view, or take out of it. */
+typedef struct bt_borderline {
+    double due; /* The odometer's reading at which that could first be so. */
+    uint32_t slot;
+} bt_borderline;
 
 typedef struct bt_interest {
-    const baton_allocator *allocator;
-    baton_player viewer;
-    double radius; /* 0 for everything. */
-    BT_ARRAY(bt_viewpoint) viewpoints;
-    bt_id_map places; /* In `viewpoints`. */
-    bool moved;       /* Set when a viewpoint comes, goes or moves. The caller clears it. */
+    const bt_survey *survey;
+    bt_watches *watches;
+    const bt_row *record; /* The viewer's, this round; or NULL. */
+    bt_viewpoints viewpoints;
+    bt_indices polled; /* The watches that are held, and some that were. */
+    uint64_t round;    /* The survey's, when last observed. */
+    bool had_sight;
+
+    /* The sum of each round's longest move of a viewpoint. Nothing at rest that is not borderline
+     * can cross the edge of the view before it reads `sweep_due`. */
+    double odometer, sweep_due;
+    BT_ARRAY(bt_borderline) borderline;
+    size_t most_borderline;
 } bt_interest;
+
+/* Something found by a search. */
+typedef struct bt_find {
+    const void *found;
+    double distance_squared;
+    uint32_t watch;
+} bt_find;
+
+/* Memory that a viewer needs only while it observes. All zero is empty. */
+typedef struct bt_search_space {
+    BT_ARRAY(bt_find) finds;
+    bt_sort_items runs;
+} bt_search_space;
 
 void bt_interest_free(bt_interest *interest);
 
-/* To be told of every row that changes, and of every despawn. Errors: MEMORY. */
-baton_result bt_interest_note(bt_interest *interest, const bt_row *row);
-void bt_interest_forget(bt_interest *interest, baton_entity id);
-
-/* The square of the distance to the nearest viewpoint: infinite if there is none, and 0 for a row
- * that has no position. */
-double bt_interest_distance_squared(const bt_interest *interest, const bt_row *row);
-/* Whether distance can keep an entity of this type from the viewer. */
-bool bt_interest_limits(const bt_interest *interest, const bt_type *type);
-/* What is `in_view` stays so a little beyond the radius, so that it does not flicker. */
-bool bt_interest_covers(const bt_interest *interest, const bt_row *row, bool in_view);
+/* Brings the watches up to the survey's round. Errors: MEMORY. */
+baton_result bt_interest_observe(bt_interest *interest, bt_search_space *space);
 
 #endif

@@ -13,9 +13,10 @@
 enum {
     MAX_GAP_TICKS = 0xFFFF, /* Nothing is carried further. It keeps the weights within 64 bits. */
     WEIGHT_BITS = 24,       /* After the point. */
-    FIRST_TRIALS = 64,      /* A new field is tried at every use, */
-    TRIAL_INTERVAL = 23,    /* and then at some; a prime, so that each entity has its turn. */
-    TRIAL_MEMORY = 128      /* Scores fade over about this many trials. */
+    FIRST_TRIALS = 64,      /* A new field is tried at every sample, */
+    MAX_TRIAL_GAP = 210,    /* and then at ever fewer; 211 is prime, so each entity has its turn. */
+    MAX_FRAMES_UNTRIED = 16,
+    TRIAL_MEMORY = 128 /* Scores fade over about this many trials. */
 };
 
 /* What to multiply the two steps by. */
@@ -23,8 +24,18 @@ typedef struct weights {
     uint64_t newer, older;
 } weights;
 
-static uint64_t wrapped(const bt_shape *shape, uint64_t lane) {
-    return shape->wrap_bits ? (uint64_t)bt_wrap_lane((int64_t)lane, shape->wrap_bits) : lane;
+/* An angle's lanes wrap to its width, and any other's to 64 bits. */
+typedef struct wrap {
+    uint64_t half, mask;
+} wrap;
+
+static wrap wrap_of(const bt_shape *shape) {
+    uint64_t half = ((uint64_t)1 << shape->wrap_bits) >> 1;
+    return (wrap){half, (2 * half) - 1};
+}
+
+static uint64_t wrapped(wrap width, uint64_t lane) {
+    return ((lane + width.half) & width.mask) - width.half;
 }
 
 static bool has_rested(const uint64_t *track, bt_moment moment) {
@@ -46,10 +57,11 @@ void bt_track_add(uint64_t *track, const bt_shape *shape, bt_moment moment, cons
     bool rested = has_rested(track, moment);
     if (rested) advance(track, moment.rest_tick);
     advance(track, moment.tick);
-    for (size_t lane = 0; lane < shape->lane_count; lane++) {
+    wrap width = wrap_of(shape);
+    for (size_t lane = 0, lane_count = shape->lane_count; lane < lane_count; lane++) {
         uint64_t *samples = &track[2 + (3 * lane)];
         samples[2] = rested ? 0 : samples[1];
-        samples[1] = wrapped(shape, (uint64_t)lanes[lane] - samples[0]);
+        samples[1] = wrapped(width, (uint64_t)lanes[lane] - samples[0]);
         samples[0] = (uint64_t)lanes[lane];
     }
 }
@@ -72,30 +84,48 @@ static weights weigh(const uint64_t *track, bt_predictor predictor, bt_moment mo
 
 typedef struct prediction {
     uint64_t lane;
-    /* 1 or -1. Errors are multiplied by it, so that the likelier sign gets the shorter code. */
-    uint64_t sign;
+    /* All ones if the error is negated, so that the likelier sign gets the shorter code. */
+    uint64_t flip;
 } prediction;
+
+/* Signs are as good as random here, so nothing branches on one. */
+static uint64_t negated_if(uint64_t flip, uint64_t value) {
+    return (value ^ flip) - flip;
+}
 
 /* Rounds to the nearest, and halves towards zero. The truth is likelier on the side that rounding
  * left; or, with nothing rounded off, on the side of the older step, since rounded steps alternate.
  */
-static prediction predict(const uint64_t *samples, weights weight) {
+static inline prediction predict(const uint64_t *samples, weights weight) {
     uint64_t move = (samples[1] * weight.newer) + (samples[2] * weight.older);
     uint64_t under_half = ((uint64_t)1 << (WEIGHT_BITS - 1)) - 1;
+    uint64_t backward = 0 - (move >> 63);
     uint64_t rounded =
-        move >> 63 ? 0 - ((under_half - move) >> WEIGHT_BITS) : (under_half + move) >> WEIGHT_BITS;
+        negated_if(backward, (under_half + negated_if(backward, move)) >> WEIGHT_BITS);
     uint64_t lean = move - (rounded << WEIGHT_BITS);
-    if (lean == 0) lean = samples[2] - samples[1];
-    return (prediction){samples[0] + rounded, (int64_t)lean > 0 ? UINT64_MAX : 1};
+    lean |= (samples[2] - samples[1]) & (0 - (uint64_t)(lean == 0));
+    return (prediction){samples[0] + rounded, 0 - (uint64_t)((int64_t)lean > 0)};
 }
 
-void bt_track_errors(const uint64_t *track, const bt_shape *shape, bt_predictor predictor,
-                     bt_moment moment, const int64_t *lanes, uint64_t *errors) {
-    weights weight = weigh(track, predictor, moment);
-    for (size_t lane = 0; lane < shape->lane_count; lane++) {
-        prediction guess = predict(&track[2 + (3 * lane)], weight);
-        uint64_t error = ((uint64_t)lanes[lane] - guess.lane) * guess.sign;
-        errors[lane] = bt_zigzag((int64_t)wrapped(shape, error));
+/* Things that move together were sampled at the same ticks, and so share their weights. */
+void bt_sample_errors(const bt_sample *samples, size_t count, const bt_shape *shape,
+                      bt_predictor predictor, bt_moment moment, uint64_t *errors) {
+    wrap width = wrap_of(shape);
+    size_t lane_count = shape->lane_count;
+    uint64_t weighed[2] = {0, 0};
+    weights weight = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t *track = samples[i].track;
+        if ((track[0] ^ weighed[0]) | (track[1] ^ weighed[1])) {
+            weighed[0] = track[0];
+            weighed[1] = track[1];
+            weight = weigh(track, predictor, moment);
+        }
+        for (size_t lane = 0; lane < lane_count; lane++) {
+            prediction guess = predict(&track[2 + (3 * lane)], weight);
+            uint64_t error = negated_if(guess.flip, (uint64_t)samples[i].lanes[lane] - guess.lane);
+            errors[(lane * count) + i] = bt_zigzag((int64_t)wrapped(width, error));
+        }
     }
 }
 
@@ -104,8 +134,8 @@ void bt_track_lanes(const uint64_t *track, const bt_shape *shape, bt_predictor p
     weights weight = weigh(track, predictor, moment);
     for (size_t lane = 0; lane < shape->lane_count; lane++) {
         prediction guess = predict(&track[2 + (3 * lane)], weight);
-        uint64_t error = (uint64_t)bt_unzigzag(errors[lane]) * guess.sign;
-        lanes[lane] = (int64_t)wrapped(shape, guess.lane + error);
+        uint64_t error = negated_if(guess.flip, (uint64_t)bt_unzigzag(errors[lane]));
+        lanes[lane] = (int64_t)wrapped(wrap_of(shape), guess.lane + error);
     }
 }
 
@@ -115,30 +145,31 @@ static uint32_t score_of(uint64_t error) {
     return bt_bit_width(size * size) * TRIAL_MEMORY;
 }
 
-static void try_predictors(bt_tuning *tuning, const uint64_t *track, const bt_shape *shape,
-                           bt_moment moment, const int64_t *lanes) {
+static void try_predictors(bt_tuning *tuning, const bt_sample *sample, const bt_shape *shape,
+                           bt_moment moment) {
     for (unsigned predictor = 0; predictor < BT_PREDICTORS; predictor++) {
         uint64_t errors[BT_MAX_LANES];
-        bt_track_errors(track, shape, (bt_predictor)predictor, moment, lanes, errors);
+        bt_sample_errors(sample, 1, shape, (bt_predictor)predictor, moment, errors);
         uint32_t *score = &tuning->scores[predictor];
         *score -= *score / TRIAL_MEMORY;
         for (size_t lane = 0; lane < shape->lane_count; lane++) *score += score_of(errors[lane]);
     }
-}
-
-bt_predictor bt_tune(bt_tuning *tuning, const uint64_t *track, const bt_shape *shape,
-                     bt_moment moment, const int64_t *lanes) {
-    if (tuning->chosen_at_tick != moment.tick) {
-        tuning->chosen_at_tick = moment.tick;
-        for (unsigned predictor = 0; predictor < BT_PREDICTORS; predictor++) {
-            if (tuning->scores[predictor] < tuning->scores[tuning->chosen]) {
-                tuning->chosen = (bt_predictor)predictor;
-            }
+    for (unsigned predictor = 0; predictor < BT_PREDICTORS; predictor++) {
+        if (tuning->scores[predictor] < tuning->scores[tuning->chosen]) {
+            tuning->chosen = (bt_predictor)predictor;
         }
     }
-    tuning->uses++;
-    if (tuning->uses <= FIRST_TRIALS || tuning->uses % TRIAL_INTERVAL == 0) {
-        try_predictors(tuning, track, shape, moment, lanes);
+}
+
+bt_predictor bt_tune(bt_tuning *tuning, const bt_sample *samples, size_t count,
+                     const bt_shape *shape, bt_moment moment) {
+    size_t at = tuning->untried;
+    while (at < count) {
+        try_predictors(tuning, &samples[at], shape, moment);
+        tuning->trials += tuning->trials < FIRST_TRIALS + MAX_TRIAL_GAP;
+        size_t gap = BT_MAX(tuning->trials, FIRST_TRIALS) - FIRST_TRIALS;
+        at += 1 + BT_MIN(gap, MAX_FRAMES_UNTRIED * count);
     }
+    tuning->untried = (uint32_t)(at - count);
     return tuning->chosen;
 }

@@ -28,23 +28,31 @@ static inline uint32_t bt_track_words(const bt_shape *shape) {
 
 void bt_track_add(uint64_t *track, const bt_shape *shape, bt_moment moment, const int64_t *lanes);
 
-/* Each lane's distance from the prediction, with its sign folded in; and back. */
-void bt_track_errors(const uint64_t *track, const bt_shape *shape, bt_predictor predictor,
-                     bt_moment moment, const int64_t *lanes, uint64_t *errors);
+/* A field's lanes as they are now, and its track. */
+typedef struct bt_sample {
+    const uint64_t *track;
+    const int64_t *lanes;
+} bt_sample;
+
+/* Each lane's distance from the prediction, with its sign folded in. `errors` gets a column of
+ * `count` for each lane. */
+void bt_sample_errors(const bt_sample *samples, size_t count, const bt_shape *shape,
+                      bt_predictor predictor, bt_moment moment, uint64_t *errors);
+/* The way back, for one sample. */
 void bt_track_lanes(const uint64_t *track, const bt_shape *shape, bt_predictor predictor,
                     bt_moment moment, const uint64_t *errors, int64_t *lanes);
 
 /* A sender's running trial of the predictors on one field. All zero is a fresh one. */
 typedef struct bt_tuning {
     uint32_t scores[BT_PREDICTORS];
-    uint32_t uses;
+    uint32_t trials;
+    uint32_t untried; /* Samples to pass over before the next trial. */
+    uint32_t bits;    /* What a sample took, on average, in the last frame that had any. */
     bt_predictor chosen;
-    uint64_t chosen_at_tick;
 } bt_tuning;
 
-/* Returns the predictor that has lately done best, which is the same throughout one tick, and now
- * and then tries them all on these lanes. */
-bt_predictor bt_tune(bt_tuning *tuning, const uint64_t *track, const bt_shape *shape,
-                     bt_moment moment, const int64_t *lanes);
+/* Tries every predictor on a few of the samples, and returns the one that has lately done best. */
+bt_predictor bt_tune(bt_tuning *tuning, const bt_sample *samples, size_t count,
+                     const bt_shape *shape, bt_moment moment);
 
 #endif

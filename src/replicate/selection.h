@@ -2,36 +2,33 @@
 #ifndef BT_REPLICATE_SELECTION_H
 #define BT_REPLICATE_SELECTION_H
 
-#include "replicate/sort.h"
-#include "replicate/watches.h"
+#include "replicate/draft.h"
+
+/* Arrivals and updates each have their own, which keeps either from starving the other. */
+typedef struct bt_account {
+    int64_t bits; /* Below zero is an overdraft, which later frames repay. */
+    double clock; /* The turn that was last served. */
+    size_t waiting;
+} bt_account;
 
 typedef struct bt_selection {
-    const baton_allocator *allocator;
     bt_watches *watches;
+    const bt_interest *interest;
     const bt_baseline *baseline;
-    bt_frame *frame;
-    bt_tuning *tunings;        /* By field id. */
-    BT_ARRAY(bt_entry) chosen; /* In the order of choosing. */
-    BT_ARRAY(bt_sort_item) order;
-    bt_writer values; /* The bytes of the chosen fields that are not motion. */
-    /* What arrivals and updates may yet spend. Below zero is an overdraft, which later frames
-     * repay. Separate accounts keep either from starving the other. */
-    int64_t arrival_bits, update_bits;
+    bt_tuning *tunings; /* By field id. */
+    bool resumes;       /* The viewer has most of the world already, from an earlier host. */
+    uint64_t last_tick; /* Of the frame before. */
+
+    bt_account arrivals, updates;
     /* Of the frame in hand: what both may spend, and the estimates of what never waits and of the
      * rest. */
     int64_t share_bits, urgent_bits, optional_bits;
+    size_t sent; /* The game's entities that it carries. */
 } bt_selection;
 
-/* Whatever the result, the selection is then fit for bt_selection_free. */
-baton_result bt_selection_start(bt_selection *selection, bt_watches *watches,
-                                const bt_baseline *baseline, bt_frame *frame);
-void bt_selection_free(bt_selection *selection);
-/* Gives back the memory that the largest frame so far took. */
-void bt_selection_shrink(bt_selection *selection);
-
-/* Fills the frame, whose header has its number and tick, and sets `complete` and `current`. The
- * watches have observed the world as it is. Errors: MEMORY. */
-baton_result bt_selection_fill(bt_selection *selection, size_t budget_bytes);
+/* Fills the draft's frame, whose header has its number and tick, and sets `complete` and `current`.
+ * The watches have observed the world as it is. Errors: MEMORY. */
+baton_result bt_selection_fill(bt_selection *selection, bt_draft *draft, size_t budget_bytes);
 /* Corrects the accounts, which were charged estimates, by the frame's real size. */
 void bt_selection_settle(bt_selection *selection, size_t frame_bytes);
 

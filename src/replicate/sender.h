@@ -8,16 +8,17 @@
 #include "base/reader.h"
 #include "base/writer.h"
 
-#include <baton/world.h>
+#include <baton/interest.h>
 
 typedef struct bt_sender bt_sender;
+struct bt_draft;
+struct bt_survey;
 
 typedef struct bt_sender_config {
-    baton_world *world;
-    const baton_allocator *allocator; /* Outlives the sender. */
-    bool mirror;                      /* Everything, in whole ticks, whatever the budget. */
+    const struct bt_survey *survey; /* Outlives the sender, which uses its world and allocator. */
+    bool mirror;                    /* Everything, in whole ticks, whatever the budget. */
+    bool resumes; /* The viewer has most of the world already, from an earlier host. */
     baton_player viewer;
-    double interest_radius; /* 0 for everything. */
     /* Numbers go on from the link's previous stream, so that its stragglers are told apart. */
     uint64_t first_number;
     size_t max_unreliable_bytes; /* A larger frame goes reliably. */
@@ -34,22 +35,33 @@ typedef enum bt_delivery {
 baton_result bt_sender_create(const bt_sender_config *config, bt_sender **sender);
 void bt_sender_destroy(bt_sender *sender);
 
-/* Notes what changed in the world. Every sender must do so before bt_world_forget_despawns,
- * whether or not it writes a frame. After an error (MEMORY) from this or from bt_sender_write,
- * the stream must start again. */
-baton_result bt_sender_observe(bt_sender *sender);
-/* Appends the frame for the end of `tick`, which is above any before it, as last observed. What
- * does not fit in about `budget_bytes` waits, and nothing waits for ever. Records and own types
- * never wait. */
-baton_result bt_sender_write(bt_sender *sender, uint64_t tick, size_t budget_bytes,
-                             bt_writer *frame, bt_delivery *delivery);
+/* The memory that senders work in. Errors: MEMORY. */
+baton_result bt_draft_create(const baton_allocator *allocator, struct bt_draft **draft);
+void bt_draft_destroy(struct bt_draft *draft);
+
+/* Catches up with the survey, in each of its rounds in which no frame is written. A sender that
+ * misses one must look at everything again. Senders with different drafts may run at once. After an
+ * error (MEMORY) from this or from bt_sender_write, the stream must start again. */
+baton_result bt_sender_observe(bt_sender *sender, struct bt_draft *draft);
+/* Observes, and appends the frame for the end of `tick`, which is above any before it. What does
+ * not fit in about `budget_bytes` waits, and nothing waits for ever. Records and own types never
+ * wait. */
+baton_result bt_sender_write(bt_sender *sender, struct bt_draft *draft, uint64_t tick,
+                             size_t budget_bytes, bt_writer *frame, bt_delivery *delivery);
 /* Fails the reader, and changes nothing, if the acknowledgement is malformed or impossible. An old
- * one, or one for an earlier stream, is ignored. Errors: MEMORY, as above. */
-baton_result bt_sender_read_ack(bt_sender *sender, bt_reader *reader);
+ * one, or one for an earlier stream, is ignored. */
+void bt_sender_read_ack(bt_sender *sender, bt_reader *reader);
 
 /* The tick of the newest frame that was acknowledged, or 0. */
 uint64_t bt_sender_acknowledged_tick(const bt_sender *sender);
 uint64_t bt_sender_next_number(const bt_sender *sender);
+/* Entities that the newest frame had no room to bring into view. */
+size_t bt_sender_waiting_arrivals(const bt_sender *sender);
+/* The newest frame's size, and how many of the game's entities it carried. */
+size_t bt_sender_frame_bytes(const bt_sender *sender);
+size_t bt_sender_frame_entities(const bt_sender *sender);
+/* For an entity that exists. */
+baton_relevance bt_sender_relevance(const bt_sender *sender, baton_entity entity);
 /* What bt_receiver_checksum gives once the receiver has caught up. */
 uint64_t bt_sender_checksum(bt_sender *sender);
 

@@ -1,4 +1,4 @@
-/* Merges the runs that are already in order, in pairs, until one is left. */
+/* The sort merges the runs that are already in order, in pairs, until one is left. */
 #include "replicate/sort.h"
 
 static size_t end_of_run(const bt_sort_item *items, size_t start, size_t count) {
@@ -34,4 +34,25 @@ const bt_sort_item *bt_sort(bt_sort_item *items, size_t count) {
         from = merged;
     }
     return from;
+}
+
+static void sift_down(bt_sort_items *heap, size_t at) {
+    bt_sort_item *items = heap->items;
+    bt_sort_item sinking = items[at];
+    for (size_t child = (2 * at) + 1; child < heap->count; child = (2 * at) + 1) {
+        child += child + 1 < heap->count && items[child + 1].key < items[child].key;
+        if (sinking.key <= items[child].key) break;
+        items[at] = items[child];
+        at = child;
+    }
+    items[at] = sinking;
+}
+
+void bt_heap_make(bt_sort_items *heap) {
+    for (size_t at = heap->count / 2; at-- > 0;) sift_down(heap, at);
+}
+
+void bt_heap_pop(bt_sort_items *heap) {
+    heap->items[0] = heap->items[--heap->count];
+    sift_down(heap, 0);
 }

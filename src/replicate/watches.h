@@ -1,70 +1,91 @@
 /* A sender's watches: one for each entity that its viewer has, may have, or should have.
  *
- * A watch with something unacknowledged stands in one of three queues. The rest stand in none, and
- * so cost nothing until their entity changes. */
+ * A watch that may have something unacknowledged is pending. The rest cost nothing. */
 #ifndef BT_REPLICATE_WATCHES_H
 #define BT_REPLICATE_WATCHES_H
 
 #include "replicate/frame_coding.h"
-#include "replicate/interest.h"
-
-/* Each is also the index of the watch that is that queue's head and tail. */
-typedef enum bt_watch_queue {
-    BT_QUEUE_URGENT, /* What never waits. */
-    BT_QUEUE_ARRIVALS,
-    BT_QUEUE_UPDATES,
-    BT_QUEUE_NONE
-} bt_watch_queue;
+#include "replicate/grid.h"
+#include "replicate/unsaid.h"
 
 typedef enum bt_watch_state {
+    BT_WATCH_GONE,     /* It is reused once it is no longer pending. */
+    BT_WATCH_LEAVING,  /* Its row is good only for its type. */
     BT_WATCH_ARRIVING, /* Sent whole, until that is acknowledged. */
-    BT_WATCH_KNOWN,
-    BT_WATCH_LEAVING
+    BT_WATCH_KNOWN
 } bt_watch_state;
 
 typedef struct bt_watch {
     baton_entity id;
-    const bt_type *type;
-    const bt_row *row; /* NULL while leaving. */
+    const bt_row *row;
     uint64_t revision; /* While known: the receiver has every change up to this. */
-    /* The first frame written since `state` or `handed_over` was last set. The acknowledgement of
-     * an earlier one settles neither. */
-    uint64_t since_number;
-    uint32_t previous, next; /* In its queue. */
-    uint32_t place;          /* Where it last was in the baseline. */
-    bt_watch_state state;
-    bt_watch_queue queue;
-    bool told;        /* Some frame has carried it. */
-    bool owned;       /* By the viewer, when last observed. */
-    bool handed_over; /* To or from the viewer, who has yet to acknowledge that. */
+    double turn;       /* Its place in the queue while it waits for the budget; otherwise 0. */
+    /* The low bits of the first frame written since `state` or `handed_over` was last set. The
+     * acknowledgement of an earlier one settles neither. */
+    uint32_t since_number;
+    uint32_t place; /* Where it last was in the baseline. */
+    uint32_t slot;  /* The row's. */
+    uint8_t state;
+    uint8_t unseen_sends; /* In a row, with no line of sight. */
+    bool pending : 1;
+    bool told : 1;        /* Some frame has carried it. */
+    bool owned : 1;       /* By the viewer. */
+    bool handed_over : 1; /* To or from the viewer, who has yet to acknowledge that. */
+    bool admitted : 1;    /* The viewer is sent its group's fields, */
+    bool regrouped : 1;   /* and has yet to acknowledge that this changed. */
+    bool by_place : 1;    /* It has no parent, and is in view for being near or in sight. */
+    bool held : 1;        /* It is in view wherever it is, so no note may come of its changes. */
+    bool polled : 1;      /* It is in the list of those. */
+    bool chosen : 1;      /* For the frame in hand. */
 } bt_watch;
 
 typedef struct bt_watches {
     const baton_allocator *allocator;
-    baton_world *world;
     bt_audience audience;
-    bt_interest interest;
-    BT_ARRAY(bt_watch) all;
+    bt_unsaid unsaid;       /* Such entities have no watch. */
+    BT_ARRAY(bt_watch) all; /* The first stands for none, and is always gone. */
     bt_id_map indices;
-    uint32_t first_free; /* Chained by `next`; 0 for none. */
-    uint64_t revision;   /* The world's, when last observed. */
-    bool observed;
+    bt_indices pending;   /* With room for them all. */
+    uint32_t first_free;  /* Chained by `place`; 0 for none. */
+    uint64_t revision;    /* The world's, when last observed. */
+    uint64_t next_number; /* Of the frame that is written next. */
 } bt_watches;
 
 /* Whatever the result, the watches are then fit for bt_watches_free. */
 baton_result bt_watches_start(bt_watches *watches, const baton_allocator *allocator,
-                              baton_world *world, bt_audience audience, double radius);
+                              baton_world *world, bt_audience audience, uint64_t first_number);
 void bt_watches_free(bt_watches *watches);
 
-/* Catches up with the world, before frame `next_number` is written. Errors: MEMORY. */
-baton_result bt_watches_observe(bt_watches *watches, uint64_t next_number);
+/* The row is in view, and may have changed. `index` comes in as its watch's, or 0, and goes out as
+ * its watch's, or 0 if it goes without saying. Errors: MEMORY. */
+baton_result bt_watches_show(bt_watches *watches, const bt_row *row, bool admitted,
+                             uint32_t *index);
+/* The entity is gone, or out of view. `index` is its watch's, or 0. Errors: MEMORY. */
+baton_result bt_watches_hide(bt_watches *watches, baton_entity id, uint32_t index);
 /* The receiver has this frame, or is sure to get it. */
 void bt_watches_commit(bt_watches *watches, const bt_outcome *outcome);
-bool bt_watches_in_view(const bt_watches *watches, baton_entity id);
-
-/* Takes a watch out of its queue. */
+/* For a watch that the caller has taken out of `pending`. */
 void bt_watches_rest(bt_watches *watches, uint32_t index);
-/* Makes this watch the first of its queue, and puts those that were before it last. */
-void bt_watches_rotate(bt_watches *watches, uint32_t index);
+
+/* 0 for none. */
+static inline uint32_t bt_watches_find(const bt_watches *watches, baton_entity id) {
+    const uint32_t *index = bt_id_map_find(&watches->indices, id);
+    return index ? *index : 0;
+}
+
+static inline void bt_watches_prefetch(const bt_watches *watches, uint32_t index) {
+    bt_prefetch(&watches->all.items[index].id, 1);
+    bt_prefetch(&watches->all.items[index].state, 1);
+}
+
+static inline bool bt_watch_in_view(const bt_watch *watch) {
+    return watch->state >= BT_WATCH_ARRIVING;
+}
+
+static inline void bt_watches_touch(bt_watches *watches, uint32_t index) {
+    bt_watch *watch = &watches->all.items[index];
+    if (!watch->pending) watches->pending.items[watches->pending.count++] = index;
+    watch->pending = true;
+}
 
 #endif

@@ -26,11 +26,10 @@ bool bt_broadcast_post(baton_session *session, bt_member *member, bt_channel cha
 }
 
 static bool start_stream(baton_session *session, bt_member *member, bool mirror, uint64_t number) {
-    bt_sender_config config = {.world = session->world,
-                               .allocator = &session->allocator,
+    bt_sender_config config = {.survey = bt_press_survey(session->host->press),
                                .mirror = mirror,
+                               .resumes = member->awaited,
                                .viewer = mirror ? 0 : member->elector.voter.player,
-                               .interest_radius = mirror ? 0 : session->rules.interest_radius,
                                .first_number = number,
                                .max_unreliable_bytes = MAX_UNRELIABLE_FRAME_BYTES};
     if (bt_sender_create(&config, mirror ? &member->mirror : &member->view) == BATON_OK)
@@ -73,41 +72,28 @@ static uint64_t backlog_limit_bytes(const baton_session *session, const bt_link_
     return link->rate_bytes_per_s * span_us / 1000000;
 }
 
-static size_t budget_bytes(const baton_session *session, const bt_link_info *link) {
-    uint64_t bytes_per_s = link->rate_bytes_per_s;
-    uint64_t setting = session->rules.budget_bytes_per_s;
-    if (setting) bytes_per_s = BT_MIN(bytes_per_s, setting);
+static size_t bytes_a_send(const baton_session *session, uint64_t bytes_per_s) {
     return (size_t)BT_MAX(bytes_per_s / session->rules.send_rate_hz, 1);
 }
 
-static bool send_frame(baton_session *session, bt_member *member, bt_channel channel,
-                       const bt_link_info *link) {
-    bool mirror = channel == BT_CHANNEL_MIRROR;
-    bool last = session->host->handover.stage == BT_HANDOVER_LAST_TICK;
-    size_t backlog_bytes = bt_lanes_frame_backlog(&member->lanes, channel, link);
-    if (!last && backlog_bytes > backlog_limit_bytes(session, link)) return true;
+static bool is_last_tick(const baton_session *session) {
+    return session->host->handover.stage == BT_HANDOVER_LAST_TICK;
+}
 
-    bt_writer *writer = bt_compose(session, mirror ? BT_MESSAGE_MIRROR : BT_MESSAGE_VIEW);
-    bt_delivery delivery;
-    if (writer->failed ||
-        bt_sender_write(mirror ? member->mirror : member->view, session->ticker.tick,
-                        budget_bytes(session, link), writer, &delivery) != BATON_OK) {
-        session->short_of_memory = true;
-        bt_member_unlink(session, member);
-        return false;
-    }
-    if (delivery == BT_DELIVER_NOTHING) return true;
-    if (delivery == BT_DELIVER_RELIABLY) {
-        writer->data[0] = mirror ? BT_MESSAGE_MIRROR_RELIABLE : BT_MESSAGE_VIEW_RELIABLE;
-        return bt_broadcast_post(session, member, channel);
-    }
-    /* No later frame will make up for a host's last. */
-    if (last) return bt_broadcast_post(session, member, channel);
-    bt_post(session, member->link, BT_CHANNEL_UNRELIABLE);
-    if (!mirror && member->beat_due_us && !bt_is_loading(session)) {
-        member->beat_due_us = session->now_us + bt_beat_us(&session->rules);
-    }
-    return true;
+static bool is_backed_up(const baton_session *session, bt_member *member, bt_channel channel,
+                         const bt_link_info *link) {
+    return !is_last_tick(session) && bt_lanes_frame_backlog(&member->lanes, channel, link) >
+                                         backlog_limit_bytes(session, link);
+}
+
+/* An heir whose link cannot carry every tick takes fewer, though not so few that it falls behind.
+ */
+static bool mirror_must_rest(const baton_session *session, bt_member *member, size_t link_bytes) {
+    size_t most_sends =
+        (size_t)(session->rules.send_rate_hz * session->rules.takeover_us / 4000000);
+    size_t debt_bytes = BT_MIN(member->mirror_debt_bytes, most_sends * link_bytes);
+    member->mirror_debt_bytes = debt_bytes - BT_MIN(debt_bytes, link_bytes);
+    return member->mirror_debt_bytes >= link_bytes && !is_last_tick(session);
 }
 
 static bool start_mirror(baton_session *session, bt_member *member) {
@@ -126,29 +112,86 @@ static bool is_heard(const baton_session *session, const bt_member *member) {
     return session->now_us - member->seen_us < bt_lapse_us(&session->rules);
 }
 
-static void send_frames(baton_session *session, bt_member *member, bool views_wait) {
+/* Adds the member's streams to the press, each with a budget if it is to have a frame. */
+static void plan_frames(baton_session *session, bt_member *member, bool views_wait) {
     if (!member->elector.mirrored) bt_member_stop_mirror(session, member);
-    if (bt_sender_observe(member->view) != BATON_OK ||
-        (member->mirror && bt_sender_observe(member->mirror) != BATON_OK)) {
+    bt_link_info link;
+    bool heard = is_heard(session, member) && bt_describe_link(session, member->link, &link);
+    bool starts = heard && member->elector.mirrored && !member->mirror && member->following;
+    if (starts && !start_mirror(session, member)) return;
+
+    bt_print view = {.sender = member->view, .member = member};
+    bt_print mirror = {.sender = member->mirror, .member = member, .mirror = true};
+    if (heard) {
+        uint64_t setting = session->rules.budget_bytes_per_s;
+        member->budget_bytes_per_s = BT_MIN(link.rate_bytes_per_s, setting ? setting : UINT64_MAX);
+        if (!views_wait && !is_backed_up(session, member, BT_CHANNEL_VIEW, &link)) {
+            view.budget_bytes = bytes_a_send(session, member->budget_bytes_per_s);
+        }
+        if (member->mirror &&
+            !mirror_must_rest(session, member, bytes_a_send(session, link.rate_bytes_per_s)) &&
+            !is_backed_up(session, member, BT_CHANNEL_MIRROR, &link)) {
+            mirror.budget_bytes = SIZE_MAX;
+        }
+    }
+    bt_press_add(session->host->press, &view);
+    if (member->mirror) bt_press_add(session->host->press, &mirror);
+}
+
+/* False if the member is now unlinked or freed. */
+static bool post_frame(baton_session *session, const bt_print *print) {
+    bt_member *member = print->member;
+    if (print->failed) {
         session->short_of_memory = true;
         bt_member_unlink(session, member);
-        return;
+        return false;
     }
-    bt_link_info link;
-    if (!is_heard(session, member) || !bt_describe_link(session, member->link, &link)) return;
-    if (!views_wait && !send_frame(session, member, BT_CHANNEL_VIEW, &link)) return;
+    if (print->delivery == BT_DELIVER_NOTHING) return true;
+    bool reliable = print->delivery == BT_DELIVER_RELIABLY;
+    bt_message_kind of_view = reliable ? BT_MESSAGE_VIEW_RELIABLE : BT_MESSAGE_VIEW;
+    bt_message_kind of_mirror = reliable ? BT_MESSAGE_MIRROR_RELIABLE : BT_MESSAGE_MIRROR;
+    bt_span frame = bt_press_frame(session->host->press, print);
+    bt_write_bytes(bt_compose(session, print->mirror ? of_mirror : of_view), frame.data,
+                   frame.length);
+    /* No later frame will make up for a host's last. */
+    if (reliable || is_last_tick(session)) {
+        return bt_broadcast_post(session, member,
+                                 print->mirror ? BT_CHANNEL_MIRROR : BT_CHANNEL_VIEW);
+    }
+    bt_post(session, member->link, BT_CHANNEL_UNRELIABLE);
+    if (print->mirror) {
+        member->mirror_debt_bytes += frame.length;
+    } else if (member->beat_due_us && !bt_is_loading(session)) {
+        member->beat_due_us = session->now_us + bt_beat_us(&session->rules);
+    }
+    return true;
+}
 
-    bool starts = member->elector.mirrored && !member->mirror && member->following;
-    if (starts && !start_mirror(session, member)) return;
-    if (member->mirror) send_frame(session, member, BT_CHANNEL_MIRROR, &link);
+/* Posting may drop a member, which changes the world; so every frame is written first. */
+static bool send_frames(baton_session *session) {
+    bt_host *host = session->host;
+    if (!bt_press_begin(host->press, 2 * host->members.count)) return false;
+    bool views_wait = host->boundary_tick > host->lineup.confirmed_tick;
+    for (size_t i = host->members.count; i-- > 0;) {
+        bt_member *member = bt_member_at(host, i);
+        if (member->view) plan_frames(session, member, views_wait);
+    }
+    const bt_print *prints;
+    size_t count;
+    baton_result result =
+        bt_press_run(host->press, &session->hooks, session->ticker.tick, &prints, &count);
+    bool dropped = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!prints[i].mirror || !dropped) dropped = !post_frame(session, &prints[i]);
+    }
+    return result == BATON_OK;
 }
 
 /* An heir must get a change of roster or scene together with what the game did about it, or a
  * successor would never do that. So frames wait a little for a game that has yet to be told. */
 static bool frames_are_due(baton_session *session) {
     bt_host *host = session->host;
-    bool last = host->handover.stage == BT_HANDOVER_LAST_TICK;
-    if (!last && host->send_credit < session->rules.tick_rate_hz) return false;
+    if (!is_last_tick(session) && host->send_credit < session->rules.tick_rate_hz) return false;
     bool untold = !bt_news_is_current(session) || host->leaver || host->boundary.new_run ||
                   host->boundary.travel;
     host->frames_put_off =
@@ -161,15 +204,8 @@ void bt_broadcast_frames(baton_session *session) {
     if (!frames_are_due(session)) return;
     host->send_credit %= session->rules.tick_rate_hz;
 
-    bool views_wait = host->boundary_tick > host->lineup.confirmed_tick;
-    uint64_t revision = baton_world_revision(session->world);
-    for (size_t i = host->members.count; i-- > 0;) {
-        bt_member *member = bt_member_at(host, i);
-        if (member->view) send_frames(session, member, views_wait);
-    }
-    /* A member that was dropped meanwhile changed the world behind some senders' backs. */
-    if (revision == baton_world_revision(session->world)) bt_world_forget_despawns(session->world);
-    if (host->handover.stage == BT_HANDOVER_LAST_TICK) bt_handover_abdicate(session);
+    if (!send_frames(session)) session->short_of_memory = true;
+    if (is_last_tick(session)) bt_handover_abdicate(session);
 }
 
 static void send_beat(baton_session *session, bt_member *member) {

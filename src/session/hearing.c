@@ -10,11 +10,12 @@
 #include "session/members.h"
 #include "session/state.h"
 
-static baton_result read_stream_ack(bt_sender *sender, bt_span ack) {
-    if (!sender || ack.length == 0) return BATON_OK;
+/* False if it is malformed. */
+static bool read_stream_ack(bt_sender *sender, bt_span ack) {
+    if (!sender || ack.length == 0) return true;
     bt_reader reader = bt_reader_over(ack.data, ack.length);
-    baton_result result = bt_sender_read_ack(sender, &reader);
-    return result == BATON_OK && !bt_reader_done(&reader) ? BATON_ERROR_DATA : result;
+    bt_sender_read_ack(sender, &reader);
+    return bt_reader_done(&reader);
 }
 
 static void note_ticket(baton_session *session, bt_member *member, uint64_t ticket) {
@@ -73,7 +74,7 @@ static void note_readiness(baton_session *session, bt_member *member, const bt_a
            member->kind == BATON_MEMBER_SERVER ? ", as a standby" : "");
 }
 
-static baton_result hear(baton_session *session, bt_member *member, const bt_ack *ack) {
+static bool hear(baton_session *session, bt_member *member, const bt_ack *ack) {
     bt_link_info link;
     if (bt_describe_link(session, member->link, &link)) {
         bool told =
@@ -91,10 +92,10 @@ static baton_result hear(baton_session *session, bt_member *member, const bt_ack
     member->marked_bytes -= bt_marks_forget(&session->books, member->marks, ack->last_reply);
     bt_handover_on_ack(session, member, ack->reclaiming);
 
-    baton_result result = read_stream_ack(member->view, ack->view);
-    if (result == BATON_OK) result = read_stream_ack(member->mirror, ack->mirror);
+    bool sound =
+        read_stream_ack(member->view, ack->view) && read_stream_ack(member->mirror, ack->mirror);
     note_mirror(session, member);
-    return result;
+    return sound;
 }
 
 bool bt_hearing_on_ack(baton_session *session, const bt_caller *caller, bt_reader *reader) {
@@ -107,13 +108,7 @@ bool bt_hearing_on_ack(baton_session *session, const bt_caller *caller, bt_reade
         return true;
     }
     if (member->following && ack.ticket < member->elector.voter.ticket) return true;
-
-    baton_result result = hear(session, member, &ack);
-    if (result == BATON_ERROR_MEMORY) {
-        session->short_of_memory = true;
-        bt_member_unlink(session, member);
-    }
-    return result != BATON_ERROR_DATA;
+    return hear(session, member, &ack);
 }
 
 bool bt_hearing_on_owner_writes(baton_session *session, const bt_caller *caller, bool whole,

@@ -12,7 +12,11 @@
 
 baton_result bt_host_create(baton_session *session, bt_host **host) {
     *host = bt_allocate(&session->allocator, 1, sizeof **host);
-    if (!*host) return BATON_ERROR_MEMORY;
+    if (!*host || bt_press_create(session, &(*host)->press) != BATON_OK) {
+        bt_free(&session->allocator, *host);
+        *host = NULL;
+        return BATON_ERROR_MEMORY;
+    }
 
     const bt_books *books = &session->books;
     for (baton_entity seat = 0; (seat = bt_books_next_seat(books, seat));) {
@@ -38,7 +42,6 @@ void bt_host_begin(baton_session *session, bt_host *host, uint64_t start_tick) {
     host->send_credit = session->rules.tick_rate_hz;
     bt_lineup_begin(&host->lineup, line, session->now_us);
 
-    bt_world_keep_despawns(session->world);
     bt_members_fill(session, &host->own, session->self.seat);
     bt_marks_claim(&session->books, host->own.marks, session->self.process,
                    session->requester.last_sent);
@@ -56,6 +59,7 @@ void bt_host_begin(baton_session *session, bt_host *host, uint64_t start_tick) {
 void bt_host_destroy(baton_session *session, bt_host *host) {
     if (!host) return;
     for (size_t i = 0; i < host->members.count; i++) bt_member_free(session, bt_member_at(host, i));
+    bt_press_destroy(host->press);
     bt_queue_free(&session->allocator, &host->own.requests);
     bt_queue_free(&session->allocator, &host->own.replies);
     bt_queue_free(&session->allocator, &host->post);

@@ -5,12 +5,12 @@
 
 #include "base/memory.h"
 #include "base/queue.h"
-#include "replicate/sender.h"
 #include "session/allowance.h"
 #include "session/conduct.h"
 #include "session/lanes.h"
 #include "session/lineup.h"
 #include "session/messages.h"
+#include "session/press.h"
 
 /* A machine in the session, as the host sees it. */
 typedef struct bt_member {
@@ -28,6 +28,8 @@ typedef struct bt_member {
     bool awaited; /* It was here before the takeover, and has not been heard from since. */
 
     bt_sender *view, *mirror;
+    uint64_t budget_bytes_per_s; /* Its view's, at the last send. */
+    size_t mirror_debt_bytes;    /* Sent unreliably, beyond what its link carries. */
     uint64_t beat_due_us, line_due_us;
     uint64_t owner_revision;
     uint64_t owner_part_revision; /* Of the newest writes that it has begun to send in parts. */
@@ -89,6 +91,7 @@ typedef struct bt_host {
     bool must_stand;          /* A voter has promised a later round. */
     bool kicked_needed_voter; /* Since the last agreed line. */
 
+    bt_press *press;
     uint64_t send_credit;
     unsigned frames_put_off;
     bt_queue post; /* This tick's messages. */

@@ -86,6 +86,7 @@ struct baton_session {
     uint64_t reclaiming_until_us;
 
     bt_host *host;
+    bt_interest_hooks hooks;
     bt_follower follower;
     bt_mirror mirror;
     bt_freight freight;

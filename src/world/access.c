@@ -53,7 +53,13 @@ baton_result bt_access_row(const baton_world *world, baton_entity entity, bt_row
     return BATON_ERROR_STALE;
 }
 
+static baton_result refuse_in_hook(void) {
+    return BT_FAIL(BATON_ERROR_STATE,
+                   "the world cannot be changed from the line-of-sight hook. Do it in a tick.");
+}
+
 baton_result bt_access_as_host(const baton_world *world, const char *act) {
+    if (world->read_only) return refuse_in_hook();
     if (world->role != BT_ROLE_VIEWER) return BATON_OK;
     return BT_FAIL(BATON_ERROR_DENIED,
                    "only the host may %s. Ask baton_is_host first, or send the host a request.",
@@ -139,6 +145,7 @@ static bool may_write(const baton_world *world, const bt_place *place) {
 baton_result bt_access_to_write(baton_world *world, baton_entity entity, baton_field field,
                                 unsigned kinds, bt_place *place) {
     if (!world) return BT_FAIL(BATON_ERROR_ARGUMENT, "the world is NULL.");
+    if (world->read_only) return refuse_in_hook();
     BT_TRY(bt_access_row(world, entity, &place->row));
     BT_TRY(find_field(world, field, kinds, place));
     if (may_write(world, place)) return BATON_OK;

@@ -36,7 +36,8 @@ void bt_notices_add(baton_world *world, bt_row *row, bool spawned, uint64_t revi
         row->holds++;
     }
     if (!spawned && remembers_despawns(world)) {
-        notices->despawns.items[notices->despawns.count++] = (bt_despawn){row->id, revision};
+        notices->despawns.items[notices->despawns.count++] =
+            (bt_despawn){row->id, revision, row->slot};
     }
 }
 

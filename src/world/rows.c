@@ -22,6 +22,10 @@ size_t bt_world_row_count(const baton_world *world, const bt_type *type) {
     return world->store.tables[type->rank].count;
 }
 
+size_t bt_world_slot_count(const baton_world *world) {
+    return world->store.slots.count;
+}
+
 bt_row *bt_world_newest_row(const baton_world *world) {
     return world->store.newest;
 }

@@ -26,6 +26,8 @@ bt_row *bt_world_row(const baton_world *world, baton_entity entity);
 /* The type's row with the lowest id, or NULL; go on by `next`. */
 bt_row *bt_world_first_row(const baton_world *world, const bt_type *type);
 size_t bt_world_row_count(const baton_world *world, const bt_type *type);
+/* Every row's slot is below this. */
+size_t bt_world_slot_count(const baton_world *world);
 
 /* Never NULL. To visit each row that changed after a revision, once:
  *
@@ -64,6 +66,7 @@ uint64_t bt_row_unknown_fields(const bt_row *row);
 typedef struct bt_despawn {
     baton_entity id;
     uint64_t revision;
+    uint32_t slot;
 } bt_despawn;
 
 /* Despawns are remembered only once this has been called, so each sender calls it as it is made.

@@ -48,7 +48,7 @@ bool fuzz_input(bt_span input) {
     for (step next = {0}; read_step(&reader, &next);) {
         for (unsigned i = 0; i <= (next.control & 3); i++) play_and_write(&played, &link);
         bt_reader ack = bt_reader_over(next.data.data, next.data.length);
-        assert_ok(bt_sender_read_ack(link.sender, &ack));
+        bt_sender_read_ack(link.sender, &ack);
         assert_true(bt_sender_acknowledged_tick(link.sender) <= played.tick);
         accepted = accepted && bt_reader_done(&ack);
     }

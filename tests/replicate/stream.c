@@ -5,16 +5,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+baton_result stream_create_sender(stream *link) {
+    const stream_config *config = &link->config;
+    bt_survey_config surveying = {config->world, config->allocator, config->interest_radius, 60};
+    bt_sender_config sending = {&link->survey,  config->mirror,       config->resumes,
+                                config->viewer, config->first_number, config->max_unreliable_bytes};
+    baton_result result = bt_survey_start(&link->survey, &surveying);
+    if (result == BATON_OK) result = bt_draft_create(config->allocator, &link->draft);
+    return result == BATON_OK ? bt_sender_create(&sending, &link->sender) : result;
+}
+
+void stream_destroy_sender(stream *link) {
+    bt_sender_destroy(link->sender);
+    bt_draft_destroy(link->draft);
+    bt_survey_free(&link->survey);
+    link->sender = NULL;
+    link->draft = NULL;
+}
+
 static void create_ends(stream *link) {
-    const bt_sender_config *config = &link->config;
+    const stream_config *config = &link->config;
     bt_receiver_config receiving = {link->view, config->allocator, config->mirror, config->viewer,
                                     config->first_number};
-    assert_ok(bt_sender_create(config, &link->sender));
+    assert_ok(stream_create_sender(link));
     assert_ok(bt_receiver_create(&receiving, &link->receiver));
 }
 
 static void destroy_ends(stream *link) {
-    bt_sender_destroy(link->sender);
+    stream_destroy_sender(link);
     bt_receiver_destroy(link->receiver);
 }
 
@@ -52,11 +70,17 @@ void stream_restart(stream *link) {
     create_ends(link);
 }
 
+void stream_observe(stream *link) {
+    assert_ok(bt_survey_update(&link->survey));
+    assert_ok(bt_sender_observe(link->sender, link->draft));
+}
+
 void stream_write(stream *link, uint64_t tick) {
     size_t budget_bytes = link->budget_bytes ? link->budget_bytes : SIZE_MAX;
     bt_writer_reset(&link->frame);
-    assert_ok(bt_sender_observe(link->sender));
-    assert_ok(bt_sender_write(link->sender, tick, budget_bytes, &link->frame, &link->delivery));
+    assert_ok(bt_survey_update(&link->survey));
+    assert_ok(bt_sender_write(link->sender, link->draft, tick, budget_bytes, &link->frame,
+                              &link->delivery));
     link->sent_bytes += link->frame.length;
     if (link->delivery == BT_DELIVER_UNRELIABLY) {
         assert_true(link->frame.length <= link->config.max_unreliable_bytes);
@@ -74,7 +98,7 @@ static bt_frame_report read_frame(stream *link, bt_span frame, bool reliable) {
 
 static void read_ack(stream *link, const uint8_t *data, size_t length) {
     bt_reader reader = bt_reader_over(data, length);
-    assert_ok(bt_sender_read_ack(link->sender, &reader));
+    bt_sender_read_ack(link->sender, &reader);
     assert_true(bt_reader_done(&reader));
 }
 

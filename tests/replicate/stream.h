@@ -6,6 +6,7 @@
 #include "game.h"
 #include "replicate/receiver.h"
 #include "replicate/sender.h"
+#include "replicate/survey.h"
 
 typedef struct packet {
     uint8_t *data;
@@ -24,16 +25,28 @@ typedef struct weather {
     bool instant_acks;
 } weather;
 
+typedef struct stream_config {
+    baton_world *world;
+    const baton_allocator *allocator;
+    bool mirror, resumes;
+    baton_player viewer;
+    double interest_radius;
+    uint64_t first_number;
+    size_t max_unreliable_bytes;
+} stream_config;
+
 /* Set what is above the blank line, and then call stream_open. */
 typedef struct stream {
-    bt_sender_config config; /* Its `world`, `viewer`, and any other that is not the default. */
-    size_t budget_bytes;     /* 0 for no limit. */
+    stream_config config; /* Its `world`, `viewer`, and any other that is not the default. */
+    size_t budget_bytes;  /* 0 for no limit. */
     weather weather;
     baton_world *view; /* Made if NULL. The stream destroys it. */
     void (*on_applied)(struct stream *, const bt_frame_report *);
     void *context;
 
     baton_allocator libc;
+    bt_survey survey;
+    struct bt_draft *draft;
     bt_sender *sender;
     bt_receiver *receiver;
     baton_random random;
@@ -50,6 +63,12 @@ void stream_close(stream *link);
 /* A new stream on the same link, with the old one's unreliable packets still on their way. */
 void stream_restart(stream *link);
 
+/* The sending end alone, for a test that expects it to fail. */
+baton_result stream_create_sender(stream *link);
+void stream_destroy_sender(stream *link);
+
+/* A round of the survey in which no frame is written. */
+void stream_observe(stream *link);
 /* Writes a frame, and no more. */
 void stream_write(stream *link, uint64_t tick);
 /* Hands the newest frame to the receiver, or the receiver's acknowledgement to the sender. */

@@ -113,7 +113,7 @@ TEST(an_ever_changing_giant_does_not_keep_arrivals_out) {
     finish(&link, &played);
 }
 
-TEST(a_stream_starts_with_what_is_owned_moving_or_near_and_does_not_repeat_itself) {
+TEST(a_resumed_stream_starts_with_what_is_owned_moving_or_near_and_does_not_repeat_itself) {
     game played = game_start(1);
     baton_entity avatar = spawn_unit_at(&played, played.players[0], -500);
     baton_entity neighbour = spawn_unit_at(&played, 0, -499);
@@ -121,11 +121,11 @@ TEST(a_stream_starts_with_what_is_owned_moving_or_near_and_does_not_repeat_itsel
     spawn_units(&played, movers, 20);
     for (int i = 0; i < 10000; i++)
         spawn_unit_at(&played, 0, baton_random_unit(&played.random) * 99);
-    scatter(&played, movers, 20);
 
-    stream link = {.config = {.world = played.world, .viewer = played.players[0]},
+    stream link = {.config = {.world = played.world, .viewer = played.players[0], .resumes = true},
                    .budget_bytes = 1000};
     stream_open(&link);
+    scatter(&played, movers, 20);
     write_next(&link, &played);
     assert_false(stream_deliver(&link).complete);
     assert_true(baton_exists(link.view, avatar) && baton_exists(link.view, neighbour));
@@ -153,7 +153,7 @@ int main(void) {
         cmocka_unit_test(an_entity_larger_than_the_budget_goes_once_and_is_paid_for),
         cmocka_unit_test(an_ever_changing_giant_does_not_keep_arrivals_out),
         cmocka_unit_test(
-            a_stream_starts_with_what_is_owned_moving_or_near_and_does_not_repeat_itself),
+            a_resumed_stream_starts_with_what_is_owned_moving_or_near_and_does_not_repeat_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -138,8 +138,8 @@ TEST(an_acknowledgement_of_a_frame_not_yet_written_or_cut_short_is_refused) {
     write_next(&link, &played);
     bt_reader early = bt_reader_over("\x03\x00\x00", 3);
     bt_reader cut = bt_reader_over("\x02\x00", 2);
-    assert_ok(bt_sender_read_ack(link.sender, &early));
-    assert_ok(bt_sender_read_ack(link.sender, &cut));
+    bt_sender_read_ack(link.sender, &early);
+    bt_sender_read_ack(link.sender, &cut);
     assert_true(early.failed && cut.failed);
     assert_int_equal(bt_sender_acknowledged_tick(link.sender), 1);
     stream_close(&link);
@@ -161,7 +161,7 @@ TEST(a_viewer_that_lies_in_its_acknowledgements_harms_only_its_own_view) {
             bt_write_varint(&lie, baton_random_next(&played.random));
             bt_write_varint(&lie, baton_random_next(&played.random));
             bt_reader reader = bt_reader_over(bytes, lie.length);
-            assert_ok(bt_sender_read_ack(link.sender, &reader));
+            bt_sender_read_ack(link.sender, &reader);
         }
         link.budget_bytes = 0;
         stream_restart(&link);
@@ -174,7 +174,9 @@ TEST(a_viewer_that_lies_in_its_acknowledgements_harms_only_its_own_view) {
 
 static baton_result exchange(stream *link, uint64_t tick) {
     bt_writer_reset(&link->frame);
-    baton_result result = bt_sender_write(link->sender, tick, 150, &link->frame, &link->delivery);
+    baton_result result = bt_survey_update(&link->survey);
+    if (result != BATON_OK) return result;
+    result = bt_sender_write(link->sender, link->draft, tick, 150, &link->frame, &link->delivery);
     if (result != BATON_OK) return result;
     result = bt_receiver_read(link->receiver, (bt_span){link->frame.data, link->frame.length},
                               link->delivery == BT_DELIVER_RELIABLY, &link->report);
@@ -183,7 +185,8 @@ static baton_result exchange(stream *link, uint64_t tick) {
     bt_writer ack = bt_writer_over(bytes, sizeof bytes);
     bt_receiver_write_ack(link->receiver, &ack);
     bt_reader reader = bt_reader_over(bytes, ack.length);
-    return bt_sender_read_ack(link->sender, &reader);
+    bt_sender_read_ack(link->sender, &reader);
+    return BATON_OK;
 }
 
 /* Plays a short stream in which one allocation is refused, and returns whether it got that far. */
@@ -196,13 +199,13 @@ static bool survives_refusal(size_t refuse_at) {
     link.view = viewer_world(link.config.viewer, false, &counter.allocator);
     stream_open(&link);
     link.frame = bt_writer_growing(&counter.allocator);
-    bt_sender_destroy(link.sender);
+    stream_destroy_sender(&link);
     bt_receiver_destroy(link.receiver);
     link.receiver = NULL;
 
     counter.refuse_at = counter.calls + refuse_at;
     bt_receiver_config receiving = {link.view, &counter.allocator, false, link.config.viewer, 0};
-    baton_result result = bt_sender_create(&link.config, &link.sender);
+    baton_result result = stream_create_sender(&link);
     if (result == BATON_OK) result = bt_receiver_create(&receiving, &link.receiver);
     for (int tick = 0; tick < 12 && result == BATON_OK; tick++) {
         play_at_random(&played);

@@ -60,7 +60,8 @@ TEST(any_value_at_any_tick_comes_back_from_its_error) {
         bt_predictor predictor = (bt_predictor)baton_random_below(&random, BT_PREDICTORS);
         uint64_t error;
         int64_t back;
-        bt_track_errors(track, &PLAIN, predictor, (bt_moment){.tick = tick}, &lane, &error);
+        bt_sample_errors(&(bt_sample){track, &lane}, 1, &PLAIN, predictor,
+                         (bt_moment){.tick = tick}, &error);
         bt_track_lanes(track, &PLAIN, predictor, (bt_moment){.tick = tick}, &error, &back);
         assert_int_equal(back, lane);
         add(track, &PLAIN, tick, lane);
@@ -76,7 +77,7 @@ TEST(tuning_finds_the_curve_for_a_fall_and_then_the_hold_for_a_counter) {
     unsigned late_holds = 0;
     for (uint64_t tick = 1; tick < 20000; tick++) {
         lane += tick < 100 ? (int64_t)tick * 10 : (int64_t)baton_random_below(&random, 99) - 49;
-        bt_tune(&tuning, track, &PLAIN, (bt_moment){.tick = tick}, &lane);
+        bt_tune(&tuning, &(bt_sample){track, &lane}, 1, &PLAIN, (bt_moment){.tick = tick});
         add(track, &PLAIN, tick, lane);
         if (tick == 99) assert_int_equal(tuning.chosen, BT_PREDICT_CURVE);
         late_holds += tick >= 10000 && tuning.chosen == BT_PREDICT_HOLD;

@@ -77,7 +77,7 @@ static double part_of(const bt_row *row, uint32_t part) {
 }
 
 static bool is_relevant(const witness *seer, const bt_row *row) {
-    const bt_sender_config *config = &seer->link.config;
+    const stream_config *config = &seer->link.config;
     if (config->mirror || config->interest_radius == 0 || !row->type->position ||
         row->type->always_relevant || owns(&seer->link, row)) {
         return true;
@@ -149,7 +149,7 @@ static void open_witness(witness *seer, game *played, size_t index, bool budgete
     static const uint64_t first_numbers[] = {0, 2048 - 20, UINT32_MAX - 20, INT64_MAX - 20};
     baton_random *random = &played->random;
     stream *link = &seer->link;
-    link->config = (bt_sender_config){
+    link->config = (stream_config){
         .world = played->world,
         .mirror = index == PLAYERS,
         .viewer = index < PLAYERS ? played->players[index] : 0,
@@ -195,8 +195,11 @@ static void end_tick(game *played, witness *seers, bool sends) {
     played->tick += one_in(&played->random, 40) ? 100000 : 1;
     for (size_t i = 0; i < STREAMS; i++) {
         take_snapshot(&seers[i], played->tick);
-        assert_ok(bt_sender_observe(seers[i].link.sender));
-        if (sends) stream_step(&seers[i].link, played->tick);
+        if (sends) {
+            stream_step(&seers[i].link, played->tick);
+        } else {
+            stream_observe(&seers[i].link);
+        }
     }
     bt_world_forget_despawns(played->world);
 }

@@ -1,0 +1,23 @@
+/* Applying the rules to one entity for one viewer. Judging again does no harm, so whoever thinks
+ * that something may have changed can ask. Errors: MEMORY. */
+#ifndef BT_REPLICATE_JUDGING_H
+#define BT_REPLICATE_JUDGING_H
+
+#include "replicate/interest.h"
+
+/* Its descendants are judged too if it has been retied, or has come into view or left it. */
+baton_result bt_judge_row(bt_interest *interest, const bt_row *row);
+/* Its descendants are judged in any case. `interest` is a bt_interest. */
+baton_result bt_judge_tree(void *interest, const bt_row *row);
+/* Whatever has this id, which `row` is or, if NULL, was. */
+baton_result bt_judge_id(bt_interest *interest, baton_entity id, const bt_row *row);
+/* A watch that is in view, whose entity may be gone. */
+baton_result bt_judge_watch(bt_interest *interest, uint32_t index);
+
+/* Files something at rest that is `margin` from the edge of the view, if that is near enough. */
+baton_result bt_mind_edge(bt_interest *interest, uint32_t slot, double margin);
+
+/* Why the row is in the viewer's view or out of it. It does not tell those that wait. */
+baton_relevance bt_explain(const bt_interest *interest, const bt_row *row);
+
+#endif
