@@ -14,6 +14,7 @@ typedef struct benchmark {
 static const benchmark benchmarks[] = {
     {"link", "the link by itself, beside ENet", bench_link},
     {"bytes", "state bytes per moving entity per update", bench_bytes},
+    {"drawn", "how far what a member draws is from the true path", bench_drawn},
     {"takeover", "the pause, and the play lost, when the host goes", bench_takeover},
 };
 

@@ -8,8 +8,13 @@ void results_print_heading(void) {
 
 bool results_print(const result *row) {
     bool met = row->measured <= row->at_most;
-    printf("  %-10s %-30s %8.3f %8.2f  %-6s  %s\n", row->workload, row->setting, row->measured,
-           row->at_most, met ? "met" : "MISSED", row->peers ? row->peers : "-");
+    printf("  %-10s %-30s %8.3f ", row->workload, row->setting, row->measured);
+    if (isinf(row->at_most)) {
+        printf("%8s  %-6s", "-", "");
+    } else {
+        printf("%8.2f  %-6s", row->at_most, met ? "met" : "MISSED");
+    }
+    printf("  %s\n", row->peers ? row->peers : "-");
     fflush(stdout);
     return met;
 }

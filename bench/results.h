@@ -2,7 +2,11 @@
 #ifndef BENCH_RESULTS_H
 #define BENCH_RESULTS_H
 
+#include <math.h>
 #include <stdbool.h>
+
+/* For `at_most`, in a row that only reports. */
+#define NO_TARGET INFINITY
 
 typedef struct result {
     const char *workload, *setting;

@@ -6,6 +6,7 @@
 #include <baton/containers.h>
 #include <baton/core.h>
 #include <baton/door.h>
+#include <baton/drawn.h>
 #include <baton/events.h>
 #include <baton/fields.h>
 #include <baton/flow.h>

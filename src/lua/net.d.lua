@@ -305,6 +305,26 @@ function net.children(entity) end
 ---@return { x: number, y: number, z: number, w: number }? rotation
 function net.worldPose(entity) end
 
+---A float, vector, angle or quat as it should be drawn: a little in the past, between two states.
+---@param entity net.Entity
+---@param field string
+---@return any value nil if the entity is gone, or this machine may not see the field.
+function net.drawn(entity, field) end
+
+---As net.worldPose, but as it should be drawn.
+---@param entity net.Entity
+---@return { x: number, y: number, z: number }? position
+---@return { x: number, y: number, z: number, w: number }? rotation
+function net.drawnPose(entity) end
+
+---Has this tick's change drawn as a jump. The type needs an int field that is marked `teleport`.
+---@param entity net.Entity
+function net.teleport(entity) end
+
+---Where the host is now, by estimate, and the moment that is drawn; nil before the first state.
+---@return { hostTick: number, drawnTick: number }?
+function net.timeline() end
+
 ---Declares the entities that every machine has in a scene, by key.
 ---@param scene string
 ---@param entities table<string, net.Authored>

@@ -9,6 +9,7 @@ void bt_lua_open_configure(lua_State *lua);
 void bt_lua_open_declarations(lua_State *lua);
 void bt_lua_open_world(lua_State *lua);
 void bt_lua_open_audience(lua_State *lua);
+void bt_lua_open_drawn(lua_State *lua);
 void bt_lua_open_many(lua_State *lua);
 void bt_lua_open_session(lua_State *lua);
 void bt_lua_open_flow(lua_State *lua);

@@ -91,29 +91,13 @@ static int net_children(lua_State *lua) {
     return 1;
 }
 
-static void push_parts(lua_State *lua, const double *parts, int count) {
-    lua_createtable(lua, 0, count);
-    for (int part = 0; part < count; part++) {
-        lua_pushnumber(lua, parts[part]);
-        lua_setfield(lua, -2, bt_lua_part_name(part));
-    }
-}
-
 /* Like a field, a place that this machine cannot know reads nil. */
 static int net_world_pose(lua_State *lua) {
     const baton_world *world = bt_lua_need_world(lua, "net.worldPose");
     bt_lua_charge(lua, BT_COST_CALL);
     baton_entity entity = bt_lua_to_entity(lua, 1, "net.worldPose: the argument");
     baton_pose pose;
-    if (baton_world_pose(world, entity, &pose) != BATON_OK) {
-        lua_pushnil(lua);
-        return 1;
-    }
-    baton_vec3 at = pose.position;
-    baton_quat turn = pose.rotation;
-    push_parts(lua, (const double[]){at.x, at.y, at.z}, 3);
-    push_parts(lua, (const double[]){turn.x, turn.y, turn.z, turn.w}, 4);
-    return 2;
+    return bt_lua_push_pose(lua, baton_world_pose(world, entity, &pose) == BATON_OK ? &pose : NULL);
 }
 
 void bt_lua_open_audience(lua_State *lua) {

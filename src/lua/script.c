@@ -45,6 +45,7 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_declarations(lua);
     bt_lua_open_world(lua);
     bt_lua_open_audience(lua);
+    bt_lua_open_drawn(lua);
     bt_lua_open_levels(lua);
     bt_lua_open_many(lua);
     bt_lua_open_session(lua);

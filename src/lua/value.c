@@ -176,3 +176,23 @@ void bt_lua_write_field(lua_State *lua, baton_world *world, baton_entity entity,
     baton_value value = bt_lua_to_value(lua, index, shape);
     bt_lua_check(lua, baton_set(world, entity, shape->field, &value), shape->label);
 }
+
+static void push_parts(lua_State *lua, const double *parts, int count) {
+    lua_createtable(lua, 0, count);
+    for (int part = 0; part < count; part++) {
+        lua_pushnumber(lua, parts[part]);
+        lua_setfield(lua, -2, bt_lua_part_name(part));
+    }
+}
+
+int bt_lua_push_pose(lua_State *lua, const baton_pose *pose) {
+    if (!pose) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    baton_vec3 at = pose->position;
+    baton_quat turn = pose->rotation;
+    push_parts(lua, (const double[]){at.x, at.y, at.z}, 3);
+    push_parts(lua, (const double[]){turn.x, turn.y, turn.z, turn.w}, 4);
+    return 2;
+}

@@ -4,7 +4,7 @@
 
 #include <lauxlib.h>
 
-#include <baton/world.h>
+#include <baton/tree.h>
 
 #include "lua/shape.h"
 
@@ -26,6 +26,9 @@ void bt_lua_push_value(lua_State *lua, const bt_shape *shape, const baton_value 
 /* The same for an element of a container. */
 void bt_lua_push_element(lua_State *lua, const bt_shape *container, const baton_value *element,
                          int parent, int key);
+
+/* Pushes its position and rotation as plain data, or nil for NULL. Returns how many values. */
+int bt_lua_push_pose(lua_State *lua, const baton_pose *pose);
 
 /* Sets a field of any kind to the value at `index`, or raises and leaves it as it was. */
 void bt_lua_write_field(lua_State *lua, baton_world *world, baton_entity entity,

@@ -52,7 +52,7 @@ bool bt_read_control_request(bt_span message, bt_control_request *request) {
     return bt_reader_done(&reader);
 }
 
-static void write_place(bt_writer *writer, const bt_place *place) {
+static void write_place(bt_writer *writer, const bt_placement *place) {
     bt_write_title(writer, &place->title);
     bt_write_u64(writer, place->pass);
     bt_write_bytes(writer, &place->host, BT_KEY_BYTES);
@@ -63,7 +63,7 @@ static void write_place(bt_writer *writer, const bt_place *place) {
     bt_write_address(writer, &place->public_address);
 }
 
-static void read_place(bt_reader *reader, bt_place *place) {
+static void read_place(bt_reader *reader, bt_placement *place) {
     bt_read_title(reader, &place->title);
     place->pass = bt_read_u64(reader);
     bt_read_bytes(reader, &place->host, BT_KEY_BYTES);

@@ -48,19 +48,19 @@ typedef struct bt_control_request {
 } bt_control_request;
 
 /* All that a member needs to know of its lobby, sent again whenever any of it changes. */
-typedef struct bt_place {
+typedef struct bt_placement {
     bt_title title;
     uint64_t pass;
     bt_key host;
     bool host_present, hosting, relay_only;
     uint32_t cap_bytes_per_s;
     baton_address public_address;
-} bt_place;
+} bt_placement;
 
 /* From the relay. */
 typedef struct bt_control_answer {
     bt_control_kind kind;
-    bt_place place;                   /* PLACE */
+    bt_placement place;               /* PLACE */
     bool placed;                      /* REFUSAL: the member keeps the place that it had. */
     char sentence[BT_SENTENCE_BYTES]; /* STARTING, REFUSAL */
     bt_page *page;                    /* PAGE. The reader's caller supplies it. */

@@ -128,7 +128,7 @@ void bt_tether_nudge(bt_tether *tether, bt_forwarded_kind kind) {
     }
 }
 
-static void take_place(bt_tether *tether, const bt_place *place) {
+static void take_place(bt_tether *tether, const bt_placement *place) {
     bt_tether_status *status = &tether->status;
     const bt_key *pinned = &tether->title.session_key;
     bool asked_for = bt_code_id(&place->title.code) == bt_code_id(&tether->title.code);

@@ -138,6 +138,12 @@ static void plan_frames(baton_session *session, bt_member *member, bool views_wa
     if (member->mirror) bt_press_add(session->host->press, &mirror);
 }
 
+/* A member hears at once that its view has come to rest, or it would draw the motion on. */
+static void note_stillness(bt_member *member, bool still) {
+    if (still && !member->still) member->beat_due_us = 0;
+    member->still = still;
+}
+
 /* False if the member is now unlinked or freed. */
 static bool post_frame(baton_session *session, const bt_print *print) {
     bt_member *member = print->member;
@@ -146,6 +152,7 @@ static bool post_frame(baton_session *session, const bt_print *print) {
         bt_member_unlink(session, member);
         return false;
     }
+    if (!print->mirror) note_stillness(member, print->delivery == BT_DELIVER_NOTHING);
     if (print->delivery == BT_DELIVER_NOTHING) return true;
     bool reliable = print->delivery == BT_DELIVER_RELIABLY;
     bt_message_kind of_view = reliable ? BT_MESSAGE_VIEW_RELIABLE : BT_MESSAGE_VIEW;
@@ -212,7 +219,8 @@ static void send_beat(baton_session *session, bt_member *member) {
     const bt_handover *handover = &session->host->handover;
     bt_beat beat = {.welcome = member->welcome,
                     .owner_revision = member->owner_revision,
-                    .frozen = bt_is_loading(session)};
+                    .frozen = bt_is_loading(session),
+                    .still = member->still};
     uint64_t interval_us = bt_beat_us(&session->rules);
     if (handover->stage == BT_HANDOVER_ABDICATED && bt_receipts_await_commit(session)) {
         /* Heirs stop acknowledging once they vote, so the election waits for the answer. */

@@ -4,6 +4,7 @@
 #include "replicate/owner_writes.h"
 #include "session/allegiance.h"
 #include "session/courier.h"
+#include "session/drawn.h"
 #include "session/state.h"
 
 enum {
@@ -135,6 +136,7 @@ static bool on_view(baton_session *session, bt_span frame, bool reliable) {
     if (!session->news.started) session->ticker.tick = report.tick;
     bt_ticker_follow(&session->ticker, report.tick);
     session->shown = (bt_shown){session->proof.line.term, report.tick, session->now_us};
+    bt_drawn_note_state(session);
     session->counters.entities_received += report.arrivals;
     session->counters.entity_updates_received += report.updates;
     follower->ack_due_us = 0;
@@ -149,6 +151,7 @@ static bool on_beat(baton_session *session, bt_reader *reader) {
     follower->owner_acknowledged = BT_MAX(follower->owner_acknowledged, beat.owner_revision);
     follower->beat = beat;
     follower->beat_us = session->now_us;
+    if (beat.still) bt_smoother_note_still(&session->smoother, session->now_us);
     return true;
 }
 

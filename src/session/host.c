@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "session/boundary.h"
 #include "session/clock.h"
+#include "session/drawn.h"
 #include "session/marks.h"
 #include "session/members.h"
 #include "session/postbag.h"
@@ -91,6 +92,7 @@ void bt_host_end_tick(baton_session *session) {
     session->host->send_credit += session->rules.send_rate_hz;
     session->shown.tick = session->ticker.tick;
     session->shown.time_us = session->now_us;
+    bt_drawn_note_state(session);
 }
 
 bool bt_host_is_parked(const baton_session *session) {

@@ -31,6 +31,7 @@ typedef struct bt_member {
     uint64_t budget_bytes_per_s; /* Its view's, at the last send. */
     size_t mirror_debt_bytes;    /* Sent unreliably, beyond what its link carries. */
     uint64_t beat_due_us, line_due_us;
+    bool still; /* The last send had nothing for its view. */
     uint64_t owner_revision;
     uint64_t owner_part_revision; /* Of the newest writes that it has begun to send in parts. */
     bt_lanes lanes;

@@ -117,6 +117,7 @@ void bt_write_beat(bt_writer *writer, const bt_beat *beat) {
     bt_write_varint(writer, beat->welcome);
     bt_write_varint(writer, beat->owner_revision);
     bt_write_u8(writer, beat->frozen);
+    bt_write_u8(writer, beat->still);
     if (!beat->successor) return;
     bt_write_u64(writer, beat->successor);
     bt_write_varint(writer, beat->last_tick);
@@ -128,6 +129,7 @@ bt_beat bt_read_beat(bt_reader *reader) {
     beat.welcome = read_counter(reader);
     beat.owner_revision = bt_read_varint(reader);
     beat.frozen = bt_read_bool(reader);
+    beat.still = bt_read_bool(reader);
     if (!reader->left) return beat;
     beat.successor = bt_read_u64(reader);
     beat.last_tick = read_counter(reader);

@@ -131,6 +131,7 @@ typedef struct bt_beat {
     uint64_t welcome;
     uint64_t owner_revision; /* The newest owner writes that it has. */
     bool frozen;             /* The host is there, but its world stands still. */
+    bool still;              /* Nothing in the view has changed since the last frame. */
     /* A host that is handing over names the heir's ticket and its own last tick. */
     uint64_t successor, last_tick;
     bool leaving;

@@ -212,6 +212,7 @@ void baton_session_destroy(baton_session *session) {
     if (session->follower.view) bt_receiver_destroy(session->follower.view);
     bt_mirror_discard(session);
     bt_freight_free(&session->freight);
+    bt_smoother_free(&session->allocator, &session->smoother);
     bt_transfers_free(&session->transfers);
     bt_news_free(session);
     bt_queue_free(allocator, &session->requester.open);

@@ -5,6 +5,7 @@
 
 #include "link/transfers.h"
 #include "relay/proof.h"
+#include "replicate/smoother.h"
 #include "session/callers.h"
 #include "session/credentials.h"
 #include "session/election.h"
@@ -67,6 +68,7 @@ struct baton_session {
     bt_books books;
     bt_shown shown;
     bt_ticker ticker;
+    bt_smoother smoother;
 
     bt_endpoint *endpoint; /* NULL offline. */
     bt_venue venue;

@@ -50,29 +50,33 @@ static bool is_flat(const bt_type *type) {
     return type->position && type->position->shape.kind == BATON_KIND_VEC2;
 }
 
-static baton_quat rotation_of(const bt_row *row, const bt_field *field) {
-    double x = bt_row_part(row, field, 0);
-    if (field->shape.kind == BATON_KIND_ANGLE) {
-        double sine = baton_sin(x / 2);
-        bool flat = is_flat(row->type);
-        return (baton_quat){0, flat ? 0 : sine, flat ? sine : 0, baton_cos(x / 2)};
+static baton_quat rotation_of(const bt_type *type, const double *parts) {
+    if (type->rotation->shape.kind == BATON_KIND_ANGLE) {
+        double sine = baton_sin(parts[0] / 2);
+        bool flat = is_flat(type);
+        return (baton_quat){0, flat ? 0 : sine, flat ? sine : 0, baton_cos(parts[0] / 2)};
     }
-    baton_quat q = {x, bt_row_part(row, field, 1), bt_row_part(row, field, 2),
-                    bt_row_part(row, field, 3)};
+    baton_quat q = {parts[0], parts[1], parts[2], parts[3]};
     double length = sqrt((q.x * q.x) + (q.y * q.y) + (q.z * q.z) + (q.w * q.w));
     return (baton_quat){q.x / length, q.y / length, q.z / length, q.w / length};
 }
 
+baton_pose bt_pose_of(const bt_type *type, const double position[4], const double rotation[4]) {
+    return (baton_pose){{position[0], position[1], position[2]},
+                        type->rotation ? rotation_of(type, rotation) : ORIGIN.rotation};
+}
+
+static void read_parts(const bt_row *row, const bt_field *field, double parts[4]) {
+    for (uint32_t i = 0; field && i < field->shape.part_count; i++)
+        parts[i] = bt_row_part(row, field, i);
+}
+
 baton_pose bt_row_own_pose(const bt_row *row) {
-    const bt_type *type = row->type;
-    baton_pose pose = ORIGIN;
-    if (type->position) {
-        pose.position =
-            (baton_vec3){bt_row_part(row, type->position, 0), bt_row_part(row, type->position, 1),
-                         is_flat(type) ? 0 : bt_row_part(row, type->position, 2)};
-    }
-    if (type->rotation) pose.rotation = rotation_of(row, type->rotation);
-    return pose;
+    double position[4] = {0};
+    double rotation[4] = {0};
+    read_parts(row, row->type->position, position);
+    read_parts(row, row->type->rotation, rotation);
+    return bt_pose_of(row->type, position, rotation);
 }
 
 bool bt_row_pose(const baton_world *world, const bt_row *row, baton_pose *pose) {

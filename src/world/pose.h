@@ -12,6 +12,8 @@ static inline bool bt_row_is_attached(const bt_row *row) {
     return row->type->attached && row->words[row->type->parent->offset].bits;
 }
 
+/* From the parts of those two fields, with zero for any that they lack. */
+baton_pose bt_pose_of(const bt_type *type, const double position[4], const double rotation[4]);
 /* What its own fields say. A missing position is the origin, and a missing rotation none. */
 baton_pose bt_row_own_pose(const bt_row *row);
 /* False if something that it is attached to is not here. */

@@ -15,7 +15,7 @@ static void keep_answer(bt_writer *sample, const bt_control_answer *answer) {
 
 void fuzz_prepare(bt_writer *sample) {
     bt_page page = {.count = 1, .listings = {{.code = {"QK7RM"}, .name = "Ann's"}}};
-    bt_place place = {
+    bt_placement place = {
         .title.code = {"QK7RM"}, .pass = 1, .public_address.family = BATON_FAMILY_IPV6};
     keep_answer(sample, &(bt_control_answer){.kind = BT_CONTROL_PLACE, .place = place});
     keep_answer(sample, &(bt_control_answer){.kind = BT_CONTROL_STARTING, .sentence = "waking"});

@@ -52,6 +52,31 @@ return {
     end
   end),
 
+  "drawn reads trail the state", story(function()
+    net.type("Cart", {
+      pos = { "vec2", precision = 0.01, position = true }, jumps = { "int", teleport = true },
+    })
+    local cart, drawn_x
+    net.on("created", function() net.spawn("Cart") end)
+    net.on("spawned", function(entity) cart = entity end)
+    net.on("tick", function(dt)
+      if not cart then return end
+      if net.isServer() then cart.pos.x = cart.pos.x + dt end
+      drawn_x = net.drawn(cart, "pos").x
+    end)
+    return function()
+      cart.pos.x = cart.pos.x + 100
+      net.teleport(cart)
+    end, function(round)
+      same(cart.jumps, round)
+      same(net.drawnPose(cart).x, drawn_x)
+      assert(drawn_x < cart.pos.x + 0.1 and drawn_x > cart.pos.x - 0.2)
+      local timeline = net.timeline()
+      assert(timeline.drawnTick < timeline.hostTick)
+      raises("Cart.jumps", function() net.drawn(cart, "jumps") end)
+    end
+  end),
+
   "a leaver's body is read in playerLeft", story(function()
     net.type("Body", { weight = { "int", default = 70 } })
     local bodies, weighed = {}, nil
