@@ -1,0 +1,208 @@
+/* Pins, groups and parents, as players see them: across a late join and a takeover. */
+#include "realm.h"
+
+static realm realm_of(size_t players, uint64_t seed) {
+    realm land = realm_empty(rough(seed));
+    land.all->rules.interest_radius = 25;
+    fair_fill(land.all, players);
+    return land;
+}
+
+static void pin(const realm *land, baton_entity entity, const peer *viewer, baton_pin how) {
+    assert_ok(baton_set_pin(hosts_world(land), entity, player_of(viewer), how));
+}
+
+static void enrol(const realm *land, const char *group, const peer *member, bool in) {
+    assert_ok(baton_set_member(hosts_world(land), group, player_of(member), in));
+}
+
+TEST(a_pin_outranks_distance_but_not_ownership_and_outlives_the_host) {
+    realm land = realm_of(4, 1);
+    const peer *viewer = commoner_of(land.all);
+    baton_entity own = realm_spawn(&land, UNIT, player_of(viewer), 0);
+    baton_entity near = realm_spawn(&land, UNIT, 0, 10);
+    baton_entity far = realm_spawn(&land, UNIT, 0, 900);
+    baton_entity beacon = realm_spawn(&land, BEACON, 0, 900);
+    assert_views_agree(land.all);
+    assert_true(has(viewer, near) && !has(viewer, far));
+
+    pin(&land, far, viewer, BATON_PIN_SHOWN);
+    pin(&land, near, viewer, BATON_PIN_WITHHELD);
+    pin(&land, own, viewer, BATON_PIN_WITHHELD);
+    pin(&land, beacon, viewer, BATON_PIN_WITHHELD);
+    for (int host = 0; host < 2; host++) {
+        run_for_ms(land.all, 600);
+        assert_views_agree(land.all);
+        assert_true(has(viewer, far) && has(viewer, own) && has(viewer, beacon));
+        assert_false(has(viewer, near));
+        assert_int_equal(baton_pin_of(world_of(viewer), far, player_of(viewer)), BATON_PIN_NONE);
+        if (host == 0) lose_host(land.all);
+    }
+
+    put_int(&land, near, HEALTH, 7);
+    pin(&land, near, viewer, BATON_PIN_NONE);
+    pin(&land, far, viewer, BATON_PIN_NONE);
+    run_until(land.all, has(viewer, near) && !has(viewer, far), 1000);
+    assert_int_equal(seen_by(&land, viewer, near, HEALTH), 7);
+    fair_close(land.all);
+}
+
+TEST(a_group_has_its_entities_and_fields_only_while_it_lasts) {
+    realm land = realm_of(4, 2);
+    const peer *viewer = commoner_of(land.all);
+    realm_spawn(&land, UNIT, player_of(viewer), 0);
+    baton_entity scout = realm_spawn(&land, UNIT, 0, 10);
+    baton_entity ping = realm_spawn(&land, PING, 0, 10);
+    put_text(&land, scout, SQUAD, "red");
+    put_text(&land, ping, SQUAD, "red");
+    put_int(&land, scout, ORDERS, 5);
+    enrol(&land, "blue", viewer, true);
+    assert_views_agree(land.all);
+    assert_true(has(viewer, scout) && !has(viewer, ping));
+    assert_int_equal(seen_by(&land, viewer, scout, ORDERS), UNREADABLE);
+
+    clear_diaries(land.all);
+    enrol(&land, "red", viewer, true);
+    run_until(land.all, baton_is_member(world_of(viewer), "red", player_of(viewer)), 1000);
+    assert_int_equal(seen_by(&land, viewer, scout, ORDERS), 5);
+    run_until(land.all, has(viewer, ping), 1000);
+
+    const peer *late = latecomer(land.all);
+    assert_false(baton_is_member(world_of(late), "red", player_of(viewer)));
+    lose_host(land.all);
+    put_int(&land, scout, ORDERS, 6);
+    run_until(land.all, seen_by(&land, viewer, scout, ORDERS) == 6, 1000);
+
+    enrol(&land, "red", viewer, false);
+    put_int(&land, scout, ORDERS, 7);
+    run_until(land.all, !baton_is_member(world_of(viewer), "red", player_of(viewer)), 1000);
+    assert_int_equal(seen_by(&land, viewer, scout, ORDERS), UNREADABLE);
+    assert_false(has(viewer, ping));
+
+    put_text(&land, scout, SQUAD, "blue");
+    run_until(land.all, seen_by(&land, viewer, scout, ORDERS) == 7, 1000);
+    put_text(&land, scout, SQUAD, "green");
+    run_until(land.all, seen_by(&land, viewer, scout, ORDERS) == UNREADABLE, 1000);
+    assert_null(entity_note(viewer, BATON_EVENT_DESPAWNED, scout));
+    assert_views_agree(land.all);
+    fair_close(land.all);
+}
+
+static double x_in_world(const peer *viewer, baton_entity entity) {
+    baton_pose pose;
+    assert_ok(baton_world_pose(world_of(viewer), entity, &pose));
+    return pose.position.x;
+}
+
+TEST(children_follow_their_parent_and_a_rider_sees_from_where_it_is_carried) {
+    realm land = realm_of(4, 3);
+    const peer *viewer = commoner_of(land.all);
+    baton_entity horse = realm_spawn(&land, UNIT, 0, 500);
+    baton_entity rider = realm_spawn(&land, RIDER, player_of(viewer), 501);
+    baton_entity tank = realm_spawn(&land, UNIT, 0, 900);
+    baton_entity turret = realm_spawn(&land, TURRET, 0, 2);
+    put_link(&land, turret, tank);
+    assert_ok(baton_attach(hosts_world(&land), rider, horse));
+    assert_views_agree(land.all);
+    assert_true(has(viewer, horse) && !has(viewer, tank) && !has(viewer, turret));
+
+    run_for_ms(land.all, 500);
+    lose_host(land.all);
+    put_at(&land, horse, 890);
+    run_until(land.all, has(viewer, tank), 1000);
+    assert_true(x_in_world(viewer, rider) == 891 && x_in_world(viewer, turret) == 902);
+
+    pin(&land, tank, viewer, BATON_PIN_WITHHELD);
+    run_until(land.all, !has(viewer, tank), 1000);
+    assert_false(has(viewer, turret));
+
+    assert_ok(baton_despawn(hosts_world(&land), horse));
+    run_until(land.all, !has(viewer, horse), 1000);
+    assert_views_agree(land.all);
+    assert_true(x_in_world(viewer, rider) == 891);
+    fair_close(land.all);
+}
+
+/* Each coming and going of a unit, in order. */
+static size_t list_events(const realm *land, const peer *self, int64_t events[64]) {
+    size_t count = 0;
+    for (const note *each = NULL; (each = next_note(self, each));) {
+        if (each->event.type != land->types[UNIT]) continue;
+        assert_true(count < 64);
+        int64_t id = (int64_t)each->event.entity;
+        events[count++] = each->event.kind == BATON_EVENT_SPAWNED ? id : -id;
+    }
+    return count;
+}
+
+TEST(the_host_and_each_client_get_the_same_events_once_each) {
+    realm land = realm_empty(rough(5));
+    realm_author(&land, NULL, "door", UNIT, 0);
+    realm_set_levels(&land);
+    fair_fill(land.all, 4);
+    baton_entity parent = realm_spawn(&land, UNIT, 0, 0);
+    run_for_ms(land.all, 400);
+    baton_entity child = realm_spawn(&land, UNIT, 0, 0);
+    assert_ok(baton_begin_writes(hosts_world(&land)));
+    realm_spawn(&land, UNIT, 0, 0);
+    assert_ok(baton_despawn(hosts_world(&land), parent));
+    assert_ok(baton_undo_writes(hosts_world(&land)));
+    run_for_ms(land.all, 600);
+    lose_host(land.all);
+    assert_ok(baton_despawn(hosts_world(&land), child));
+    run_for_ms(land.all, 400);
+    assert_ok(baton_new_run(host_of(land.all)->session));
+    run_for_ms(land.all, 1000);
+
+    int64_t door = (int64_t)baton_authored_id(NULL, "door");
+    const int64_t wanted[] = {(int64_t)parent,  (int64_t)child, -(int64_t)child,
+                              -(int64_t)parent, -door,          door};
+    for_each_live(each, land.all) {
+        int64_t events[64];
+        assert_int_equal(list_events(&land, each, events), sizeof wanted / sizeof *wanted);
+        assert_memory_equal(events, wanted, sizeof wanted);
+    }
+    fair_close(land.all);
+}
+
+enum {
+    TREES = 60,
+    BRANCHES = 6
+};
+
+TEST(a_subtree_arrives_as_one_however_short_the_budget) {
+    realm land = realm_empty(rough(4));
+    land.all->rules.budget_bytes_per_s = 3000;
+    fair_fill(land.all, 4);
+    const peer *viewer = commoner_of(land.all);
+    for (int tree = 0; tree < TREES; tree++) {
+        baton_entity parent = realm_spawn(&land, UNIT, 0, tree);
+        for (int branch = 0; branch < BRANCHES; branch++) {
+            baton_entity child = realm_spawn(&land, TURRET, 0, branch);
+            put_text(&land, child, LABEL, "a long enough label");
+            put_link(&land, child, parent);
+            if (branch % 2) parent = child;
+        }
+    }
+    size_t partial_views = 0;
+    for (size_t roots = 0, steps = 0; roots < TREES; steps++) {
+        assert_true(steps < 2000);
+        run_for_ms(land.all, 16);
+        roots = baton_count(world_of(viewer), land.types[UNIT]);
+        assert_int_equal(baton_count(world_of(viewer), land.types[TURRET]), roots * BRANCHES);
+        partial_views += roots > 0 && roots < TREES;
+    }
+    assert_true(partial_views > 10);
+    fair_close(land.all);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pin_outranks_distance_but_not_ownership_and_outlives_the_host),
+        cmocka_unit_test(a_group_has_its_entities_and_fields_only_while_it_lasts),
+        cmocka_unit_test(children_follow_their_parent_and_a_rider_sees_from_where_it_is_carried),
+        cmocka_unit_test(the_host_and_each_client_get_the_same_events_once_each),
+        cmocka_unit_test(a_subtree_arrives_as_one_however_short_the_budget),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
