@@ -11,7 +11,8 @@
 enum {
     LEAST_FREIGHT_BYTES = 8 * 1024,
     MAX_LANE_BYTES = 64 * 1024 * 1024, /* A mirror's lane takes whatever the world comes to. */
-    KEPT_BYTES = 256 * 1024
+    KEPT_BYTES = 256 * 1024,
+    MAX_NOTICE_BYTES = 16
 };
 
 void bt_lanes_free(const baton_allocator *allocator, bt_lanes *lanes) {
@@ -71,9 +72,22 @@ static bool enqueue(baton_session *session, bt_lanes *lanes, size_t lane, bt_spa
     return true;
 }
 
+/* Tells a joiner, ahead of a frame, how much will be left after it. */
+static bool announce(baton_session *session, bt_member *member, bt_span frame) {
+    if (member->present || frame.data[0] != BT_MESSAGE_VIEW_RELIABLE) return true;
+    size_t waiting = bt_sender_waiting_arrivals(member->view);
+    if (!waiting && !is_freight(frame)) return true;
+    uint8_t bytes[MAX_NOTICE_BYTES];
+    bt_writer writer = bt_writer_over(bytes, sizeof bytes);
+    bt_write_u8(&writer, BT_MESSAGE_PROGRESS);
+    bt_write_varint(&writer, waiting);
+    return enqueue(session, &member->lanes, BT_CHANNEL_VIEW, (bt_span){bytes, writer.length});
+}
+
 bool bt_lanes_post(baton_session *session, bt_member *member, bt_channel channel) {
     if (session->message.failed) return bt_post(session, member->link, channel);
     bt_span message = {session->message.data, session->message.length};
+    if (!announce(session, member, message)) return false;
     size_t lane = lane_for(channel, message);
     if (member->lanes.of[lane].messages.count || is_freight(message) ||
         !is_open(session, member, lane)) {

@@ -168,7 +168,23 @@ static bool has_cargo(const peer *self, baton_entity entity, baton_field field, 
     return true;
 }
 
-TEST(a_large_world_reaches_a_joiner_and_its_mirror_compressed) {
+/* Returns how many different fractions the joiner was shown on its way. */
+static size_t watch_join(peer *joiner) {
+    size_t steps = 0;
+    baton_progress progress = {.size = sizeof progress};
+    for (size_t frames = 0; !is_playing(joiner); frames++) {
+        double before = progress.fraction;
+        assert_true(frames < 3000);
+        run_for_ms(joiner->party, 16);
+        assert_ok(baton_join_progress(joiner->session, &progress));
+        assert_true(progress.fraction >= before && progress.fraction <= 1);
+        steps += progress.fraction > before;
+    }
+    assert_true(progress.fraction == 1);
+    return steps;
+}
+
+TEST(a_large_world_reaches_a_joiner_and_its_mirror_compressed_and_with_progress) {
     const size_t length = (size_t)4 * MEGABYTE;
     party *all = party_empty(rough(2));
     baton_field map = declare_bytes(all, BATON_TYPE_SHARED, "map", BATON_WRITER_HOST);
@@ -176,6 +192,7 @@ TEST(a_large_world_reaches_a_joiner_and_its_mirror_compressed) {
     write_cargo(&all->peers[0], BATON_SHARED, map, "text", length);
     peer *joiner = party_add(all);
     join(joiner, &all->peers[0]);
+    assert_true(watch_join(joiner) >= 5);
     party_fill(all, 3);
     assert_in_range(counters_of(joiner).bytes_received, 0, length / 2);
 
@@ -184,6 +201,27 @@ TEST(a_large_world_reaches_a_joiner_and_its_mirror_compressed) {
     for_each_live(each, all) assert_true(has_cargo(each, BATON_SHARED, map, "text", length));
     assert_views_agree(all);
     party_destroy(all);
+}
+
+TEST(a_world_of_many_entities_streams_in_with_progress) {
+    party *all = fair_empty(rough(6));
+    all->rules.budget_bytes_per_s = 20000;
+    fair_fill(all, 1);
+    for (int64_t i = 0; i < 5000; i++) {
+        baton_entity stone = spawn(&all->peers[0], wares_of(all)->stone, 0);
+        assert_ok(
+            baton_set_int(world_of(&all->peers[0]), stone, wares_of(all)->stone_weight, i * i));
+    }
+    peer *joiner = fair_add(all, BATON_MEMBER_GUEST);
+    join(joiner, &all->peers[0]);
+    baton_progress progress = {.size = sizeof progress};
+    run_until(
+        all, baton_join_progress(joiner->session, &progress) == BATON_OK && progress.fraction > 0.4,
+        5000);
+    assert_in_range(progress.entities_received, 2000, 3500);
+    assert_in_range(progress.entities_received + progress.entities_waiting, 4500, 5100);
+    assert_true(watch_join(joiner) >= 3);
+    fair_close(all);
 }
 
 TEST(owner_writes_too_large_for_one_message_all_arrive) {
@@ -258,7 +296,9 @@ int main(void) {
         cmocka_unit_test(no_stream_overtakes_a_new_hosts_welcome),
         cmocka_unit_test(a_game_that_queues_12_mb_at_once_drops_no_one_and_small_messages_pass),
         cmocka_unit_test(each_end_has_the_figures_of_its_link),
-        cmocka_unit_test(a_large_world_reaches_a_joiner_and_its_mirror_compressed),
+        cmocka_unit_test(
+            a_large_world_reaches_a_joiner_and_its_mirror_compressed_and_with_progress),
+        cmocka_unit_test(a_world_of_many_entities_streams_in_with_progress),
         cmocka_unit_test(owner_writes_too_large_for_one_message_all_arrive),
         cmocka_unit_test(a_member_that_floods_is_slowed_and_then_dropped_while_the_others_play_on),
         cmocka_unit_test(a_member_that_acknowledges_no_state_is_sent_less_and_then_dropped),
