@@ -43,7 +43,9 @@ static int take_order(order *self, int argc, char **argv) {
         bool has_value = strcmp(argv[at], "--data") == 0 || strcmp(argv[at], "--port") == 0;
         if (flags_ended || argv[at][0] != '-') {
             add_word(self, argv[at]);
-        } else if (!(flags_ended = strcmp(argv[at], "--") == 0)) {
+        } else if (strcmp(argv[at], "--") == 0) {
+            flags_ended = true;
+        } else {
             argv[kept++] = argv[at];
             if (has_value && at + 1 < argc) argv[kept++] = argv[++at];
         }
@@ -74,24 +76,32 @@ static int check_order(const order *self) {
     return bt_wrong_call("admin", "the orders are players, kick, ban, unban, bans and stop.");
 }
 
+static int is_port(const struct dirent *entry) {
+    return entry->d_name[0] >= '1' && entry->d_name[0] <= '9';
+}
+
 /* Returns the port of the only server that answers, or says why and returns 0. */
 static unsigned find_server(const char *data) {
     bt_path path;
-    DIR *folder = bt_path_join(&path, data, "operator") ? opendir(path.text) : NULL;
-    if (!folder && errno != ENOENT) {
+    struct dirent **sockets = NULL;
+    int count = bt_path_join(&path, data, "operator")
+                    ? scandir(path.text, &sockets, is_port, alphasort)
+                    : -1;
+    if (count < 0 && errno != ENOENT) {
         bt_fail("cannot look in \"%s\": %s. Only the server's user and root may.", data,
                 strerror(errno));
         return 0;
     }
     unsigned found[2] = {0};
-    for (const struct dirent *entry; folder && !found[1] && (entry = readdir(folder));) {
-        unsigned port = (unsigned)strtoul(entry->d_name, NULL, 10);
-        int server = port ? bt_order_socket_dial(data, port) : -1;
+    for (int i = 0; i < count; i++) {
+        unsigned port = (unsigned)strtoul(sockets[i]->d_name, NULL, 10);
+        int server = found[1] ? -1 : bt_order_socket_dial(data, port);
+        free(sockets[i]);
         if (server < 0) continue;
         close(server);
         found[found[0] != 0] = port;
     }
-    if (folder) closedir(folder);
+    free((void *)sockets);
     if (!found[0]) bt_fail("no server is running with the data folder \"%s\"; use --data.", data);
     if (found[1]) bt_fail("servers are at ports %u and %u; use --port.", found[0], found[1]);
     return found[1] ? 0 : found[0];

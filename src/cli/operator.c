@@ -119,7 +119,7 @@ static bool ban_id(order *self) {
 }
 
 /* A name whose player has just left must not quietly ban an account of that name instead. */
-static bool ban(order *self) {
+static bool ban_player(order *self) {
     if (baton_check_key(self->who) == BATON_OK) return ban_id(self);
     baton_player player = 0;
     if (!find_player(self, " To ban someone who is away, give their id from the log, with --id.",
@@ -150,8 +150,9 @@ static bool carry_out(order *self) {
     static const struct {
         const char *verb;
         bool (*run)(order *self);
-    } verbs[] = {{"players", list_players}, {"bans", list_bans}, {"kick", kick}, {"ban", ban},
-                 {"id-ban", ban_id},        {"unban", unban},    {"stop", stop}};
+    } verbs[] = {
+        {"players", list_players}, {"bans", list_bans}, {"kick", kick}, {"ban", ban_player},
+        {"id-ban", ban_id},        {"unban", unban},    {"stop", stop}};
     for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++) {
         if (strcmp(verbs[i].verb, self->verb) == 0) return verbs[i].run(self);
     }

@@ -142,6 +142,8 @@
 ---@field tier string "unknown" unless a claim or net.onKnock said.
 ---@field verified boolean The host checked the signature of their claim.
 
+---@alias net.Answer fun(admit: boolean, tierOrReason: string?): boolean Whether they still waited.
+
 ---@class net.Ban
 ---@field id string
 ---@field name string As of the ban; empty if the id had no seat.
@@ -574,7 +576,7 @@ function net.setPassword(password) end
 
 ---At the top level. The handler runs on the host for each joiner, and returns true and perhaps a
 ---tier, or false and perhaps a reason; or nothing, to call `answer` with the same later.
----@param handler fun(who: net.Identity, answer: fun(admit: boolean, word: string?): boolean): boolean?, string?
+---@param handler fun(who: net.Identity, answer: net.Answer): boolean?, string?
 function net.onKnock(handler) end
 
 ---This player's, for a backend to make a claim for.

@@ -59,18 +59,20 @@ static const struct {
     [BT_RECORD_BAN_CHANGES] = {BT_BOOK_RECORD, BATON_KIND_INT, "ban_changes"},
 };
 
+static bool is_of_the_door(bt_entry entry) {
+    return entry >= BT_RECORD_DEMANDS && entry <= BT_RECORD_BAN_CHANGES;
+}
+
 static baton_field_config config_of(bt_entry entry) {
     baton_field_config config = {
         .size = sizeof config, .name = entries[entry].name, .kind = entries[entry].kind};
-    if (entries[entry].book == BT_BOOK_MARKS) config.audience = BATON_AUDIENCE_HOST;
+    if (entries[entry].book == BT_BOOK_MARKS || is_of_the_door(entry))
+        config.audience = BATON_AUDIENCE_HOST;
     if (config.kind == BATON_KIND_MAP) config.max_bytes = BATON_MAX_CEILING_BYTES;
     if (entry == BT_MARKS_REPLIES) config.key = BATON_KIND_INT;
     if (entry == BT_RECORD_TIMERS) {
         config.key = BATON_KIND_STRING;
         config.of = BATON_KIND_INT;
-    }
-    if (entry >= BT_RECORD_DEMANDS && entry <= BT_RECORD_BAN_CHANGES) {
-        config.audience = BATON_AUDIENCE_HOST;
     }
     if (entry >= BT_RECORD_AUDIENCES && entry <= BT_RECORD_BANS) {
         config.key = BATON_KIND_STRING;

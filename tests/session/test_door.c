@@ -307,6 +307,23 @@ TEST(a_ban_outlives_a_reconnect_and_a_takeover_until_it_is_lifted) {
     fair_close(all);
 }
 
+static bool ban_and_think_better(peer *self, const baton_event *event) {
+    if (event->kind != BATON_EVENT_REQUEST) return false;
+    assert_ok(baton_ban(self->session, key_of(self->party->peers[1].secret), NULL));
+    assert_ok(baton_refuse(self->session, "no"));
+    return true;
+}
+
+TEST(a_request_that_fails_takes_its_ban_back) {
+    party *all = fair_of(2, rough(8));
+    peer *asker = &all->peers[1];
+    fair_play(all, ban_and_think_better);
+    assert_int_equal(await_reply(asker, ask(asker, "vote"))->event.outcome, BATON_OUTCOME_FAILED);
+    assert_in(asker);
+    assert_int_equal(baton_ban_count(host_of(all)->session), 0);
+    fair_close(all);
+}
+
 TEST(a_stranger_with_many_keys_uses_up_only_its_own_seats) {
     party *all = fair_empty(rough(7));
     all->rules.max_players = all->rules.max_seats = 3;
@@ -385,6 +402,7 @@ int main(void) {
         cmocka_unit_test(a_joiner_who_has_not_passed_is_sent_nothing_of_the_session),
         cmocka_unit_test(an_answer_is_good_for_one_password_one_joiner_and_one_host),
         cmocka_unit_test(a_ban_outlives_a_reconnect_and_a_takeover_until_it_is_lifted),
+        cmocka_unit_test(a_request_that_fails_takes_its_ban_back),
         cmocka_unit_test(a_stranger_with_many_keys_uses_up_only_its_own_seats),
         cmocka_unit_test(a_backends_mistakes_are_named),
     };
