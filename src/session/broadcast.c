@@ -99,8 +99,6 @@ static bool mirror_must_rest(const baton_session *session, bt_member *member, si
 static bool start_mirror(baton_session *session, bt_member *member) {
     uint64_t number = bt_callers_of_link(&session->callers, member->link)->next_mirror;
     if (!start_stream(session, member, true, number)) return true;
-    bt_link_set_limits(session->endpoint, member->link, BT_MAX_MEMBER_MESSAGE_BYTES,
-                       BT_MAX_HOST_MESSAGE_BYTES);
     bt_writer *writer = bt_compose(session, BT_MESSAGE_MIRROR_START);
     bt_write_varint(writer, member->welcome);
     bt_write_varint(writer, number);
