@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(benchmarks ${sources})
-target_link_libraries(benchmarks PRIVATE trace demo_story PkgConfig::SODIUM)
+target_link_libraries(benchmarks PRIVATE trace demo_story PkgConfig::SODIUM PkgConfig::ZSTD)
 target_compile_definitions(benchmarks PRIVATE SHARED_DIRECTORY="${PROJECT_SOURCE_DIR}/../shared")
 set_target_properties(benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -16,6 +16,7 @@ static const benchmark benchmarks[] = {
     {"bytes", "state bytes per moving entity per update", bench_bytes},
     {"drawn", "how far what a member draws is from the true path", bench_drawn},
     {"takeover", "the pause, and the play lost, when the host goes", bench_takeover},
+    {"transfer", "a 5 MB image each way", bench_transfer},
 };
 
 enum {
