@@ -180,13 +180,16 @@ static const bt_link *link_for(const bt_endpoint *endpoint, const baton_datagram
     return bt_link_table_find(&endpoint->table, connection_id);
 }
 
-/* On a busy server each packet is for another link, which has long left the cache. So the links are
- * looked up together, which lets the misses overlap, and each is fetched a packet ahead. */
+/* The links are looked up together, which lets their cache misses overlap. */
 static void take_batch(bt_endpoint *endpoint, size_t received) {
-    const bt_link *links[BT_BATCH_DATAGRAMS];
-    for (size_t i = 1; i < received; i++) links[i] = link_for(endpoint, &endpoint->incoming[i]);
+    const bt_link *links[BT_BATCH_DATAGRAMS + 2];
+    for (size_t i = 1; i < received + 2; i++) {
+        links[i] = i < received ? link_for(endpoint, &endpoint->incoming[i]) : NULL;
+        if (links[i]) bt_prefetch(links[i], 1);
+    }
     for (size_t i = 0; i < received; i++) {
-        if (i + 1 < received && links[i + 1]) bt_link_prefetch(links[i + 1]);
+        if (links[i + 1]) bt_link_prefetch_buffers(links[i + 1]);
+        if (links[i + 2]) bt_link_prefetch(links[i + 2]);
         size_t bytes = endpoint->incoming[i].length;
         count(&endpoint->port.counters, bytes, take_datagram(endpoint, &endpoint->incoming[i]));
     }
@@ -261,6 +264,14 @@ static uint64_t flush_link(bt_port *port, bt_link *link) {
     return BT_MIN(link_us, punch_us);
 }
 
+static void prefetch_after(const bt_hook *ready) {
+    if (!ready->next) return;
+    bt_link_prefetch_buffers(ready->next->link);
+    /* Reading which link this hook is in would be the very miss that is to be avoided. */
+    const char *hook = (const char *)ready->next->next;
+    if (hook) bt_link_prefetch((const void *)(hook - offsetof(bt_link, ready_hook)));
+}
+
 void bt_endpoint_flush(bt_endpoint *endpoint, uint64_t now_us) {
     bt_port *port = &endpoint->port;
     set_time(port, now_us);
@@ -269,7 +280,7 @@ void bt_endpoint_flush(bt_endpoint *endpoint, uint64_t now_us) {
         bt_link_wake(port, link);
     }
     for (bt_link *link; (link = bt_chain_first(&port->ready));) {
-        if (link->ready_hook.next) bt_link_prefetch(link->ready_hook.next->link);
+        prefetch_after(&link->ready_hook);
         bt_timers_set(&port->flushes, &link->flush_timer, flush_link(port, link));
         bt_unhook(&link->ready_hook);
     }

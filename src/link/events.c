@@ -44,6 +44,13 @@ static bool read_stream(bt_port *port, bt_link *link, const bt_notice *notice,
     return true;
 }
 
+/* What the next poll will read of its link, and what an answer will write. */
+static void prefetch_next(const bt_port *port, const bt_link_table *table) {
+    const bt_notice *next = bt_queue_first(&port->notices);
+    const bt_link *link = next ? bt_link_table_find(table, bt_connection_id_of(next->link)) : NULL;
+    if (link) bt_prefetch(link, offsetof(bt_link, max_incoming_bytes));
+}
+
 static bool next_notice(bt_port *port, const bt_link_table *table, bt_link_event *event) {
     while (port->notices.count > 0) {
         const bt_notice *notice = bt_queue_first(&port->notices);
@@ -54,6 +61,7 @@ static bool next_notice(bt_port *port, const bt_link_table *table, bt_link_event
         bt_queue_pop(&port->notices);
         if (link && notice->kind != BT_NOTICE_OPENED) link->waiting_notices--;
         if (!link || stream) continue;
+        prefetch_next(port, table);
         *event = (bt_link_event){
             .kind = notice->kind == BT_NOTICE_OPENED ? BT_LINK_OPENED : BT_LINK_MESSAGE,
             .link = link->id,

@@ -77,8 +77,9 @@ size_t bt_flight_queued_bytes(const bt_flight *flight) {
 }
 
 void bt_flight_prefetch(const bt_flight *flight) {
-    if (bt_tape_count(&flight->packets))
-        bt_prefetch(packet_at(flight, flight->packets.first), offsetof(packet, cargo.numbers));
+    if (!flight->packets.block) return;
+    bt_prefetch(packet_at(flight, flight->packets.first), 1);
+    bt_prefetch(packet_at(flight, flight->packets.end), 1);
 }
 
 bool bt_flight_needs_wide_number(const bt_flight *flight) {

@@ -53,7 +53,7 @@ bool bt_flight_put(const baton_allocator *allocator, bt_flight *flight, unsigned
                    bt_span message);
 size_t bt_flight_queued_bytes(const bt_flight *flight);
 
-/* Prefetches the record that the next ack is likely to be about. */
+/* Prefetches the oldest packet's record, which the next ack is about, and room for the next. */
 void bt_flight_prefetch(const bt_flight *flight);
 
 static inline uint64_t bt_flight_next_number(const bt_flight *flight) {

@@ -179,7 +179,6 @@ bt_verdict bt_link_take_packet(bt_port *port, bt_link *link, const baton_datagra
                                       link->arrivals.end);
     if (!bt_arrivals_is_new(&link->arrivals, header.number)) return BT_REPLAYED;
 
-    bt_flight_prefetch(&link->flight);
     uint8_t payload[BATON_MAX_DATAGRAM_BYTES];
     bt_span clear = {datagram->data, datagram->length - sealed.length};
     if (!bt_ratchet_open(&link->receiving, header.number, clear, sealed, payload)) return BT_FORGED;

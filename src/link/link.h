@@ -23,6 +23,7 @@ typedef struct bt_link {
     bt_hook ready_hook;
     bt_timer flush_timer;
     struct bt_handshake *handshake; /* Until the peer is known to have the keys. */
+    bt_tape unsent;                 /* Unreliable messages, each after a varint length. */
     size_t waiting_notices;         /* Of its messages, in the port's queue. */
     size_t max_incoming_bytes, max_queued_bytes;
 
@@ -34,7 +35,6 @@ typedef struct bt_link {
 
     bt_ratchet sending, receiving;
     bt_path path;
-    bt_tape unsent; /* Unreliable messages, each after a varint length. */
     bt_arrivals arrivals;
     bt_flight flight;
 
@@ -56,8 +56,15 @@ typedef struct bt_link {
     char close_reason[BT_MAX_CLOSE_REASON_BYTES + 1];
 } bt_link;
 
+/* On a busy server each packet is for another link, which has long left the cache. So a link is
+ * fetched two turns ahead, and what it points to one turn ahead. */
 static inline void bt_link_prefetch(const bt_link *link) {
     bt_prefetch(link, offsetof(bt_link, flight.outboxes));
+}
+
+static inline void bt_link_prefetch_buffers(const bt_link *link) {
+    bt_prefetch(link->unsent.block, 1);
+    bt_flight_prefetch(&link->flight);
 }
 
 static inline uint32_t bt_connection_id_of(bt_link_id id) {
