@@ -3,6 +3,8 @@
 
 #include "cli/sim_witness.h"
 
+#include <baton/lobby.h>
+
 #include <string.h>
 
 enum {
@@ -65,6 +67,7 @@ static bt_script *load(bt_peer *peer) {
     const bt_sim_options *options = peer->party->options;
     bool server = options->server && peer == peer->party->peers;
     baton_logger logger = {.context = peer, .write = log_warning};
+    static const baton_lobby_config no_relays = {.size = sizeof no_relays, .relay = ""};
     bt_script_config config = {
         .folder = options->folder,
         .args = options->words,
@@ -79,7 +82,8 @@ static bt_script *load(bt_peer *peer) {
                   .print = print,
                   .observe = observe,
                   .simulated_us = simulated_us},
-        .session = {.logger = peer->party->timeline.live ? &logger : NULL,
+        .session = {.lobby = &no_relays,
+                    .logger = peer->party->timeline.live ? &logger : NULL,
                     .secret = peer->secret,
                     .name = peer->name,
                     .kind = server ? BATON_MEMBER_SERVER : BATON_MEMBER_PLAYER},

@@ -47,12 +47,11 @@ void bt_lua_take_lobby(lua_State *lua, int options, const char *subject) {
 }
 
 static const char *either(const char *command, const char *own) {
-    if (command) return command;
+    if (command && *command) return command;
     return *own ? own : NULL;
 }
 
-baton_lobby_config bt_lua_lobby_config(const bt_script *script) {
-    const bt_lua_lobby *lobby = &script->lobby;
+static baton_lobby_config merge(const bt_lua_lobby *lobby) {
     return (baton_lobby_config){.size = sizeof(baton_lobby_config),
                                 .relay = either(lobby->command.relay, lobby->relay),
                                 .region = either(lobby->command.region, lobby->region),
@@ -60,8 +59,14 @@ baton_lobby_config bt_lua_lobby_config(const bt_script *script) {
                                 .relay_only = lobby->command.relay_only || lobby->relay_only};
 }
 
+baton_lobby_config bt_lua_lobby_config(const bt_script *script) {
+    static const baton_lobby_config none = {.size = sizeof none};
+    const char *relay = script->lobby.command.relay;
+    return relay && !*relay ? none : merge(&script->lobby);
+}
+
 baton_result bt_lua_check_host_lobby(const bt_script *script) {
-    baton_lobby_config config = bt_lua_lobby_config(script);
+    baton_lobby_config config = merge(&script->lobby);
     char address[1];
     if (!config.relay && !config.relay_only) return BATON_OK;
     return baton_find_relay(&config, NULL, address, sizeof address);

@@ -64,7 +64,8 @@ typedef struct bt_script_config {
     /* For every session that the script starts: its allocator, logger, secrets, name and kind, and
      * a lobby, a scene and rules that, where not zero, beat the script's. `size`, `schema` and
      * `transport` are ignored. The script's errors that do not fail it go to this logger, tagged
-     * "script". */
+     * "script".
+     * A lobby whose relay is "" has the script's own checked, and then not used. */
     baton_session_config session;
 } bt_script_config;
 

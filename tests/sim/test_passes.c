@@ -13,6 +13,12 @@ TEST(the_corrected_sample_passes_with_every_view_compared) {
     assert_lacks(said(sim, LOG), "\r");
 }
 
+TEST(a_game_that_names_a_relay_is_simulated_without_it) {
+    write_game("game", "net.host { relay = 'relay.example.org', relayOnly = true }");
+    await_line(run(0, "baton sim game --seeds 1 --seconds 15"), OUT,
+               "Passed: ... 3 views compared.");
+}
+
 TEST(a_seed_gives_the_same_bytes_in_every_process) {
     const char *first = said(run(0, "baton sim " COINS " --seconds 10 --seed 7"), OUT);
     assert_contains(first, " s  player 2   | took coin ");
@@ -75,6 +81,7 @@ TEST(a_wrong_call_has_status_2) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_corrected_sample_passes_with_every_view_compared),
+        scratch_test(a_game_that_names_a_relay_is_simulated_without_it),
         scratch_test(a_seed_gives_the_same_bytes_in_every_process),
         scratch_test(a_long_seed_has_every_kind_of_fault),
         scratch_test(the_promises_of_a_session_hold),
