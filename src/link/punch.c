@@ -61,16 +61,20 @@ static bool is_worth_probing(const bt_port *port, const baton_address *address) 
     return address->family == BATON_FAMILY_IPV6 && first != 0 && first != 0xFF;
 }
 
-static bt_candidate *find_candidate(bt_punch *punch, const baton_address *address) {
+/* With a `token`, only the one that was given it counts. */
+static bool is_candidate(const bt_punch *punch, const baton_address *address,
+                         const uint32_t *token) {
     for (size_t i = 0; i < BT_COUNT_OF(punch->candidates); i++) {
-        if (bt_address_equal(&punch->candidates[i].address, address)) return &punch->candidates[i];
+        const bt_candidate *candidate = &punch->candidates[i];
+        if (bt_address_equal(&candidate->address, address))
+            return !token || *token == candidate->token;
     }
-    return NULL;
+    return false;
 }
 
 static void nominate(const bt_port *port, bt_punch *punch, size_t place,
                      const baton_address *address) {
-    if (find_candidate(punch, address) || !is_worth_probing(port, address)) return;
+    if (is_candidate(punch, address, NULL) || !is_worth_probing(port, address)) return;
     punch->rounds = 0;
     punch->candidates[place].address = *address;
     bt_port_random(port, &punch->candidates[place].token, sizeof punch->candidates[place].token);
@@ -100,11 +104,11 @@ bt_verdict bt_punch_take(bt_port *port, bt_link *link, const baton_datagram *dat
     bt_verdict verdict = bt_probe_read(&punch->keys, datagram, &probe);
     if (verdict != BT_TAKEN || !punch->allowed || bt_is_relayed(&datagram->peer)) return verdict;
 
-    const bt_candidate *candidate = find_candidate(punch, &datagram->peer);
     if (probe.kind == BT_PROBE) {
         answer(port, link, datagram, probe.token);
-    } else if (punch->state != BT_PUNCH_DIRECT && candidate && candidate->token == probe.token) {
-        enter(port, link, BT_PUNCH_DIRECT, &candidate->address);
+    } else if (punch->state != BT_PUNCH_DIRECT &&
+               is_candidate(punch, &datagram->peer, &probe.token)) {
+        enter(port, link, BT_PUNCH_DIRECT, &datagram->peer);
     }
     return BT_TAKEN;
 }

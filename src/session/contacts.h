@@ -19,6 +19,7 @@ typedef struct bt_contact {
     bool open;
     unsigned dials; /* Since a link last opened. */
     bool trusted;   /* It has been in a line, so its word on who hosts is taken. */
+    bool descends;  /* It has shown that it is of the session that the invite pins. */
     uint64_t named_us, wanted_us, dialled_us;
     uint64_t asked_us;     /* When it was last sent a join or a meeting. */
     uint64_t offer_due_us; /* Of this machine's addresses; 0 until it has offered them. */

@@ -64,6 +64,7 @@ static bool from_contact(baton_session *session, bt_contact *contact, bt_message
     if (kind == BT_MESSAGE_CHALLENGE) return bt_credentials_on_challenge(session, contact, reader);
     if (kind == BT_MESSAGE_PENDING) return bt_credentials_on_pending(session, contact, reader);
     if (kind == BT_MESSAGE_ADDRESSES) return bt_shortcuts_on_answer(session, contact, reader);
+    if (kind == BT_MESSAGE_DESCENT) return bt_pin_on_descent(session, contact, reader);
     if (kind == BT_MESSAGE_SIGHTING) return bt_search_on_sighting(session, contact, reader);
     if (!is_for_follower(kind)) return on_either_end(session, contact->link, kind, reader);
     return contact->link != session->follower.link || bt_follower_on_message(session, kind, reader);

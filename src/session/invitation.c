@@ -9,7 +9,7 @@
 #include <string.h>
 
 static baton_result read_region(const char *text, char *region) {
-    *region = text[0] >= 'a' && text[0] <= 'z' ? (char)(text[0] - 'a' + 'A') : text[0];
+    *region = (char)(text[0] >= 'a' && text[0] <= 'z' ? text[0] - 'a' + 'A' : text[0]);
     if (*region >= 'A' && *region <= 'Z' && !text[1]) return BATON_OK;
     return BT_FAIL(BATON_ERROR_ARGUMENT, "a region is one letter from A to Z, not \"%.20s\".",
                    text);

@@ -45,7 +45,8 @@ typedef enum bt_message_kind {
     BT_MESSAGE_PENDING = 73,
     /* Of joining by code. */
     BT_MESSAGE_ADDRESSES = 56, /* From the end that dialled, and in answer. */
-    BT_MESSAGE_DEMAND = 57     /* From a joiner, for a proof. */
+    BT_MESSAGE_DEMAND = 57,    /* From one that has a full invite. */
+    BT_MESSAGE_DESCENT = 58    /* The answer to that. */
 } bt_message_kind;
 
 typedef enum bt_channel {

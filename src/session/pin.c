@@ -2,7 +2,6 @@
  */
 #include "session/pin.h"
 
-#include "session/allegiance.h"
 #include "session/courier.h"
 #include "session/state.h"
 
@@ -13,7 +12,8 @@ bool bt_pin_admits(const baton_session *session, const bt_proof *proof) {
 
 bool bt_pin_check(baton_session *session, const bt_contact *contact) {
     const bt_invite *invite = &session->venue.invite;
-    if (!invite->pinned || contact->trusted || bt_key_equal(&contact->key, &invite->session_key)) {
+    if (!invite->pinned || contact->trusted || contact->descends ||
+        bt_key_equal(&contact->key, &invite->session_key)) {
         return true;
     }
     bt_write_bytes(bt_compose(session, BT_MESSAGE_DEMAND), &invite->session_key, BT_KEY_BYTES);
@@ -32,8 +32,23 @@ bool bt_pin_on_demand(baton_session *session, bt_link_id link, bt_reader *reader
     bt_key key;
     bt_read_bytes(reader, &key, sizeof key);
     if (!bt_reader_done(reader)) return false;
-    if (!bt_proof_is_empty(&session->proof) && bt_key_equal(&key, bt_pin_of(&session->proof))) {
-        bt_send_proof(session, link);
+    const bt_proof *proof = &session->proof;
+    if (!bt_proof_is_empty(proof) && bt_key_equal(&key, bt_pin_of(proof)) &&
+        bt_is_link_idle(session, link)) {
+        bt_write_proof(bt_compose(session, BT_MESSAGE_DESCENT), proof, BT_MAX_DEEDS);
+        bt_post(session, link, BT_CHANNEL_CONTROL);
     }
+    return true;
+}
+
+bool bt_pin_on_descent(baton_session *session, bt_contact *contact, bt_reader *reader) {
+    bt_proof *offered = &session->offered;
+    bt_read_proof(reader, &session->allocator, offered);
+    if (!bt_reader_done(reader)) return false;
+    if (!session->venue.invite.pinned || contact->descends) return true;
+    contact->descends = bt_line_rank_of_key(&offered->line, &contact->key) != BT_UNRANKED &&
+                        bt_proof_verify(&session->allocator, &session->proof, offered) &&
+                        (!bt_proof_is_empty(&session->proof) || bt_pin_admits(session, offered));
+    if (contact->descends) contact->asked_us = 0;
     return true;
 }

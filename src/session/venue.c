@@ -159,14 +159,18 @@ static void read_books(baton_session *session) {
     bt_venue_review(session);
 }
 
-/* One that joined by address has no use for the relay until it votes, or an heir has none. */
+/* One that joined by address has no use for the relay until it votes, or an heir has none. Guests
+ * wait longer still, or a host's ghosts would fill its lobby. */
 static bool needs_relay(const baton_session *session) {
     const bt_line *line = &session->proof.line;
     if (!session->venue.has_code) return false;
+    if (session->venue.invited) return true;
+    if (session->self.kind == BATON_MEMBER_GUEST && !bt_follower_has_lost_host(session))
+        return false;
     for (size_t rank = 1; bt_line_is_heir(line, rank); rank++) {
         if (!bt_is_routable(&line->voters[rank].address)) return true;
     }
-    return session->venue.invited || bt_own_rank(session) != BT_UNRANKED;
+    return bt_own_rank(session) != BT_UNRANKED;
 }
 
 /* The margins are for headers that a link does not count, and for bunching on the way. */

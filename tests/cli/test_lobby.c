@@ -54,6 +54,27 @@ TEST(a_server_and_its_standby_meet_through_a_list_of_regions) {
     await_coin(start("baton run games/ledger --relays relays.txt --join %s" LOCAL, code.is));
 }
 
+TEST(a_server_with_a_key_of_its_own_takes_its_reserved_code) {
+    process *first = start("baton serve games/ledger --key server.key" LOCAL);
+    char line[512];
+    snprintf(line, sizeof line, "QK7RM %s /bin/true\n",
+             word_after(first, "this server's key is ").is);
+    stop(first);
+    put_file("reserved.txt", "w", line);
+    put_file("games.txt", "w", "ledger 0123456789abcdef\n");
+    const char *relay = start_relay("--reserved reserved.txt --game-keys games.txt");
+    await_line(start("baton run games/ledger --host --relay %s" LOCAL, relay), LOG,
+               "no place on the relay: ...game key");
+    process *guest =
+        start("baton run games/ledger --join relay://%s/QK7RM --data bob" LOCAL, relay);
+    await_line(guest, LOG, "QK7RM");
+    process *server = start(
+        "baton serve games/ledger --key server.key --relay %s --game-key 0123456789abcdef" LOCAL,
+        relay);
+    await_line(server, LOG, "the lobby code is QK7RM");
+    await_coin(guest);
+}
+
 TEST(a_join_that_the_relay_refuses_fails_in_its_words) {
     process *guest =
         run(1, "baton run games/ledger --join relay://%s/qk7rm" LOCAL, start_relay(""));
@@ -84,6 +105,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(players_join_by_invite_and_by_code_before_and_after_the_host_dies),
         scratch_test(a_server_and_its_standby_meet_through_a_list_of_regions),
+        scratch_test(a_server_with_a_key_of_its_own_takes_its_reserved_code),
         scratch_test(a_join_that_the_relay_refuses_fails_in_its_words),
         scratch_test(wrong_calls_name_what_is_wrong),
     };

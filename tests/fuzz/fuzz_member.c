@@ -26,6 +26,10 @@ static void write_rare_messages(puppet *listener, bt_writer *sample) {
     write_step(sample, 1, message->data, message->length);
     bt_write_varint(puppet_compose(listener, BT_MESSAGE_PROGRESS), 3);
     write_step(sample, 1, message->data, message->length);
+    bt_write_varint(puppet_compose(listener, BT_MESSAGE_ADDRESSES), 0);
+    write_step(sample, 1, message->data, message->length);
+    bt_write_proof(puppet_compose(listener, BT_MESSAGE_DESCENT), &listener->proof, BT_MAX_DEEDS);
+    write_step(sample, 1, message->data, message->length);
     bt_write_varint(puppet_compose(listener, BT_MESSAGE_DISMISS), listener->welcome.number);
     write_step(sample, 1, message->data, message->length);
 }

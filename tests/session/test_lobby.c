@@ -1,6 +1,7 @@
 /* Hosting with a code, joining by it, and what the relay's answers look like to a game. */
 #include "lobbies.h"
 #include "session/allegiance.h"
+#include "session/courier.h"
 #include "session/state.h"
 
 #include <ctype.h>
@@ -151,9 +152,47 @@ TEST(a_full_invite_tells_nothing_to_a_host_that_cannot_prove_itself) {
     run_for_ms(all, 1000);
     const bt_caller *caller = impostor->session->callers.all.items;
     bt_send_proof(impostor->session, caller->link);
+    bt_write_proof(bt_compose(impostor->session, BT_MESSAGE_DESCENT), &impostor->session->proof,
+                   BT_MAX_DEEDS);
+    assert_true(bt_post(impostor->session, caller->link, BT_CHANNEL_CONTROL));
     run_for_ms(all, 3000);
     assert_true(caller->process && !caller->joined_us);
     assert_refused(guest, "the invite's session");
+    party_destroy(all);
+}
+
+TEST(one_with_a_full_invite_follows_a_side_whose_host_it_has_never_heard_of) {
+    party *all = party_empty(rough(1));
+    all->rules.heirs = 1;
+    all->rules.timeout_ms = 30000;
+    lobby_fill(all, 1, BATON_NAT_RANDOM);
+    peer *first = host_of(all);
+    text invite = copy_of(baton_lobby_invite(first->session));
+    all->rules.kind = BATON_MEMBER_GUEST;
+    const peer *sleeper = admit(all, invite.is, BATON_NAT_RANDOM);
+    assert_ok(baton_sim_pause(all->sim, sleeper->machine));
+    run_for_ms(all, 2000);
+    all->rules.kind = BATON_MEMBER_PLAYER;
+    const peer *stranger = admit(all, invite.is, BATON_NAT_RANDOM);
+    run_for_ms(all, 2500);
+    crash_relay(all);
+    crash(first);
+    run_until(all, stranger->events[BATON_EVENT_ADRIFT], 5000);
+    start_relay(all);
+    assert_ok(baton_sim_resume(all->sim, sleeper->machine));
+    run_until(all, status_of(sleeper).host == player_of(stranger) && is_playing(sleeper), 20000);
+    party_destroy(all);
+}
+
+TEST(a_guest_that_came_by_address_enters_the_lobby_only_when_it_loses_the_host) {
+    party *all = lobby_of(3, rough(1), BATON_NAT_NONE);
+    peer *guest = party_add_behind(all, BATON_NAT_RANDOM);
+    guest->config.kind = BATON_MEMBER_GUEST;
+    join(guest, host_of(all));
+    run_for_ms(all, 4000);
+    assert_null(guest->session->venue.tether);
+    crash(host_of(all));
+    run_until(all, status_of(guest).epoch == 2 && is_playing(guest), 5000);
     party_destroy(all);
 }
 
@@ -307,6 +346,8 @@ int main(void) {
         cmocka_unit_test(a_region_letter_finds_its_relay_in_a_list),
         cmocka_unit_test(a_join_that_fails_says_why),
         cmocka_unit_test(a_full_invite_tells_nothing_to_a_host_that_cannot_prove_itself),
+        cmocka_unit_test(one_with_a_full_invite_follows_a_side_whose_host_it_has_never_heard_of),
+        cmocka_unit_test(a_guest_that_came_by_address_enters_the_lobby_only_when_it_loses_the_host),
         cmocka_unit_test(a_burst_over_the_cap_arrives_without_anyone_being_expelled),
         cmocka_unit_test(a_joiner_waits_in_words_while_a_reserved_server_wakes),
         cmocka_unit_test(a_host_plays_on_without_a_lobby_and_can_ask_again),
