@@ -15,8 +15,8 @@ enum {
     WEIGHT_BITS = 24,       /* After the point. */
     FIRST_TRIALS = 64,      /* A new field is tried at every sample, */
     MAX_TRIAL_GAP = 210,    /* and then at ever fewer; 211 is prime, so each entity has its turn. */
-    MAX_FRAMES_UNTRIED = 16,
-    TRIAL_MEMORY = 128 /* Scores fade over about this many trials. */
+    MAX_FRAMES_UNTRIED = 6,
+    TRIAL_MEMORY = 256 /* Scores fade over about this many trials. */
 };
 
 /* What to multiply the two steps by. */
