@@ -18,6 +18,7 @@
 #include <baton/maths.h>
 #include <baton/players.h>
 #include <baton/relay.h>
+#include <baton/relay_load.h>
 #include <baton/requests.h>
 #include <baton/schema.h>
 #include <baton/session.h>

@@ -93,6 +93,8 @@ BATON_API baton_result baton_relay_reserve(baton_relay *relay, const char *code,
                                            const char *server_key);
 /* After a step: whether someone now waits for a reserved server, which the caller is to start. */
 BATON_API bool baton_relay_next_wake(baton_relay *relay, size_t *reservation);
+/* Whether that server has been asked for, and has neither come nor been given up. */
+BATON_API bool baton_relay_is_waking(const baton_relay *relay, size_t reservation);
 /* Refuses those who wait for that server now, and not after `wake_ms`. */
 BATON_API void baton_relay_wake_failed(baton_relay *relay, size_t reservation);
 

@@ -1,6 +1,8 @@
 /* A limit that is not given stays 0, so that its default is the library's. */
 #include "cli/relay_options.h"
 
+#include "cli/commands.h"
+#include "cli/console.h"
 #include "cli/flags.h"
 
 enum {
@@ -64,6 +66,15 @@ static void set_limits(baton_relay_config *config, const limits *given) {
     config->relay_only = given->relay_only;
 }
 
+/* An unset shell variable must not mean every address, or no keys. */
+static int check_texts(const bt_flag *flags) {
+    for (const bt_flag *flag = flags; flag->name; flag++) {
+        if (flag->text && *flag->text && !**flag->text)
+            return bt_wrong_call("relay", "%s is empty.", flag->name);
+    }
+    return BT_EXIT_SUCCESS;
+}
+
 bool bt_relay_options_parse(int argc, char **argv, bt_relay_options *options, int *status) {
     *options = (bt_relay_options){
         .udp.size = sizeof options->udp, .relay.size = sizeof options->relay, .counts_every_s = 60};
@@ -97,9 +108,9 @@ bool bt_relay_options_parse(int argc, char **argv, bt_relay_options *options, in
     limits given = {0};
     bt_call call;
     bool parsed = parse_with(flags, &given, argc, argv, &call);
-    *status = call.status;
+    *status = parsed ? check_texts(flags) : call.status;
     options->udp.port = (uint32_t)port;
     options->udp.buffer_bytes = (uint32_t)buffer_bytes;
     set_limits(&options->relay, &given);
-    return parsed;
+    return parsed && *status == BT_EXIT_SUCCESS;
 }

@@ -23,6 +23,7 @@ typedef struct bt_waker {
     const char *code;
     char *words[MOST_WORDS + 1]; /* The program and its arguments; perhaps none. */
     pid_t child;                 /* 0 unless it is running. */
+    bool again; /* It was wanted while it ran: perhaps it is the server, going to sleep. */
 } bt_waker;
 
 static char *take_quoted_word(bt_lines *lines, char **rest) {
@@ -111,7 +112,8 @@ static bool wake(bt_waker *waker) {
         bt_note(BATON_LOG_WARNING, "%s is wanted, but has no program to wake it", waker->code);
         return false;
     }
-    if (waker->child) {
+    waker->again = waker->child != 0;
+    if (waker->again) {
         bt_note(BATON_LOG_INFO, "%s is wanted, and its program is still running", waker->code);
         return true;
     }
@@ -134,6 +136,9 @@ void bt_wakers_start(bt_wakers *wakers, baton_relay *relay) {
 
 void bt_wakers_reap(bt_wakers *wakers, baton_relay *relay) {
     for (size_t i = 0; i < wakers->count; i++) {
-        if (reap(&wakers->items[i])) baton_relay_wake_failed(relay, i);
+        bt_waker *waker = &wakers->items[i];
+        bool failed = reap(waker);
+        if (waker->child || !baton_relay_is_waking(relay, i)) continue;
+        if (waker->again ? !wake(waker) : failed) baton_relay_wake_failed(relay, i);
     }
 }

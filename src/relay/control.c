@@ -46,7 +46,8 @@ bool bt_read_control_request(bt_span message, bt_control_request *request) {
         request->query.after = bt_read_u64(&reader);
         request->query.fingerprint = bt_read_u64(&reader);
         break;
-    case BT_CONTROL_HERE: break;
+    case BT_CONTROL_HERE:
+    case BT_CONTROL_LONG: break;
     default: return false;
     }
     return bt_reader_done(&reader);

@@ -8,8 +8,9 @@
 
 enum {
     BT_RELAY_VERSION = 1,
-    BT_FIRST_WITNESS_KIND = 32,        /* A message that starts with this or more is a witness's. */
-    BT_MAX_REQUEST_BYTES = 320 * 1024, /* Room for the longest proof. */
+    BT_FIRST_WITNESS_KIND = 32, /* A message that starts with this or more is a witness's. */
+    BT_USUAL_REQUEST_BYTES = 24 * 1024, /* Room for as many deeds as a witness keeps. */
+    BT_MAX_REQUEST_BYTES = 320 * 1024,  /* Just after a LONG: room for any proof. */
     BT_MAX_ANSWER_BYTES = 4096,
     BT_SENTENCE_BYTES = BT_MAX_CLOSE_REASON_BYTES + 1
 };
@@ -28,6 +29,7 @@ typedef enum bt_control_kind {
     BT_CONTROL_LIST,
     BT_CONTROL_BROWSE,
     BT_CONTROL_HERE,
+    BT_CONTROL_LONG,
 
     BT_CONTROL_PLACE = 16,
     BT_CONTROL_STARTING,

@@ -11,7 +11,7 @@
 
 enum {
     MOST_LOBBIES = 1000000,
-    LOBBIES_AT_ONCE = 8,
+    LOBBIES_AT_ONCE = 16,
     ROUND_US = 250000, /* Between looks at the tethers of lobbies that are full. */
     TIMEOUT_US = 10000000
 };

@@ -63,7 +63,7 @@ baton_result baton_relay_load_send(baton_relay_load *load, size_t count, size_t 
                        load->filled, load->lobbies);
     }
     for (size_t i = 0; i < load->members; i++) send_share(load, i, load->turn + count, bytes);
-    load->turn = (load->turn + count) % (load->members * load->lobbies);
+    load->turn += count;
     load->report.sent += count;
     return BATON_OK;
 }

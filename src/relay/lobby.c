@@ -7,8 +7,7 @@
 #include "relay/state.h"
 
 enum {
-    DESERTED_US = 3000000, /* A link is kept alive every second. */
-    QUEUED_BYTES = 64 * 1024
+    DESERTED_US = 3000000 /* A link is kept alive every second. */
 };
 
 bt_lobby *bt_lobby_find(const baton_relay *relay, const bt_code *code) {
@@ -128,7 +127,7 @@ bool bt_lobby_admit(baton_relay *relay, bt_lobby *lobby, bt_visitor *visitor) {
         (bt_lobby_member){bt_alias_of(&visitor->key), visitor};
     visitor->lobby = lobby;
     visitor->pass = pass;
-    bt_link_set_limits(relay->endpoint, visitor->link, BT_MAX_REQUEST_BYTES, QUEUED_BYTES);
+    bt_visitor_trust(relay, visitor);
     relay->tallies[BT_TALLY_MEMBERS]++;
     relay->tallies[BT_TALLY_JOINS]++;
     baton_game_usage *usage = bt_games_usage(&relay->games, lobby->game);
@@ -161,7 +160,8 @@ void bt_lobby_set_host(baton_relay *relay, bt_lobby *lobby, bt_visitor *host) {
 void bt_lobby_announce(const baton_relay *relay, const bt_lobby *lobby) {
     for (size_t i = 0; i < lobby->members.count; i++) {
         bt_visitor *member = lobby->members.items[i].visitor;
-        uint64_t shares = member == lobby->host ? BT_MAX(lobby->members.count - 1, 1) : 1;
+        bool hosts = lobby->host && lobby->host == member;
+        uint64_t shares = hosts ? BT_MAX(lobby->members.count - 1, 1) : 1;
         uint64_t cap = BT_MIN(shares * relay->config.cap_bytes_per_s, UINT32_MAX);
         if (cap == member->cap_bytes_per_s && !member->owed_place) continue;
         member->cap_bytes_per_s = cap;
@@ -170,7 +170,7 @@ void bt_lobby_announce(const baton_relay *relay, const bt_lobby *lobby) {
                                               .pass = member->pass,
                                               .host = *bt_witness_host(&lobby->witness),
                                               .host_present = lobby->host != NULL,
-                                              .hosting = member == lobby->host,
+                                              .hosting = hosts,
                                               .relay_only = relay->config.relay_only != 0,
                                               .cap_bytes_per_s = (uint32_t)cap,
                                               .public_address = member->address}};

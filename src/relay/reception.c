@@ -7,12 +7,23 @@
 #include "relay/state.h"
 #include "relay/upkeep.h"
 
+/* An unfinished message holds memory, so the right to send a long one is rationed, and is for one.
+ */
+static void set_warned(const baton_relay *relay, bt_visitor *visitor, bool warned) {
+    if (visitor->warned == warned) return;
+    visitor->warned = warned;
+    bt_visitor_trust(relay, visitor);
+}
+
 static bool take_request(baton_relay *relay, bt_visitor *visitor, bt_span message) {
     if (message.length > 0 && message.data[0] >= BT_FIRST_WITNESS_KIND) {
         return bt_take_witness_message(relay, visitor, message);
     }
     bt_control_request request;
     if (!bt_read_control_request(message, &request)) return false;
+    set_warned(relay, visitor,
+               request.kind == BT_CONTROL_LONG &&
+                   bt_rations_spend(relay, visitor, BT_RATION_LOBBIES));
     if (request.kind == BT_CONTROL_HOST || request.kind == BT_CONTROL_JOIN) {
         visitor->awaited = (bt_title){0};
     }
@@ -21,7 +32,7 @@ static bool take_request(baton_relay *relay, bt_visitor *visitor, bt_span messag
     case BT_CONTROL_JOIN: bt_take_join(relay, visitor, &request.title); break;
     case BT_CONTROL_LIST: bt_take_listing(visitor, request.listed ? &request.listing : NULL); break;
     case BT_CONTROL_BROWSE: bt_take_browse(relay, visitor, request.query); break;
-    default: break; /* A HERE has done its work by arriving. */
+    default: break; /* A HERE or a LONG has done its work. */
     }
     return true;
 }

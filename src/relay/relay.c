@@ -20,10 +20,7 @@ enum {
     MOST_MEMBERS = BATON_MAX_PLAYERS + 64,
     SPARE_LINKS = 1024, /* So that a full relay can still say that it is. */
     TIMEOUT_US = 10000000,
-    QUEUED_BYTES = 16 * 1024,
-    /* A flush looks at every link, so the more there are, the longer it waits for company. */
-    LINKS_PER_FLUSH_US = 2,
-    LONGEST_FLUSH_WAIT_US = 20000
+    QUEUED_BYTES = 16 * 1024
 };
 
 static void default_to(uint32_t *setting, uint32_t value) {
@@ -83,7 +80,7 @@ static baton_result start(baton_relay *relay, const uint8_t *secret) {
         .identity = &relay->identity,
         .max_links = (size_t)relay->config.max_lobbies * relay->config.max_members + SPARE_LINKS,
         .timeout_us = TIMEOUT_US,
-        .max_incoming_bytes = BT_MAX_REQUEST_BYTES,
+        .max_incoming_bytes = BT_USUAL_REQUEST_BYTES,
         .max_queued_bytes = QUEUED_BYTES};
     return bt_endpoint_create(&config, &relay->endpoint);
 }
@@ -143,16 +140,13 @@ void baton_relay_step(baton_relay *relay) {
         bt_relay_take(relay, &event);
     }
     if (relay->now_us - relay->upkeep_us >= BT_UPKEEP_INTERVAL_US) bt_relay_upkeep(relay);
-    if (relay->now_us < relay->flush_due_us) return;
     bt_endpoint_flush(relay->endpoint, relay->now_us);
-    relay->flush_due_us = relay->now_us + BT_MIN(relay->visitors.entries.count / LINKS_PER_FLUSH_US,
-                                                 LONGEST_FLUSH_WAIT_US);
 }
 
 uint64_t baton_relay_next_deadline_us(const baton_relay *relay) {
     if (!relay) return UINT64_MAX;
     uint64_t links_us = bt_endpoint_deadline_us(relay->endpoint);
-    return BT_MIN(BT_MAX(links_us, relay->flush_due_us), relay->upkeep_us + BT_UPKEEP_INTERVAL_US);
+    return BT_MIN(links_us, relay->upkeep_us + BT_UPKEEP_INTERVAL_US);
 }
 
 uint64_t bt_relay_hash(const baton_relay *relay, const void *data, size_t length) {

@@ -89,6 +89,11 @@ bool baton_relay_next_wake(baton_relay *relay, size_t *reservation) {
     return false;
 }
 
+bool baton_relay_is_waking(const baton_relay *relay, size_t reservation) {
+    return relay && reservation < relay->reservations.count &&
+           relay->reservations.items[reservation].waking_until_us != 0;
+}
+
 static void give_up(baton_relay *relay, bt_reservation *reservation, const char *why) {
     reservation->waking_until_us = 0;
     reservation->owes_wake = false;

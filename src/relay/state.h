@@ -19,7 +19,7 @@ struct baton_relay {
     uint8_t hash_key[16]; /* For tables whose keys strangers choose. */
 
     bt_endpoint *endpoint;
-    uint64_t now_us, started_us, upkeep_us, flush_due_us;
+    uint64_t now_us, started_us, upkeep_us;
 
     bt_index visitors; /* By link. It owns them. */
     bt_index passes;   /* Those who are in a lobby, by pass. */

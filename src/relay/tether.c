@@ -249,7 +249,9 @@ static bool send_wish(const bt_tether *tether) {
     bt_writer writer = bt_writer_growing(&tether->allocator);
     bt_write_control_request(&writer, &request);
     bt_write_proof(&writer, &tether->proof, placed ? BT_WITNESS_DEEDS : BT_MAX_DEEDS);
-    bool sent = post(tether, &writer);
+    bool sent = (writer.length <= BT_USUAL_REQUEST_BYTES ||
+                 send_small(tether, &(bt_control_request){.kind = BT_CONTROL_LONG})) &&
+                post(tether, &writer);
     bt_writer_free(&writer);
     return sent;
 }

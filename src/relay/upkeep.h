@@ -10,7 +10,7 @@ enum {
      * length and BT_MESSAGE_EFFORT, which bounds the signatures that it can have checked. */
     BT_EFFORT_PER_S = 64 * 1024,
     BT_MOST_EFFORT = 1024 * 1024,
-    BT_MESSAGE_EFFORT = 256
+    BT_MESSAGE_EFFORT = 128
 };
 
 void bt_relay_upkeep(baton_relay *relay);

@@ -9,6 +9,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+enum {
+    QUEUED_BYTES = 64 * 1024
+};
+
 static const char no_memory[] = "the relay is short of memory. Try again later.";
 
 void bt_visitor_arrive(baton_relay *relay, bt_link_id link) {
@@ -52,6 +56,12 @@ void bt_visitor_expel(baton_relay *relay, bt_visitor *visitor, bt_tally cause, c
     bt_link_close(relay->endpoint, visitor->link,
                   cause == BT_CLOSED_IDLE ? BT_CLOSE_IDLE : BT_CLOSE_EXPELLED, sentence);
     bt_visitor_forget(relay, visitor);
+}
+
+void bt_visitor_trust(const baton_relay *relay, const bt_visitor *visitor) {
+    bt_link_set_limits(relay->endpoint, visitor->link,
+                       visitor->warned ? BT_MAX_REQUEST_BYTES : BT_USUAL_REQUEST_BYTES,
+                       QUEUED_BYTES);
 }
 
 void bt_visitor_locate(const baton_relay *relay, bt_visitor *visitor) {

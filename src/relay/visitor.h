@@ -19,6 +19,7 @@ typedef struct bt_visitor {
     uint64_t over_cap_us; /* For how long it has been above the cap. */
     uint64_t asked_us;    /* When it last sent a message. */
     uint64_t effort;      /* What its recent messages have cost. It drains with time. */
+    bool warned;          /* Its last request was a LONG. */
     bool owed_place;      /* It has not been told its place as that now is. */
     bt_title awaited;     /* What it asked to join, while that lobby's server wakes. */
 } bt_visitor;
@@ -31,6 +32,9 @@ void bt_visitor_forget(baton_relay *relay, bt_visitor *visitor);
 void bt_visitor_expel(baton_relay *relay, bt_visitor *visitor, bt_tally cause, const char *format,
                       ...) BT_PRINTF(4, 5);
 
+/* Sets the longest message that it may send. This also frees its link from its address's share of
+ * strangers' links, so it is for a visitor that has spent a ration or shown a title. */
+void bt_visitor_trust(const baton_relay *relay, const bt_visitor *visitor);
 /* Notes where the control link now is. */
 void bt_visitor_locate(const baton_relay *relay, bt_visitor *visitor);
 

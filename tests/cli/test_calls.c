@@ -78,8 +78,6 @@ TEST(flags_that_contradict_are_refused) {
 }
 
 TEST(features_that_are_to_come_say_so) {
-    assert_wrong("relay g", "is not an option of `baton relay`");
-    assert_wrong("relay-bench", "needs HOST:PORT");
     assert_wrong("serve g --world w", "--world is not in this version");
     assert_wrong("serve g --inspect=1", "--inspect is not in this version");
 }

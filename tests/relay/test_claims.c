@@ -139,6 +139,18 @@ TEST(a_successor_gets_the_code_back_after_a_long_outage) {
     end_scene(&s);
 }
 
+TEST(a_long_chain_of_hosts_is_proved_whole_after_a_restart) {
+    scene s = set_scene();
+    plaza_stop_relay(s.p);
+    for (int i = 0; i < 50; i++) dynasty_elect(&s.proof, 1, 0x1C);
+    take_over(&s);
+    restart(s.p, 0);
+    plaza_run_ms(s.p, 9000);
+    assert_holds(&s, s.heir);
+    assert_true(bt_key_equal(&s.heir->status->session_key, &s.host->identity.key));
+    end_scene(&s);
+}
+
 TEST(a_title_takes_the_code_back_from_whoever_came_first) {
     scene s = set_scene();
     assert_ok(baton_sim_pause(s.p->sim, s.host->machine));
@@ -194,6 +206,7 @@ int main(void) {
         cmocka_unit_test(a_lobby_that_no_one_claims_is_closed),
         cmocka_unit_test(members_that_are_sending_are_back_soon_after_a_restart),
         cmocka_unit_test(a_successor_gets_the_code_back_after_a_long_outage),
+        cmocka_unit_test(a_long_chain_of_hosts_is_proved_whole_after_a_restart),
         cmocka_unit_test(a_title_takes_the_code_back_from_whoever_came_first),
         cmocka_unit_test(only_a_relay_that_has_just_started_gives_a_code_for_the_asking),
         cmocka_unit_test(a_new_key_ends_no_lobby_and_seals_its_titles_anew),

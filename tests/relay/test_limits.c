@@ -128,12 +128,24 @@ TEST(nonsense_or_a_flood_of_requests_ends_only_its_own_link) {
     const caller *newer = plaza_join(p, 1, host->status->code.text);
     const caller *noisy = plaza_join(p, 2, host->status->code.text);
     say(newer, (uint8_t[]){BT_CONTROL_HERE, BT_RELAY_VERSION + 1}, 2);
-    for (int i = 0; i < 5000; i++) say(noisy, (uint8_t[]){BT_CONTROL_HERE, BT_RELAY_VERSION}, 2);
+    for (int i = 0; i < 10000; i++) say(noisy, (uint8_t[]){BT_CONTROL_HERE, BT_RELAY_VERSION}, 2);
     plaza_run_ms(p, 2000);
     assert_refused(newer, "this is a relay, of protocol version 1");
     assert_refused(noisy, "asked too much");
     assert_int_equal(plaza_count(p, "closed_misbehaved"), 2);
     assert_placed(host);
+    plaza_close(p);
+}
+
+TEST(a_long_message_needs_a_warning_of_its_own) {
+    static const uint8_t long_message[BT_USUAL_REQUEST_BYTES + 1];
+    plaza *p = plaza_open((baton_relay_config){0}, 0);
+    const caller *host = plaza_host(p, 0);
+    say(host, (uint8_t[]){BT_CONTROL_LONG, BT_RELAY_VERSION}, 2);
+    say(host, (uint8_t[]){BT_CONTROL_HERE, BT_RELAY_VERSION}, 2);
+    say(host, long_message, sizeof long_message);
+    plaza_run_ms(p, 100);
+    assert_contains(host->status->sentence, "the receiver's limit is 24576");
     plaza_close(p);
 }
 
@@ -164,6 +176,7 @@ int main(void) {
         cmocka_unit_test(a_sender_is_closed_only_when_it_stays_above_the_cap),
         cmocka_unit_test(only_a_players_lobby_with_no_guest_expires),
         cmocka_unit_test(nonsense_or_a_flood_of_requests_ends_only_its_own_link),
+        cmocka_unit_test(a_long_message_needs_a_warning_of_its_own),
         cmocka_unit_test(a_wrong_setting_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
