@@ -1,6 +1,8 @@
 /* `relay` and `relay-bench`, on loopback. */
 #include "cli/process.h"
 
+#include <baton/relay.h>
+
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -100,6 +102,23 @@ TEST(its_own_key_is_replaced_under_a_running_load) {
     assert_contains(said(load, OUT), "lost      0 ");
 }
 
+TEST(a_host_has_its_code_back_after_the_relay_is_killed) {
+    write_game("game", "net.on('joined', function() print('in', net.lobbyCode()) net.quit() end)");
+    process *before = start("baton relay --key k --region U" LOCAL);
+    const char *address = address_of(before);
+    start("baton serve game --relay %s" LOCAL, address);
+    char code[BATON_CODE_BYTES];
+    assert_int_equal(sscanf(await_line(before, LOG, "opened by"), "%*s relay: lobby %6s", code), 1);
+    run(0, "baton run game --join relay://%s/%s", address, code);
+    send_signal(before, SIGKILL);
+    expect_exit(before, 128 + SIGKILL);
+
+    process *after = start("baton relay --key k --region U --bind 127.0.0.1 --port %s",
+                           strchr(address, ':') + 1);
+    assert_contains(await_line(after, LOG, "opened by"), code);
+    assert_contains(said(run(0, "baton run game --join relay://%s/%s", address, code), OUT), code);
+}
+
 static void reserve(const char *server_key, const char *program) {
     char line[1024];
     snprintf(line, sizeof line, "# Ours\r\nworld %s %s\r\n", server_key, program);
@@ -161,6 +180,7 @@ int main(void) {
         scratch_test(the_bench_prints_the_key_and_is_counted),
         scratch_test(edits_to_the_game_keys_take_effect_and_a_broken_one_earns_one_line),
         scratch_test(its_own_key_is_replaced_under_a_running_load),
+        scratch_test(a_host_has_its_code_back_after_the_relay_is_killed),
         scratch_test(a_joiner_wakes_a_reserved_server_with_no_shell),
         scratch_test(a_program_that_fails_refuses_the_joiner_at_once),
         scratch_test(a_wrong_call_or_file_is_named_before_it_listens),
