@@ -37,9 +37,9 @@ typedef struct baton_status {
     uint32_t send_rate_hz;
     uint32_t round_trip_us; /* To the host. */
     uint32_t heir_count;
-    uint32_t is_heir; /* Whether this machine is one. */
-    uint32_t reserved;
-    uint32_t awaited; /* Members from before the last takeover who are not back yet. */
+    uint32_t is_heir;   /* Whether this machine is one. */
+    uint32_t witnessed; /* Whether the relay has a vote, to break a tie among the voters. */
+    uint32_t awaited;   /* Members from before the last takeover who are not back yet. */
 } baton_status;
 
 /* Totals since the session object was made. */

@@ -192,6 +192,7 @@
 ---@field heirs net.Player[] Those that are players, in order.
 ---@field heirCount integer Standbys included.
 ---@field isHeir boolean Whether this machine is one.
+---@field witnessed boolean Whether the relay has a vote, to break a tie in a takeover.
 ---@field awaited integer Members from before the last takeover who are not back yet.
 ---@field voters integer
 ---@field stateTick integer The host's tick whose end this world shows.

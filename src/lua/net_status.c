@@ -117,6 +117,7 @@ static void set_line(lua_State *lua, const baton_status *status) {
     lua_setfield(lua, -2, "heirs");
     set_integer(lua, "heirCount", status->heir_count);
     set_boolean(lua, "isHeir", status->is_heir);
+    set_boolean(lua, "witnessed", status->witnessed);
     set_integer(lua, "awaited", status->awaited);
     set_integer(lua, "voters", status->voters);
 }

@@ -44,6 +44,7 @@ baton_result baton_session_status(baton_session *session, baton_status *status) 
                          .state_time_us = session->shown.time_us - session->clock_shift_us,
                          .confirmed_tick = session->host ? session->host->lineup.confirmed_tick : 0,
                          .voters = (uint32_t)line->voter_count,
+                         .witnessed = line->witnessed,
                          .tick_rate_hz = (uint32_t)session->rules.tick_rate_hz,
                          .send_rate_hz = (uint32_t)session->rules.send_rate_hz,
                          .heir_count = (uint32_t)line->heir_count,

@@ -19,8 +19,9 @@ static const char game[] =
     "  for _, player in ipairs(net.players()) do\n"
     "    if player ~= net.me() then routes[#routes + 1] = net.route(player) or '?' end\n"
     "  end\n"
-    "  print(('epoch=%d heirs=%d total=%d %s; %s %s'):format(net.epoch(), status.heirCount,\n"
-    "    net.shared.total, table.concat(routes, ','), net.role(), net.lobbyCode()))\n"
+    "  print(('epoch=%d heirs=%d total=%d %s; %s %s %s'):format(net.epoch(), status.heirCount,\n"
+    "    net.shared.total, table.concat(routes, ','), net.role(), net.lobbyCode(),\n"
+    "    status.witnessed and 'witnessed' or ''))\n"
     "end)\n";
 
 typedef struct internet {
@@ -114,6 +115,17 @@ TEST(behind_random_nats_players_use_the_relay_and_the_code_outlives_the_host) {
     outlive_the_host("masquerade fully-random", "relayed");
 }
 
+/* A player that went on adrift would still be in the first epoch. */
+TEST(with_the_relay_as_witness_one_of_two_players_is_elected) {
+    internet net = start_internet("masquerade");
+    process *ann = start_player(&net, add_router(&net), "Ann", "--host --relay " RELAY);
+    flags join = joining(ann);
+    process *bob = start_player(&net, add_router(&net), "Bob", join.text);
+    await_line(bob, OUT, "total=2...witnessed");
+    send_signal(ann, SIGKILL);
+    await_line(start_player(&net, add_router(&net), "Cat", join.text), OUT, "epoch=2...witnessed");
+}
+
 TEST(two_players_in_one_home_meet_on_its_own_network) {
     internet net = start_internet("masquerade fully-random");
     int router = add_router(&net);
@@ -140,6 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(behind_ordinary_nats_players_go_direct_and_the_code_outlives_the_host),
         scratch_test(behind_random_nats_players_use_the_relay_and_the_code_outlives_the_host),
+        scratch_test(with_the_relay_as_witness_one_of_two_players_is_elected),
         scratch_test(two_players_in_one_home_meet_on_its_own_network),
         scratch_test(play_moves_to_the_relay_when_a_router_shuts_the_direct_route),
     };

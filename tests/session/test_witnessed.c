@@ -6,7 +6,7 @@ static const baton_nat NATS[] = {BATON_NAT_ORDINARY, BATON_NAT_RANDOM};
 
 static bool is_witnessed(party *all) {
     const baton_session *leader = host_of(all)->session;
-    return leader->proof.line.witnessed &&
+    return status_of(host_of(all)).witnessed &&
            bt_lineup_is_current(&leader->host->lineup, &leader->proof.line);
 }
 
