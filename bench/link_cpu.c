@@ -16,7 +16,7 @@
 enum {
     CLIENTS = 256,
     MESSAGE_BYTES = 32,
-    SETTLING_FRAMES = 6,
+    SETTLING_FRAMES = 6, /* Enough for a handshake and its acks, unless loopback is slow. */
     WARMING_ROUNDS = 50,
     ROUNDS = 500,
     MOST_FRAMES = 100000 /* To wait for what must come. */
@@ -54,7 +54,6 @@ static void check_echo(station *client, uint64_t link, const uint8_t *data, size
 }
 
 static contender *gather(const stack *kind) {
-    if (!kind) return NULL;
     contender *self = must_allocate(1, sizeof *self);
     self->server = (station){.max_links = CLIENTS, .on_message = echo, .context = self};
     station_open(&self->server, kind);
@@ -62,10 +61,14 @@ static contender *gather(const stack *kind) {
         *client = (station){.max_links = 1, .on_message = check_echo, .context = self};
         station_open(client, kind);
         kind->dial(client, &self->server.address);
-        for (size_t frames = 0; !client->opened || frames < SETTLING_FRAMES; frames++) {
-            if (frames == MOST_FRAMES) give_up("a client could not connect");
+        for (size_t frames = 0; frames < SETTLING_FRAMES; frames++) {
             station_frame(client);
             station_frame(&self->server);
+        }
+        /* A dial that is never answered ends the program when it times out. */
+        while (!client->opened) {
+            station_frame(&self->server);
+            station_frame(client);
         }
     }
     return self;
@@ -154,12 +157,13 @@ static bool report(contender *const *all, double header_bytes) {
 }
 
 bool bench_link_cpu(void) {
-    if (!floor_stack()) {
+    const stack *least = floor_stack();
+    if (!least) {
         results_print_skipped("packet", "the floor needs recvmmsg and sendmmsg");
         return true;
     }
-    contender *all[CONTENDERS] = {gather(floor_stack()), gather(baton_stack()),
-                                  gather(enet_stack())};
+    contender *all[CONTENDERS] = {gather(least), gather(baton_stack())};
+    if (enet_stack()) all[ENET] = gather(enet_stack());
     size_t count = all[ENET] ? CONTENDERS : ENET;
     for (size_t i = 0; i < WARMING_ROUNDS * count; i++) play_round(all[i % count]);
     baton_endpoint_counters before = counters_of(all[BATON]);

@@ -2,8 +2,6 @@
 
 #include "measure.h"
 
-#include "must.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +25,7 @@ static void *resize_and_weigh(void *context, void *block, size_t bytes) {
         return NULL;
     }
     max_align_t *moved = realloc(whole, sizeof *whole + bytes);
-    if (!moved) give_up("there is not enough memory");
+    if (!moved) return NULL;
     memcpy(moved, &bytes, sizeof bytes);
     return moved + 1;
 }

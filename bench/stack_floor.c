@@ -127,15 +127,15 @@ static void send_message(station *self, uint64_t link, bool reliable, const uint
     if (++own->waiting == BATCH) flush(self);
 }
 
-static void count(const station *self, uint64_t *datagrams, uint64_t *bytes) {
+static void count_sent(const station *self, uint64_t *datagrams, uint64_t *bytes) {
     const state *own = self->state;
     *datagrams = own->datagrams;
     *bytes = own->bytes;
 }
 
 const stack *floor_stack(void) {
-    static const stack calls = {open_station, close_station, dial, receive,
-                                send_message, flush,         count};
+    static const stack calls = {open_station, close_station, dial,      receive,
+                                send_message, flush,         count_sent};
     return &calls;
 }
 

@@ -182,9 +182,9 @@ static const bt_link *link_for(const bt_endpoint *endpoint, const baton_datagram
 
 /* The links are looked up together, which lets their cache misses overlap. */
 static void take_batch(bt_endpoint *endpoint, size_t received) {
-    const bt_link *links[BT_BATCH_DATAGRAMS + 2];
-    for (size_t i = 1; i < received + 2; i++) {
-        links[i] = i < received ? link_for(endpoint, &endpoint->incoming[i]) : NULL;
+    const bt_link *links[BT_BATCH_DATAGRAMS + 2] = {0};
+    for (size_t i = 1; i < received; i++) {
+        links[i] = link_for(endpoint, &endpoint->incoming[i]);
         if (links[i]) bt_prefetch(links[i], 1);
     }
     for (size_t i = 0; i < received; i++) {
