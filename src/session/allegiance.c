@@ -186,10 +186,7 @@ bool bt_allegiance_on_proof(baton_session *session, bt_link_id link, bt_reader *
     } else {
         newer = link == session->follower.link && offered->term == line->term;
     }
-    if (!newer) {
-        bt_pin_vouch(session, link);
-        return true;
-    }
+    if (!newer) return true;
 
     if (!bt_proof_verify(&session->allocator, &session->proof, &session->offered)) {
         /* A deed is missing, and a welcome brings them all. */

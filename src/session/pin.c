@@ -21,13 +21,6 @@ bool bt_pin_check(baton_session *session, const bt_contact *contact) {
     return false;
 }
 
-void bt_pin_vouch(baton_session *session, bt_link_id link) {
-    bt_contact *contact = bt_contacts_of_link(&session->contacts, link);
-    if (!contact || contact->trusted || bt_proof_is_empty(&session->proof)) return;
-    contact->trusted = bt_key_equal(&contact->key, bt_line_host(&session->offered.line)) &&
-                       bt_proof_verify(&session->allocator, &session->proof, &session->offered);
-}
-
 bool bt_pin_on_demand(baton_session *session, bt_link_id link, bt_reader *reader) {
     bt_key key;
     bt_read_bytes(reader, &key, sizeof key);

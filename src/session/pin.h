@@ -15,9 +15,6 @@ static inline const bt_key *bt_pin_of(const bt_proof *proof) {
 bool bt_pin_admits(const baton_session *session, const bt_proof *proof);
 /* Whether a join may be sent to this contact. If not, it is asked for its proof. */
 bool bt_pin_check(baton_session *session, const bt_contact *contact);
-/* `session->offered` has come on this link, and is not adopted. If it shows that the sender hosts
- * some side of this session, a join may be sent to it. */
-void bt_pin_vouch(baton_session *session, bt_link_id link);
 /* Each is false if the message is malformed. */
 bool bt_pin_on_demand(baton_session *session, bt_link_id link, bt_reader *reader);
 bool bt_pin_on_descent(baton_session *session, bt_contact *contact, bt_reader *reader);
