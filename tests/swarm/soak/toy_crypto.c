@@ -14,7 +14,7 @@ enum {
     NONCE_BYTES = crypto_aead_chacha20poly1305_ietf_NPUBBYTES
 };
 
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
+/* NOLINTBEGIN(bugprone-reserved-identifier,readability-function-size) */
 int __wrap_crypto_scalarmult_base(byte *point, const byte *secret);
 int __wrap_crypto_scalarmult(byte *shared, const byte *secret, const byte *point);
 int __wrap_crypto_sign_detached(byte *signature, size *length, const byte *text, size text_length,
@@ -93,4 +93,4 @@ int __wrap_crypto_aead_chacha20poly1305_ietf_decrypt(byte *text, size *length, c
     if (length) *length = text_length;
     return 0;
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,readability-function-size) */
