@@ -255,7 +255,10 @@ static baton_result sweep_layer(bt_interest *interest, const bt_layer *layer,
 baton_result bt_nearby_sweep(bt_interest *interest, bt_search_space *space) {
     BT_TRY(sweep_watches(interest, space));
     for (size_t i = 0; i < interest->survey->layers.count; i++) {
-        BT_TRY(sweep_layer(interest, &interest->survey->layers.items[i], space));
+        const bt_layer *layer = &interest->survey->layers.items[i];
+        BT_TRY(sweep_layer(interest, layer, space));
+        /* A sweep meets only roots, so what their children did is in the notes alone. */
+        if (interest->survey->has_child_notes) BT_TRY(follow_notes(interest, layer, space));
     }
     interest->most_borderline = (2 * interest->borderline.count) + SPARE_BORDERLINE;
     return BATON_OK;

@@ -214,6 +214,7 @@ static bool note_change(bt_survey *survey, const bt_row *row) {
     }
     if (subject->route != BT_ROUTE_ROOT) return post(survey, subject, note);
     bt_subject root = subject_of(survey, bt_row_root(survey->world, row));
+    survey->has_child_notes |= root.route == BT_ROUTE_PLACE;
     return post(survey, &root, note);
 }
 
@@ -270,6 +271,7 @@ static bool file_all(bt_survey *survey) {
 static bool begin_round(bt_survey *survey) {
     survey->round += survey->revision ? 1 : 2;
     survey->for_everyone.count = survey->gone.count = 0;
+    survey->has_child_notes = false;
     bt_indices spare = survey->moved;
     survey->moved = survey->moving;
     survey->moving = spare;

@@ -51,6 +51,7 @@ typedef struct bt_survey {
     /* How far a viewer may move before it must look round again: a tenth of the least range. */
     double slack;
     bool has_unranged; /* Some type has a position and no range, so only sight may withhold it. */
+    bool has_child_notes; /* This round has posted a child's note at its root's place. */
 
     BT_ARRAY(bt_subject) subjects; /* By slot. */
     bt_indices notable;            /* The slots of what is owned, or routed to everyone. */
