@@ -88,8 +88,13 @@ static baton_result read_notes(bt_interest *interest) {
     if (survey->addressed.sorted.count == 0) return BATON_OK;
     const bt_note *addressed = survey->addressed.sorted.items;
     BT_TRY(judge_notes(interest, addressed, notes_for(survey, interest->watches->audience.viewer)));
-    const bt_container *groups =
-        bt_container_of(interest->record, bt_world_layout(survey->world)->own[BT_OWN_GROUPS]);
+    const bt_field *field = bt_world_layout(survey->world)->own[BT_OWN_GROUPS];
+    /* A note may be addressed to a group that the viewer has only just left. */
+    if (interest->record &&
+        bt_field_revision(interest->record, field) > interest->watches->revision) {
+        BT_TRY(review_watches(interest));
+    }
+    const bt_container *groups = bt_container_of(interest->record, field);
     for (size_t i = 0; i < bt_container_count(groups); i++) {
         uint64_t hash = bt_group_hash(bt_container_at(groups, i) + BT_KEY_OFFSET);
         BT_TRY(judge_notes(interest, addressed, notes_for(survey, hash)));

@@ -123,6 +123,35 @@ TEST(children_follow_their_parent_and_a_rider_sees_from_where_it_is_carried) {
     fair_close(land.all);
 }
 
+TEST(a_child_changes_as_its_viewer_leaps) {
+    realm land = realm_of(4, 6);
+    const peer *viewer = commoner_of(land.all);
+    baton_entity own = realm_spawn(&land, UNIT, player_of(viewer), 0);
+    baton_entity turret = realm_spawn(&land, TURRET, 0, 0);
+    put_link(&land, turret, realm_spawn(&land, UNIT, 0, 5));
+    run_for_ms(land.all, 600);
+    put_at(&land, own, 10);
+    put_int(&land, turret, HEALTH, 3);
+    run_until(land.all, seen_by(&land, viewer, turret, HEALTH) == 3, 1000);
+    fair_close(land.all);
+}
+
+TEST(an_entity_leaves_a_group_as_its_viewer_does) {
+    realm land = realm_empty(rough(7));
+    fair_fill(land.all, 4);
+    const peer *viewer = commoner_of(land.all);
+    baton_entity pings[] = {realm_spawn(&land, PING, 0, 0), realm_spawn(&land, PING, 0, 0)};
+    for (size_t i = 0; i < 2; i++) put_text(&land, pings[i], SQUAD, "red");
+    enrol(&land, "red", viewer, true);
+    run_for_ms(land.all, 600);
+    assert_true(has(viewer, pings[0]) && has(viewer, pings[1]));
+    enrol(&land, "red", viewer, false);
+    assert_ok(baton_despawn(hosts_world(&land), pings[0]));
+    put_text(&land, pings[1], SQUAD, "blue");
+    run_until(land.all, !has(viewer, pings[0]) && !has(viewer, pings[1]), 1000);
+    fair_close(land.all);
+}
+
 /* Each coming and going of a unit, in order. */
 static size_t list_events(const realm *land, const peer *self, int64_t events[64]) {
     size_t count = 0;
@@ -201,6 +230,8 @@ int main(void) {
         cmocka_unit_test(a_pin_outranks_distance_but_not_ownership_and_outlives_the_host),
         cmocka_unit_test(a_group_has_its_entities_and_fields_only_while_it_lasts),
         cmocka_unit_test(children_follow_their_parent_and_a_rider_sees_from_where_it_is_carried),
+        cmocka_unit_test(a_child_changes_as_its_viewer_leaps),
+        cmocka_unit_test(an_entity_leaves_a_group_as_its_viewer_does),
         cmocka_unit_test(the_host_and_each_client_get_the_same_events_once_each),
         cmocka_unit_test(a_subtree_arrives_as_one_however_short_the_budget),
     };
