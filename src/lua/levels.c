@@ -72,6 +72,7 @@ static void fill(lua_State *lua, baton_world *draft, const char *level, const ch
 static void read_entries(lua_State *lua, entry_reader *read) {
     bt_script *script = bt_script_of(lua);
     const char *level = lua_tostring(lua, 1);
+    script->draft.key = NULL;
     lua_settop(lua, 2);
     lua_Integer count = bt_lua_push_keys(lua, 2);
     for (lua_Integer i = 1; i <= count; i++) {
@@ -99,7 +100,6 @@ static int read_levels(lua_State *lua) {
         lua_settop(lua, 2);
         bt_lua_push_entry(lua, 1, 2, i);
         script->draft.level = lua_tostring(lua, 3);
-        script->draft.key = NULL;
         lua_pushcfunction(lua, read_level);
         lua_pushvalue(lua, 3);
         lua_rawgeti(lua, 4, 1);

@@ -77,6 +77,33 @@ return {
     end
   end),
 
+  "pins, groups and a level", story(function()
+    net.type("Door", {
+      open = "bool",
+      squad = { "string", group = true },
+      code = { "int", audience = "group" },
+    })
+    net.level("", {
+      gone = { "Door" },
+      ajar = { "Door" },
+      secret = { "Door" },
+      safe = { "Door", { squad = "red", code = 1234 } },
+    })
+    return function(round)
+      net.setMember("red", named("C"), round == 1)
+      net.setMember("red", named("D") or named("B"), round == 2)
+      net.setRelevant(net.authored("secret"), named("C"), round == 2)
+      if round == 2 then return end
+      net.despawn(net.authored("gone"))
+      net.authored("ajar").open = true
+    end, function(round)
+      local me, host = net.me().name, net.isServer()
+      same({ net.authored("gone"), net.authored("ajar").open }, { nil, true })
+      same(net.authored("secret") ~= nil, host or me ~= "C" or round == 2)
+      same(net.authored("safe").code, (host or me == (round == 1 and "C" or "D")) and 1234 or nil)
+    end
+  end),
+
   "a leaver's body is read in playerLeft", story(function()
     net.type("Body", { weight = { "int", default = 70 } })
     local bodies, weighed = {}, nil
