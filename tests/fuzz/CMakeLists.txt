@@ -49,6 +49,7 @@ target_sources(fuzz_relay_files PRIVATE ../../src/cli/relay_files.c ../../src/cl
                ../../src/cli/lines.c ../../src/cli/key_file.c ../../src/cli/console.c)
 add_fuzz_target(frames replicate_test_support)
 add_fuzz_target(acks replicate_test_support)
+add_fuzz_target(levels replicate_test_support)
 add_fuzz_target(owner_writes replicate_test_support)
 add_fuzz_target(fields world_test_support)
 add_fuzz_target(encoding world_test_support)
