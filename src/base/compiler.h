@@ -8,15 +8,20 @@
 #if defined(__GNUC__)
 #define BT_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #define BT_MUST_USE __attribute__((warn_unused_result))
+/* For a loop that is compiled once for each of a few constant arguments. */
+#define BT_ALWAYS_INLINE __attribute__((always_inline)) inline
 #else
 #define BT_PRINTF(format_at, arguments_at)
 #define BT_MUST_USE
+#define BT_ALWAYS_INLINE inline
 #endif
 
 /* Has the processor start to fetch bytes that will soon be used. */
 static inline void bt_prefetch(const void *start, size_t bytes) {
 #if defined(__GNUC__)
     for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch((const char *)start + at, 1);
+    __asm__ volatile(
+        ""); /* Or GCC takes a caller that only prefetches to do nothing, and drops it. */
 #else
     (void)start, (void)bytes;
 #endif
@@ -35,7 +40,11 @@ static inline unsigned bt_bit_width(uint64_t value) {
 
 /* `value` must not be 0. */
 static inline unsigned bt_trailing_zeros(uint64_t value) {
+#if defined(__GNUC__)
+    return (unsigned)__builtin_ctzll(value);
+#else
     return bt_bit_width(value & (~value + 1)) - 1;
+#endif
 }
 
 #endif

@@ -17,7 +17,8 @@ typedef enum step {
 } step;
 
 enum {
-    STEP_WORDS = 3
+    STEP_WORDS = 3,
+    BATCH = 64 /* Entities whose samples are added together, a field at a time. */
 };
 
 baton_result bt_baseline_start(bt_baseline *baseline, const baton_allocator *allocator,
@@ -128,36 +129,84 @@ static baton_result append(bt_baseline *baseline, const bt_entry *entry, uint32_
     return note_step(baseline, STEP_ADDED, entry->type->rank, *place);
 }
 
-/* An arrival is repeated until it is acknowledged, so the entity may be here already; its lanes are
- * then one more sample. */
-static baton_result commit_entry(bt_baseline *baseline, const bt_outcome *outcome,
-                                 const bt_entry *entry) {
-    if (bt_entry_leaves(entry)) return remove_if_present(baseline, entry);
+/* Entries of one type, each with its entity's words and the lanes that are yet to be added. */
+typedef struct batch {
+    const bt_type *type;
+    uint64_t any_fields;
+    size_t count;
+    uint64_t fields[BATCH];
+    bt_sample next[BATCH];
+} batch;
 
-    uint32_t place = entry->place;
-    if (bt_baseline_find(baseline, entry->type, entry->id, &place)) {
-        BT_TRY(note_step(baseline, STEP_SAMPLED, entry->type->rank, place));
-    } else if (entry->kind == BT_ENTRY_ARRIVAL) {
-        BT_TRY(remove_if_present(baseline, entry));
-        BT_TRY(append(baseline, entry, &place));
-    } else {
-        return BATON_OK;
+static void add_batch(const bt_baseline *baseline, batch *taken, uint64_t tick) {
+    for (uint64_t left = taken->any_fields; left;) {
+        const bt_field *field = bt_take_field(taken->type, &left);
+        const size_t track_at = baseline->track_at[field->id];
+        const size_t lane_count = field->shape.lane_count;
+        const unsigned rank = field->rank;
+        bt_sample samples[BATCH + 1];
+        bt_sample *sample = samples;
+        for (size_t i = 0, count = taken->count; i < count; i++) {
+            size_t has = (taken->fields[i] >> rank) & 1;
+            *sample = (bt_sample){taken->next[i].track + track_at, taken->next[i].lanes};
+            taken->next[i].lanes += has * lane_count;
+            sample += has;
+        }
+        bt_samples_add(samples, (size_t)(sample - samples), &field->shape,
+                       bt_baseline_moment(baseline, taken->type, tick));
     }
+}
 
-    bt_moment moment = bt_baseline_moment(baseline, entry->type, outcome->header.tick);
-    size_t at = entry->lanes_at;
-    for (uint64_t left = entry->fields & entry->type->motion; left;) {
-        const bt_field *field = bt_take_field(entry->type, &left);
-        bt_track_add(bt_baseline_track(baseline, field, place), &field->shape, moment,
-                     &outcome->lanes[at]);
-        at += field->shape.lane_count;
+/* Takes the entries from `*at` that are of one type, and whose entities are at the places that they
+ * name. Those are nearly all, and change nothing but their tracks. */
+static baton_result commit_placed(bt_baseline *baseline, const bt_outcome *outcome, size_t *at) {
+    const bt_entry *first = &outcome->entries[*at];
+    const bt_entry *end = first + BT_MIN(outcome->entry_count - *at, BATCH);
+    const bt_type *type = first->type;
+    const bt_table table = baseline->tables[type->rank];
+    batch taken;
+    uint64_t any_fields = 0;
+    size_t count = 0;
+    for (const bt_entry *entry = first; entry < end && entry->type == type; entry++) {
+        if (bt_entry_leaves(entry) || !bt_table_holds(&table, entry->place, entry->id)) break;
+        any_fields |= taken.fields[count] = entry->fields;
+        taken.next[count++] =
+            (bt_sample){bt_table_entity(&table, entry->place), outcome->lanes + entry->lanes_at};
     }
+    for (size_t i = 0; baseline->tentative && i < count; i++) {
+        BT_TRY(note_step(baseline, STEP_SAMPLED, type->rank, first[i].place));
+    }
+    taken.type = type;
+    taken.any_fields = any_fields & type->motion;
+    taken.count = count;
+    add_batch(baseline, &taken, outcome->header.tick);
+    *at += count;
     return BATON_OK;
 }
 
+/* An arrival is repeated until it is acknowledged, so the entity may be here already; its lanes are
+ * then one more sample. */
+static baton_result commit_unplaced(bt_baseline *baseline, const bt_outcome *outcome,
+                                    bt_entry entry) {
+    if (bt_entry_leaves(&entry)) return remove_if_present(baseline, &entry);
+    if (!bt_baseline_find(baseline, entry.type, entry.id, &entry.place)) {
+        if (entry.kind != BT_ENTRY_ARRIVAL) return BATON_OK;
+        BT_TRY(remove_if_present(baseline, &entry));
+        BT_TRY(append(baseline, &entry, &entry.place));
+    }
+    size_t at = 0;
+    return commit_placed(baseline, &(bt_outcome){outcome->header, &entry, outcome->lanes, 1}, &at);
+}
+
 baton_result bt_baseline_commit(bt_baseline *baseline, const bt_outcome *outcome) {
-    for (size_t i = 0; i < outcome->entry_count; i++) {
-        BT_TRY(commit_entry(baseline, outcome, &outcome->entries[i]));
+    for (size_t at = 0; at < outcome->entry_count;) {
+        const bt_entry *entry = &outcome->entries[at];
+        if (entry->kind == BT_ENTRY_UPDATE &&
+            bt_table_holds(&baseline->tables[entry->type->rank], entry->place, entry->id)) {
+            BT_TRY(commit_placed(baseline, outcome, &at));
+        } else {
+            BT_TRY(commit_unplaced(baseline, outcome, outcome->entries[at++]));
+        }
     }
     const bt_frame_header *header = &outcome->header;
     baseline->mark.next_number = header->number + 1;

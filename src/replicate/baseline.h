@@ -57,10 +57,8 @@ static inline uint64_t *bt_table_entity(const bt_table *table, uint32_t place) {
     return &table->words.items[(size_t)place * table->stride];
 }
 
-/* Asks for the start of an entity's words, if there is such a place. */
-static inline void bt_baseline_prefetch(const bt_baseline *baseline, const bt_type *type,
-                                        uint32_t place) {
-    const bt_table *table = &baseline->tables[type->rank];
+/* Asks for a small entity's words, or some of a large one's, if there is such a place. */
+static inline void bt_table_prefetch(const bt_table *table, uint32_t place) {
     if (place >= table->count) return;
     const uint64_t *words = bt_table_entity(table, place);
     bt_prefetch(words, 1);

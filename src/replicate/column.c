@@ -77,8 +77,8 @@ void bt_write_rice(bt_bit_writer *writer, uint64_t value, unsigned order) {
 }
 
 /* Codes are gathered in a register, and handed on several at a time. */
-static void write_dense(bt_bit_writer *writer, const uint64_t *values, size_t count,
-                        unsigned order) {
+static BT_ALWAYS_INLINE void write_dense(bt_bit_writer *writer, const uint64_t *values,
+                                         size_t count, unsigned order) {
     const uint64_t low = bt_low_bits(UINT64_MAX, order);
     for (size_t i = 0; i < count;) {
         uint64_t gathered = 0;
@@ -215,13 +215,25 @@ void bt_write_column(bt_bit_writer *writer, const uint64_t *values, size_t count
     if (count <= 1) return;
 
     census all = {.count = count};
+    uint64_t sum = 0;
+    uint64_t any = 0;
+    /* Plain enough for a compiler to use vector instructions. */
     for (size_t i = 0; i < count; i++) {
-        all.nonzero += values[i] != 0;
-        all.width_sum += bt_bit_width(values[i] | 1);
+        all.nonzero += (values[i] | (0 - values[i])) >> 63;
+        sum += values[i];
+        any |= values[i];
     }
+    bt_write_bit(writer, any != 0);
+    if (any == 0) return;
+    if (any <= UINT32_MAX && 2 * sum <= 3 * count && 3 * all.nonzero > count) {
+        /* Small, and not rare: there is no need to try the other codes. */
+        bt_write_bit(writer, false);
+        write_order(writer, 0);
+        write_dense(writer, values, count, 0);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) all.width_sum += bt_bit_width(values[i] | 1);
     all.width_sum -= count - all.nonzero;
-    bt_write_bit(writer, all.nonzero > 0);
-    if (all.nonzero == 0) return;
 
     plan dense = plan_dense(values, all);
     plan sparse = may_be_sparse(all) ? plan_sparse(values, all) : (plan){.bits = UINT64_MAX};

@@ -54,8 +54,9 @@ baton_result bt_frame_add_lanes(bt_frame *frame, bt_entry *entry) {
 }
 
 bt_outcome bt_frame_outcome(const bt_frame *frame) {
-    return (bt_outcome){frame->header, frame->entries.items, frame->lanes.items,
-                        frame->entries.count};
+    static const int64_t no_lanes[1];
+    return (bt_outcome){frame->header, frame->entries.items,
+                        frame->lanes.items ? frame->lanes.items : no_lanes, frame->entries.count};
 }
 
 baton_result bt_frame_keep(const bt_frame *frame, bt_queue *queue) {

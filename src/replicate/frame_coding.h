@@ -32,6 +32,7 @@ static inline uint64_t bt_visible_fields(bt_audience audience, const bt_type *ty
 typedef struct bt_frame_space {
     BT_ARRAY(uint64_t) numbers;
     BT_ARRAY(bt_sample) samples;
+    size_t carried; /* Afterwards: the game's entities that arrived or were updated. */
 } bt_frame_space;
 
 /* Writes all but the values of the fields that are not motion, which the caller appends. Sets the

@@ -14,6 +14,7 @@ typedef struct encoder {
     const bt_baseline *baseline;
     bt_audience audience;
     bt_tuning *tunings;
+    size_t carried;
     uint64_t *column, *cursors; /* With room for four numbers an entry, and for one. */
     bt_sample *samples;         /* And for one of these. */
 } encoder;
@@ -113,8 +114,7 @@ static void write_masks(encoder *coder, const bt_type *type, group carried) {
 static size_t take_samples(encoder *coder, const bt_field *field, group carried) {
     const bt_table *table = &coder->baseline->tables[field->type->rank];
     bool predicted = carried.entries[0].kind == BT_ENTRY_UPDATE;
-    const uint64_t *tracks =
-        predicted ? bt_baseline_track(coder->baseline, field, 0) : coder->column;
+    uint64_t *tracks = predicted ? bt_baseline_track(coder->baseline, field, 0) : coder->column;
     const size_t stride = predicted ? table->stride : 0;
     const size_t lane_count = field->shape.lane_count;
     const unsigned rank = field->rank;
@@ -162,6 +162,7 @@ static void write_predicted(encoder *coder, const bt_field *field, size_t count)
 
 static void write_contents(encoder *coder, const bt_type *type, group carried) {
     if (carried.count == 0) return;
+    if (bt_type_is_ordinary(type)) coder->carried += carried.count;
     write_owners(coder, carried);
     write_masks(coder, type, carried);
     for (size_t i = 0; i < carried.count; i++) coder->cursors[i] = carried.entries[i].lanes_at;
@@ -242,5 +243,6 @@ baton_result bt_frame_write(bt_frame *frame, const bt_baseline *baseline, bt_aud
     }
     bt_write_number(&coder.bits, 0);
     bt_finish_writing_bits(&coder.bits);
+    space->carried = coder.carried;
     return BATON_OK;
 }

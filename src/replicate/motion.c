@@ -29,6 +29,8 @@ typedef struct wrap {
     uint64_t half, mask;
 } wrap;
 
+static const wrap NO_WRAP = {0, UINT64_MAX};
+
 static wrap wrap_of(const bt_shape *shape) {
     uint64_t half = ((uint64_t)1 << shape->wrap_bits) >> 1;
     return (wrap){half, (2 * half) - 1};
@@ -48,21 +50,41 @@ static uint64_t ticks_since(const uint64_t *track, uint64_t tick) {
     return track[0] != 0 && ticks <= MAX_GAP_TICKS ? ticks : 0;
 }
 
-static void advance(uint64_t *track, uint64_t tick) {
-    track[1] = (track[1] << 32) | ticks_since(track, tick);
-    track[0] = tick + 1;
+static BT_ALWAYS_INLINE void add_sample(uint64_t *track, size_t lane_count, wrap width,
+                                        bt_moment moment, const int64_t *lanes) {
+    uint64_t gaps = track[1];
+    uint64_t kept = UINT64_MAX;
+    if (has_rested(track, moment)) {
+        gaps = (gaps << 32) | ticks_since(track, moment.rest_tick);
+        track[0] = moment.rest_tick + 1;
+        kept = 0;
+    }
+    track[1] = (gaps << 32) | ticks_since(track, moment.tick);
+    track[0] = moment.tick + 1;
+    for (size_t lane = 0; lane < lane_count; lane++) {
+        uint64_t *samples = &track[2 + (3 * lane)];
+        uint64_t value = (uint64_t)lanes[lane];
+        samples[2] = samples[1] & kept;
+        samples[1] = wrapped(width, value - samples[0]);
+        samples[0] = value;
+    }
 }
 
-void bt_track_add(uint64_t *track, const bt_shape *shape, bt_moment moment, const int64_t *lanes) {
-    bool rested = has_rested(track, moment);
-    if (rested) advance(track, moment.rest_tick);
-    advance(track, moment.tick);
-    wrap width = wrap_of(shape);
-    for (size_t lane = 0, lane_count = shape->lane_count; lane < lane_count; lane++) {
-        uint64_t *samples = &track[2 + (3 * lane)];
-        samples[2] = rested ? 0 : samples[1];
-        samples[1] = wrapped(width, (uint64_t)lanes[lane] - samples[0]);
-        samples[0] = (uint64_t)lanes[lane];
+static BT_ALWAYS_INLINE void add_samples(const bt_sample *samples, size_t count, size_t lane_count,
+                                         wrap width, bt_moment moment) {
+    for (size_t i = 0; i < count; i++) {
+        add_sample(samples[i].track, lane_count, width, moment, samples[i].lanes);
+    }
+}
+
+/* Only an angle wraps, and it has one lane. */
+void bt_samples_add(const bt_sample *samples, size_t count, const bt_shape *shape,
+                    bt_moment moment) {
+    switch (shape->lane_count) {
+    case 1: add_samples(samples, count, 1, wrap_of(shape), moment); break;
+    case 2: add_samples(samples, count, 2, NO_WRAP, moment); break;
+    case 3: add_samples(samples, count, 3, NO_WRAP, moment); break;
+    default: add_samples(samples, count, BT_MAX_LANES, NO_WRAP, moment);
     }
 }
 
@@ -107,11 +129,18 @@ static inline prediction predict(const uint64_t *samples, weights weight) {
     return (prediction){samples[0] + rounded, 0 - (uint64_t)((int64_t)lean > 0)};
 }
 
+/* The same for weights that are whole, as they are while samples come at even intervals. */
+static inline prediction predict_exactly(const uint64_t *samples, weights weight) {
+    uint64_t move = (samples[1] * weight.newer) + (samples[2] * weight.older);
+    uint64_t half = (uint64_t)1 << (63 - WEIGHT_BITS);
+    return (prediction){samples[0] + ((move >> WEIGHT_BITS) ^ half) - half,
+                        0 - (uint64_t)((int64_t)(samples[2] - samples[1]) > 0)};
+}
+
 /* Things that move together were sampled at the same ticks, and so share their weights. */
-void bt_sample_errors(const bt_sample *samples, size_t count, const bt_shape *shape,
-                      bt_predictor predictor, bt_moment moment, uint64_t *errors) {
-    wrap width = wrap_of(shape);
-    size_t lane_count = shape->lane_count;
+static BT_ALWAYS_INLINE void find_errors(const bt_sample *samples, size_t count, size_t lane_count,
+                                         wrap width, bt_predictor predictor, bt_moment moment,
+                                         uint64_t *restrict errors) {
     uint64_t weighed[2] = {0, 0};
     weights weight = {0, 0};
     for (size_t i = 0; i < count; i++) {
@@ -121,11 +150,23 @@ void bt_sample_errors(const bt_sample *samples, size_t count, const bt_shape *sh
             weighed[1] = track[1];
             weight = weigh(track, predictor, moment);
         }
+        bool whole = ((weight.newer | weight.older) & ((1U << WEIGHT_BITS) - 1)) == 0;
         for (size_t lane = 0; lane < lane_count; lane++) {
-            prediction guess = predict(&track[2 + (3 * lane)], weight);
+            const uint64_t *past = &track[2 + (3 * lane)];
+            prediction guess = whole ? predict_exactly(past, weight) : predict(past, weight);
             uint64_t error = negated_if(guess.flip, (uint64_t)samples[i].lanes[lane] - guess.lane);
             errors[(lane * count) + i] = bt_zigzag((int64_t)wrapped(width, error));
         }
+    }
+}
+
+void bt_sample_errors(const bt_sample *samples, size_t count, const bt_shape *shape,
+                      bt_predictor predictor, bt_moment moment, uint64_t *errors) {
+    switch (shape->lane_count) {
+    case 1: find_errors(samples, count, 1, wrap_of(shape), predictor, moment, errors); break;
+    case 2: find_errors(samples, count, 2, NO_WRAP, predictor, moment, errors); break;
+    case 3: find_errors(samples, count, 3, NO_WRAP, predictor, moment, errors); break;
+    default: find_errors(samples, count, BT_MAX_LANES, NO_WRAP, predictor, moment, errors);
     }
 }
 

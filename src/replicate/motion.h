@@ -26,13 +26,15 @@ static inline uint32_t bt_track_words(const bt_shape *shape) {
     return 2 + (3 * shape->lane_count);
 }
 
-void bt_track_add(uint64_t *track, const bt_shape *shape, bt_moment moment, const int64_t *lanes);
-
 /* A field's lanes as they are now, and its track. */
 typedef struct bt_sample {
-    const uint64_t *track;
+    uint64_t *track;
     const int64_t *lanes;
 } bt_sample;
+
+/* Makes each the newest of its track. */
+void bt_samples_add(const bt_sample *samples, size_t count, const bt_shape *shape,
+                    bt_moment moment);
 
 /* Each lane's distance from the prediction, with its sign folded in. `errors` gets a column of
  * `count` for each lane. */

@@ -74,6 +74,20 @@ static bool read_notes(const bt_interest *interest, const bt_layer *layer, bt_se
            (runs[1].end == 0 || add_run(interest, space, runs[1].start, runs[1].end));
 }
 
+/* `only` is the one viewpoint, or NULL if there are more. */
+static BT_ALWAYS_INLINE bt_find *sift(const bt_note *note, const bt_note *end,
+                                      const bt_viewpoints *viewpoints, const bt_point *only,
+                                      double reach_squared, bt_find *find) {
+    for (; note < end; note++) {
+        double squared = only ? bt_distance_squared(only, &note->point)
+                              : bt_viewpoints_search(viewpoints, &note->point);
+        find->found = note;
+        find->distance_squared = squared;
+        find += squared <= reach_squared;
+    }
+    return find;
+}
+
 static baton_result find_notes(const bt_interest *interest, const bt_layer *layer,
                                bt_search_space *space) {
     double reach = (layer->range * BT_HYSTERESIS) + interest->survey->slack;
@@ -82,17 +96,16 @@ static baton_result find_notes(const bt_interest *interest, const bt_layer *laye
         !BT_RESERVE(interest->watches->allocator, space->finds, layer->notes.sorted.count)) {
         return BATON_ERROR_MEMORY;
     }
-    const bt_viewpoints viewpoints = interest->viewpoints;
+    const bt_viewpoints *viewpoints = &interest->viewpoints;
     const bt_note *notes = layer->notes.sorted.items;
     bt_find *find = space->finds.items;
-    for (size_t i = 0, at = 0; i < space->runs.count; i++) {
-        size_t end = runs[i].index;
-        for (at = BT_MAX(at, runs[i].key); at < end; at++) {
-            double squared = bt_viewpoints_distance_squared(&viewpoints, &notes[at].point);
-            find->found = &notes[at];
-            find->distance_squared = squared;
-            find += squared <= reach * reach;
-        }
+    for (size_t i = 0, done = 0; i < space->runs.count; i++) {
+        const bt_note *start = notes + BT_MAX(done, runs[i].key);
+        const bt_note *end = notes + runs[i].index;
+        const bt_point only = viewpoints->all.items[0].point;
+        find = viewpoints->all.count == 1 ? sift(start, end, NULL, &only, reach * reach, find)
+                                          : sift(start, end, viewpoints, NULL, reach * reach, find);
+        done = BT_MAX(done, runs[i].index);
     }
     space->finds.count = (size_t)(find - space->finds.items);
     return BATON_OK;
@@ -105,12 +118,16 @@ static baton_result follow_notes(bt_interest *interest, const bt_layer *layer,
     bt_watches *watches = interest->watches;
     bt_find *finds = space->finds.items;
     size_t count = space->finds.count;
+    const bt_id_map indices = watches->indices;
     for (size_t i = 0; i < count; i++) {
-        bt_id_map_prefetch(&watches->indices, ((const bt_note *)finds[i].found)->id);
+        const bt_note *note = finds[i].found;
+        bt_id_map_prefetch(&indices, note->id);
+        if (note->row) bt_prefetch(&note->row->owner, 1);
+        if (note->row) bt_prefetch(note->row->words, 1);
     }
     for (size_t i = 0; i < count; i++) {
-        finds[i].watch = bt_watches_find(watches, ((const bt_note *)finds[i].found)->id);
-        bt_prefetch(&watches->all.items[finds[i].watch].state, 1);
+        const uint32_t *index = bt_id_map_find(&indices, ((const bt_note *)finds[i].found)->id);
+        finds[i].watch = index ? *index : 0;
     }
     double enter = layer->range * layer->range;
     double leave = (layer->range * BT_HYSTERESIS) * (layer->range * BT_HYSTERESIS);

@@ -26,32 +26,40 @@ static bool awaits_its_rate(const bt_selection *selection, const bt_watch *watch
  * `order`, and those that stay pending. */
 static void gather(bt_selection *selection, bt_draft *draft) {
     bt_watches *watches = selection->watches;
+    bt_watch *all = watches->all.items;
+    uint32_t *pending = watches->pending.items;
+    bt_sort_item *order = draft->order.items;
+    /* Of the type last met, unless it has a rate of its own. */
+    const bt_type *type = NULL;
+    bt_table table = {.count = 0};
+    uint64_t update_key = 0;
     size_t kept = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < watches->pending.count; i++) {
-        uint32_t index = watches->pending.items[i];
-        const bt_watch *watch = &watches->all.items[index];
-        if (watch->state == BT_WATCH_GONE) {
+    for (size_t i = 0, count = watches->pending.count; i < count; i++) {
+        uint32_t index = pending[i];
+        bt_watch *watch = &all[index];
+        if (watch->state == BT_WATCH_KNOWN && watch->row->type == type &&
+            bt_table_holds(&table, watch->place, watch->id)) {
+            *order++ = (bt_sort_item){update_key + watch->place, index};
+        } else if (watch->state == BT_WATCH_GONE) {
             bt_watches_rest(watches, index);
         } else if (awaits_its_rate(selection, watch, draft->frame.header.tick)) {
-            watches->pending.items[kept++] = index;
+            pending[kept++] = index;
         } else {
-            draft->order.items[count++].index = index;
+            *order++ = (bt_sort_item){bt_watch_locate(watch, selection->baseline), index};
+            if (watch->state != BT_WATCH_KNOWN || watch->row->type->send_rate_hz) continue;
+            type = watch->row->type;
+            table = selection->baseline->tables[type->rank];
+            update_key = order[-1].key - watch->place;
         }
     }
     watches->pending.count = kept;
-    draft->order.count = count;
+    draft->order.count = (size_t)(order - draft->order.items);
 }
 
 /* Stages the watches in the draft's `order`, and returns them in the order of the frame. */
 static baton_result stage_in_order(bt_selection *selection, bt_draft *draft,
                                    const bt_sort_item **sorted, int64_t *bits) {
-    bt_sort_item *order = draft->order.items;
-    for (size_t i = 0; i < draft->order.count; i++) {
-        order[i].key =
-            bt_watch_locate(&selection->watches->all.items[order[i].index], selection->baseline);
-    }
-    *sorted = bt_sort(order, draft->order.count);
+    *sorted = bt_sort(draft->order.items, draft->order.count);
     draft->frame.entries.count = draft->frame.lanes.count = 0;
     bt_writer_reset(&draft->values);
     return bt_add_entries(draft, selection->watches, selection->tunings, *sorted,
@@ -64,22 +72,21 @@ static void keep_pending(bt_selection *selection, const bt_draft *draft,
     bt_watches *watches = selection->watches;
     const bt_entry *entry = draft->frame.entries.items;
     const bt_entry *end = entry + draft->frame.entries.count;
-    size_t sent = 0;
-    for (size_t i = 0; i < draft->order.count; i++) {
+    bt_watch *all = watches->all.items;
+    uint32_t *pending = watches->pending.items + watches->pending.count;
+    for (size_t i = 0, count = draft->order.count; i < count; i++) {
         uint32_t index = (uint32_t)sorted[i].index;
-        bt_watch *watch = &watches->all.items[index];
-        watch->chosen = false;
+        all[index].chosen = false;
         if (entry == end || entry->watch != index) {
             bt_watches_rest(watches, index);
             continue;
         }
-        watch->told = true;
-        watch->turn = 0;
-        watches->pending.items[watches->pending.count++] = index;
-        sent += bt_type_is_ordinary(entry->type) && !bt_entry_leaves(entry);
+        all[index].told = true;
+        all[index].turn = 0;
+        *pending++ = index;
         entry++;
     }
-    selection->sent = sent;
+    watches->pending.count = (size_t)(pending - watches->pending.items);
 }
 
 static bool is_pressed(const bt_selection *selection) {

@@ -23,7 +23,6 @@ typedef struct bt_selection {
     /* Of the frame in hand: what both may spend, and the estimates of what never waits and of the
      * rest. */
     int64_t share_bits, urgent_bits, optional_bits;
-    size_t sent; /* The game's entities that it carries. */
 } bt_selection;
 
 /* Fills the draft's frame, whose header has its number and tick, and sets `complete` and `current`.

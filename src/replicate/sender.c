@@ -15,6 +15,10 @@
 #include "world/checksum.h"
 #include "world/receiving.h"
 
+enum {
+    UNTRIED_LANE_BITS = 12 /* What a lane is expected to cost before any has been sent. */
+};
+
 struct bt_sender {
     const baton_allocator *allocator;
     size_t max_unreliable_bytes;
@@ -24,7 +28,7 @@ struct bt_sender {
     bt_selection selection;
     bt_queue in_doubt; /* Every frame after the baseline's. */
     size_t entries_in_doubt;
-    size_t frame_bytes;
+    size_t frame_bytes, frame_entities;
 
     uint64_t first_number;
     uint64_t acknowledged_end; /* One past the newest frame that was acknowledged. */
@@ -50,7 +54,12 @@ static baton_result start(bt_sender *sender, const bt_sender_config *config) {
                        .tunings = bt_allocate(sender->allocator, (size_t)layout->field_count + 1,
                                               sizeof(bt_tuning)),
                        .resumes = config->resumes};
-    return sender->selection.tunings ? BATON_OK : BATON_ERROR_MEMORY;
+    if (!sender->selection.tunings) return BATON_ERROR_MEMORY;
+    for (uint32_t id = 1; id <= layout->field_count; id++) {
+        sender->selection.tunings[id].bits =
+            layout->field_by_id[id]->shape.lane_count * UNTRIED_LANE_BITS;
+    }
+    return BATON_OK;
 }
 
 baton_result bt_sender_create(const bt_sender_config *config, bt_sender **sender) {
@@ -80,10 +89,16 @@ void bt_sender_destroy(bt_sender *sender) {
 }
 
 static baton_result commit(bt_sender *sender, const bt_outcome *outcome) {
-    for (size_t i = 0; i < outcome->entry_count; i++) {
-        const bt_entry *entry = &outcome->entries[i];
-        bt_watches_prefetch(&sender->watches, entry->watch);
-        bt_baseline_prefetch(&sender->baseline, entry->type, entry->place);
+    const bt_watch *watches = sender->watches.all.items;
+    const bt_entry *end = outcome->entries + outcome->entry_count;
+    for (const bt_entry *entry = outcome->entries; entry < end;) {
+        const bt_type *type = entry->type;
+        const bt_table table = sender->baseline.tables[type->rank];
+        for (; entry < end && entry->type == type; entry++) {
+            bt_table_prefetch(&table, entry->place);
+            bt_prefetch(&watches[entry->watch].id, 1);
+            bt_prefetch(&watches[entry->watch].state, 1);
+        }
     }
     BT_TRY(bt_baseline_commit(&sender->baseline, outcome));
     bt_watches_commit(&sender->watches, outcome);
@@ -150,6 +165,7 @@ static baton_result compose(bt_sender *sender, bt_draft *draft, uint64_t tick, s
     bt_write_bytes(writer, draft->values.data, draft->values.length);
     if (writer->failed) return BT_FAIL(BATON_ERROR_MEMORY, "there is no room for a frame.");
     sender->frame_bytes = writer->length - start_bytes;
+    sender->frame_entities = draft->coding.carried;
     return BATON_OK;
 }
 
@@ -204,7 +220,7 @@ size_t bt_sender_frame_bytes(const bt_sender *sender) {
 }
 
 size_t bt_sender_frame_entities(const bt_sender *sender) {
-    return sender->selection.sent;
+    return sender->frame_entities;
 }
 
 baton_relevance bt_sender_relevance(const bt_sender *sender, baton_entity entity) {

@@ -1,5 +1,19 @@
-/* The sort merges the runs that are already in order, in pairs, until one is left. */
+/* A long sort merges the runs that are already in order, in pairs, until one is left. */
 #include "replicate/sort.h"
+
+enum {
+    MOST_INSERTED = 96
+};
+
+static void insert_each(bt_sort_item *items, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        if (items[i - 1].key <= items[i].key) continue;
+        bt_sort_item next = items[i];
+        bt_sort_item *at = &items[i];
+        for (; at > items && at[-1].key > next.key; at--) *at = at[-1];
+        *at = next;
+    }
+}
 
 static size_t end_of_run(const bt_sort_item *items, size_t start, size_t count) {
     if (start == count) return count;
@@ -19,7 +33,10 @@ static void merge(const bt_sort_item *from, bt_sort_item *to, size_t start, size
 }
 
 const bt_sort_item *bt_sort(bt_sort_item *items, size_t count) {
-    if (count == 0) return items;
+    if (count <= MOST_INSERTED) {
+        insert_each(items, count);
+        return items;
+    }
     bt_sort_item *from = items;
     bt_sort_item *to = items + count;
     while (end_of_run(from, 0, count) < count) {

@@ -73,11 +73,6 @@ static inline uint32_t bt_watches_find(const bt_watches *watches, baton_entity i
     return index ? *index : 0;
 }
 
-static inline void bt_watches_prefetch(const bt_watches *watches, uint32_t index) {
-    bt_prefetch(&watches->all.items[index].id, 1);
-    bt_prefetch(&watches->all.items[index].state, 1);
-}
-
 static inline bool bt_watch_in_view(const bt_watch *watch) {
     return watch->state >= BT_WATCH_ARRIVING;
 }

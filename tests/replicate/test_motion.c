@@ -8,7 +8,7 @@ static const bt_shape PLAIN = {.lane_count = 1};
 static const bt_shape ANGLE = {.lane_count = 1, .wrap_bits = 10};
 
 static void add(uint64_t *track, const bt_shape *shape, uint64_t tick, int64_t lane) {
-    bt_track_add(track, shape, (bt_moment){.tick = tick}, &lane);
+    bt_samples_add(&(bt_sample){track, &lane}, 1, shape, (bt_moment){.tick = tick});
 }
 
 static int64_t predicted(const uint64_t *track, const bt_shape *shape, bt_predictor predictor,
@@ -45,7 +45,7 @@ TEST(what_has_rested_has_no_speed) {
     add(track, &PLAIN, 2, 20);
     bt_moment later = {.tick = 50, .rest_tick = 49};
     assert_int_equal(predicted(track, &PLAIN, BT_PREDICT_LINE, later), 20);
-    bt_track_add(track, &PLAIN, later, &(int64_t){23});
+    bt_samples_add(&(bt_sample){track, &(int64_t){23}}, 1, &PLAIN, later);
     assert_int_equal(predicted(track, &PLAIN, BT_PREDICT_LINE, (bt_moment){51, 50}), 26);
 }
 
