@@ -11,3 +11,11 @@ if(ENET_FOUND)
   target_link_libraries(benchmarks PRIVATE PkgConfig::ENET)
   set_source_files_properties(stack_enet.c PROPERTIES COMPILE_DEFINITIONS HAVE_ENET)
 endif()
+
+# The peer of `scale`, which `./dev bench` installs here.
+find_package(Threads REQUIRED)
+target_link_libraries(benchmarks PRIVATE Threads::Threads)
+set(colyseus ${PROJECT_BINARY_DIR}/colyseus)
+configure_file(scale_colyseus/package.json ${colyseus}/package.json COPYONLY)
+configure_file(scale_colyseus/scale.js ${colyseus}/scale.js COPYONLY)
+set_source_files_properties(scale.c PROPERTIES COMPILE_DEFINITIONS COLYSEUS_DIRECTORY="${colyseus}")

@@ -7,6 +7,7 @@
 bool bench_bytes(void);
 bool bench_drawn(void);
 bool bench_link(void);
+bool bench_scale(void);
 bool bench_takeover(void);
 bool bench_transfer(void);
 

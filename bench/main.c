@@ -15,6 +15,7 @@ static const benchmark benchmarks[] = {
     {"link", "the link by itself, beside ENet", bench_link},
     {"bytes", "state bytes per moving entity per update", bench_bytes},
     {"drawn", "how far what a member draws is from the true path", bench_drawn},
+    {"scale", "the host's time and memory for one send, beside Colyseus", bench_scale},
     {"takeover", "the pause, and the play lost, when the host goes", bench_takeover},
     {"transfer", "a 5 MB image each way", bench_transfer},
 };

@@ -26,6 +26,10 @@ needs_of() {
     bench)
         echo 'libenet-dev pkg-config --exists libenet'
         ;;
+    colyseus)
+        echo 'nodejs command -v node'
+        echo 'npm command -v npm'
+        ;;
     fuzz)
         echo 'clang command -v clang'
         echo 'libclang-rt-14-dev has_libfuzzer'

@@ -78,6 +78,7 @@ const viewers = Array.from({ length: viewerCount }, (_, index) => ({
   avatar: addBody(radius),
   view: new StateView(),
   seen: [],
+  inbox: [], // Decoded afterwards, so that the viewers take none of the cache.
   decoder: new Decoder(new State()),
 }));
 const movers = [...bodies.filter((_, i) => i % 10 === 0), ...viewers.map((one) => one.avatar)];
@@ -151,13 +152,14 @@ for (let tick = 0; tick < warmUpTicks + ticks; tick++) {
   const judged = cpuMs();
   const patches = encode();
   const ended = cpuMs();
-  viewers.forEach(({ decoder }, i) => decoder.decode(patches[i]));
+  viewers.forEach(({ inbox }, i) => inbox.push(patches[i]));
   if (tick < warmUpTicks) continue;
   sends.push(ended - began);
   encodings.push(ended - judged);
 }
 
-for (const { seen, decoder } of viewers) {
+for (const { seen, inbox, decoder } of viewers) {
+  for (const patch of inbox) decoder.decode(patch);
   assert.equal(decoder.state.things.size, seen.length);
   for (const { key, thing } of seen) {
     assert.deepEqual(decoder.state.things.get(key).toJSON(), thing.toJSON());
