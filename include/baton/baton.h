@@ -12,6 +12,7 @@
 #include <baton/flow.h>
 #include <baton/identity.h>
 #include <baton/impair.h>
+#include <baton/interest.h>
 #include <baton/levels.h>
 #include <baton/link.h>
 #include <baton/lobby.h>

@@ -271,6 +271,35 @@ function net.setOwner(entity, player) end
 ---@param shown boolean? True pins it, false withholds it, and nil leaves it to the rules.
 function net.setRelevant(entity, player, shown) end
 
+---Host only. The player sees from these until the scene ends; with none, from what they own.
+---@param player net.Player
+---@param ... net.Entity|table An entity to follow, or a fixed place. At most 64.
+function net.setViewpoints(player, ...) end
+
+---Sets the function that the host asks, each send, whether a player can see what is in range.
+---@param isClear (fun(from: table, to: table, entity: net.Entity, player: net.Player): boolean)?
+function net.lineOfSight(isClear) end
+
+---@class net.View
+---@field relevant integer Entities in view.
+---@field sent integer Those that the newest frame carried.
+---@field waiting integer Those that it had no room for.
+---@field withheld { distance: integer, sight: integer, pin: integer, group: integer }
+---@field bytes integer The newest frame's size.
+---@field budget integer Bytes a second.
+---@field mirrorBytes integer The size of an heir's newest mirror frame.
+
+---Host only. Nil for a player who is not being sent a view, such as the host's own.
+---@param player net.Player
+---@return net.View?
+function net.viewOf(player) end
+
+---Host only. Whether the player is sent the entity, or else the rule that withholds it.
+---@param entity net.Entity
+---@param player net.Player
+---@return "relevant"|"waiting"|"distance"|"sight"|"pin"|"group"|nil
+function net.relevance(entity, player) end
+
 ---What net.setRelevant last set; nil on any machine but the host.
 ---@param entity net.Entity
 ---@param player net.Player

@@ -5,10 +5,13 @@
 
 #include <lauxlib.h>
 
+#include "lua/script.h"
+
 void bt_lua_open_configure(lua_State *lua);
 void bt_lua_open_declarations(lua_State *lua);
 void bt_lua_open_world(lua_State *lua);
 void bt_lua_open_audience(lua_State *lua);
+void bt_lua_open_interest(lua_State *lua);
 void bt_lua_open_drawn(lua_State *lua);
 void bt_lua_open_many(lua_State *lua);
 void bt_lua_open_session(lua_State *lua);
@@ -18,6 +21,8 @@ void bt_lua_open_status(lua_State *lua);
 void bt_lua_open_link(lua_State *lua);
 void bt_lua_open_missing(lua_State *lua);
 
+/* Gives the present session the script's line of sight, before it sends. */
+void bt_lua_lend_sight(bt_script *script);
 /* Raises unless the top level is still running. */
 void bt_lua_check_declaring(lua_State *lua, const char *subject);
 /* net.shared { ... }, with the handle at index 1. */

@@ -45,6 +45,7 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_declarations(lua);
     bt_lua_open_world(lua);
     bt_lua_open_audience(lua);
+    bt_lua_open_interest(lua);
     bt_lua_open_drawn(lua);
     bt_lua_open_levels(lua);
     bt_lua_open_many(lua);
@@ -196,6 +197,7 @@ static void run_events(bt_script *script) {
 
 bt_script_state bt_script_frame(bt_script *script) {
     if (script->state || !script->stage.session) return script->state;
+    bt_lua_lend_sight(script);
     if (baton_receive(script->stage.session) != BATON_OK) {
         bt_script_log(script, BATON_LOG_WARNING, baton_error_text());
     }
@@ -208,6 +210,7 @@ bt_script_state bt_script_frame(bt_script *script) {
     run_events(script);
     if (has_lobby_ticks(script)) run_lobby_ticks(script);
     bt_lua_sweep_handles(script);
+    bt_lua_lend_sight(script);
     bt_lua_stage_advance(script);
     return script->state;
 }

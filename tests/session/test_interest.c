@@ -1,0 +1,146 @@
+/* Viewpoints, sight, the report and the job hook, across a takeover on a rough network. */
+#include "realm.h"
+
+#include <baton/interest.h>
+
+#include <math.h>
+
+static realm realm_of(size_t players, uint64_t seed) {
+    realm land = realm_empty(rough(seed));
+    land.all->rules.interest_radius = 25;
+    fair_fill(land.all, players);
+    return land;
+}
+
+static baton_view_report report_on(const realm *land, const peer *viewer) {
+    baton_view_report report = {.size = sizeof report};
+    assert_ok(baton_describe_view(host_of(land->all)->session, player_of(viewer), &report));
+    return report;
+}
+
+static baton_relevance relevance_of(const realm *land, const peer *viewer, baton_entity entity) {
+    baton_relevance relevance;
+    assert_ok(
+        baton_relevance_of(host_of(land->all)->session, player_of(viewer), entity, &relevance));
+    return relevance;
+}
+
+TEST(chosen_viewpoints_replace_what_is_owned_and_outlive_the_host) {
+    realm land = realm_of(4, 1);
+    const peer *viewer = commoner_of(land.all);
+    baton_entity own = realm_spawn(&land, UNIT, player_of(viewer), 0);
+    baton_entity at_home = realm_spawn(&land, UNIT, 0, 10);
+    baton_entity drone = realm_spawn(&land, UNIT, 0, 300);
+    baton_entity by_camera = realm_spawn(&land, UNIT, 0, 610);
+    const baton_viewpoint chosen[] = {{.entity = drone}, {.position = {600, 0, 0}}};
+    assert_ok(baton_set_viewpoints(hosts_world(&land), player_of(viewer), chosen, 2));
+    for (int host = 0; host < 2; host++) {
+        put_int(&land, own, HEALTH, 5 + host);
+        assert_views_agree(land.all);
+        assert_true(has(viewer, drone) && has(viewer, by_camera) && !has(viewer, at_home));
+        assert_int_equal(seen_by(&land, viewer, own, HEALTH), 5 + host);
+        if (host == 0) lose_host(land.all);
+    }
+    put_at(&land, drone, 20);
+    run_until(land.all, has(viewer, at_home), 1000);
+    assert_ok(baton_set_viewpoints(hosts_world(&land), player_of(viewer), NULL, 0));
+    run_until(land.all, !has(viewer, by_camera), 1000);
+    fair_close(land.all);
+}
+
+TEST(bad_viewpoints_and_questions_are_refused) {
+    realm land = realm_of(4, 2);
+    const peer *viewer = commoner_of(land.all);
+    baton_world *world = hosts_world(&land);
+    baton_player player = player_of(viewer);
+    baton_viewpoint many[BATON_MAX_VIEWPOINTS + 1] = {{.position.x = NAN}, {.entity = player}};
+    assert_int_equal(baton_set_viewpoints(world, player, many, 1), BATON_ERROR_RANGE);
+    assert_int_equal(baton_set_viewpoints(world, player, many + 1, 1), BATON_ERROR_ARGUMENT);
+    assert_int_equal(baton_set_viewpoints(world, player, many, BATON_MAX_VIEWPOINTS + 1),
+                     BATON_ERROR_LIMIT);
+    assert_int_equal(baton_set_viewpoints(world, 0, NULL, 0), BATON_ERROR_ARGUMENT);
+    assert_int_equal(baton_set_viewpoints(world_of(viewer), player, NULL, 0), BATON_ERROR_DENIED);
+    baton_view_report report = {.size = sizeof report};
+    const peer *hosting = host_of(land.all);
+    assert_int_equal(baton_describe_view(viewer->session, player, &report), BATON_ERROR_DENIED);
+    assert_int_equal(baton_describe_view(hosting->session, player_of(hosting), &report),
+                     BATON_ERROR_STALE);
+    fair_close(land.all);
+}
+
+static bool sees_up_to_the_wall(void *wall_x, const baton_sight_line *line) {
+    return line->to.x < *(const double *)wall_x;
+}
+
+TEST(sight_withholds_under_any_host_and_the_report_says_which_rule_did) {
+    realm land = realm_of(4, 3);
+    double wall_x = 10;
+    for (size_t i = 0; i < land.all->count; i++) {
+        assert_ok(
+            baton_set_line_of_sight(land.all->peers[i].session, sees_up_to_the_wall, &wall_x));
+    }
+    const peer *viewer = commoner_of(land.all);
+    realm_spawn(&land, UNIT, player_of(viewer), 0);
+    baton_entity walled = realm_spawn(&land, UNIT, 0, 15);
+    baton_entity turret = realm_spawn(&land, TURRET, 0, 0);
+    baton_entity pinned = realm_spawn(&land, UNIT, 0, 5);
+    put_link(&land, turret, walled);
+    realm_spawn(&land, PING, 0, 5);
+    baton_entity far = realm_spawn(&land, UNIT, 0, -100);
+    assert_ok(baton_set_pin(hosts_world(&land), pinned, player_of(viewer), BATON_PIN_WITHHELD));
+    for (int host = 0; host < 2; host++) {
+        assert_views_agree(land.all);
+        assert_false(has(viewer, walled) || has(viewer, turret));
+        baton_view_report report = report_on(&land, viewer);
+        assert_int_equal(report.withheld_by_sight, 2);
+        assert_int_equal(report.withheld_by_pin, 1);
+        assert_int_equal(report.withheld_by_group, 1);
+        assert_int_equal(relevance_of(&land, viewer, far), BATON_WITHHELD_BY_DISTANCE);
+        assert_true(report.budget_bytes_per_s > 0 && report.waiting == 0);
+        if (host == 0) lose_host(land.all);
+    }
+    put_int(&land, turret, HEALTH, 3);
+    wall_x = 100;
+    run_until(land.all, has(viewer, walled), 400);
+    assert_int_equal(seen_by(&land, viewer, turret, HEALTH), 3);
+    fair_close(land.all);
+}
+
+static void run_backward(void *calls, size_t count, void (*job)(void *jobs, size_t i), void *jobs) {
+    ++*(size_t *)calls;
+    while (count > 0) job(jobs, --count);
+}
+
+static uint64_t bytes_of_a_walk(size_t *calls) {
+    realm land = realm_of(8, 4);
+    const peer *hosting = host_of(land.all);
+    if (calls) assert_ok(baton_set_parallel_for(hosting->session, run_backward, calls));
+    baton_entity units[8];
+    for (size_t i = 0; i < 8; i++) {
+        units[i] = realm_spawn(&land, UNIT, player_of(&land.all->peers[i]), 0);
+    }
+    for (int step = 0; step < 30; step++) {
+        for (size_t i = 0; i < 8; i++) put_at(&land, units[i], step * (double)i);
+        run_for_ms(land.all, 33);
+    }
+    assert_views_agree(land.all);
+    uint64_t bytes = counters_of(hosting).bytes_sent;
+    fair_close(land.all);
+    return bytes;
+}
+
+TEST(jobs_run_in_any_order_send_as_many_bytes_as_one_thread) {
+    size_t calls = 0;
+    assert_int_equal(bytes_of_a_walk(&calls), bytes_of_a_walk(NULL));
+    assert_true(calls > 20);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(chosen_viewpoints_replace_what_is_owned_and_outlive_the_host),
+        cmocka_unit_test(bad_viewpoints_and_questions_are_refused),
+        cmocka_unit_test(sight_withholds_under_any_host_and_the_report_says_which_rule_did),
+        cmocka_unit_test(jobs_run_in_any_order_send_as_many_bytes_as_one_thread),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
