@@ -19,6 +19,7 @@
 /* Has the processor start to fetch bytes that will soon be used. */
 static inline void bt_prefetch(const void *start, size_t bytes) {
 #if defined(__GNUC__)
+    if (!start) return;
     for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch((const char *)start + at, 1);
     __asm__ volatile(
         ""); /* Or GCC takes a caller that only prefetches to do nothing, and drops it. */
