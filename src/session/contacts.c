@@ -58,6 +58,17 @@ static baton_address as_seen_from_here(const baton_address *address,
     return seen;
 }
 
+static void readdress(bt_contacts *contacts, bt_contact *contact, const baton_address *address) {
+    if (!contact->open && !contact->redirected) {
+        contact->redirected = bt_is_routable(&contact->address);
+        contact->dials = 0;
+        bt_contacts_hang_up(contacts, contact, BT_CLOSE_UNWANTED, "");
+    } else if (!contact->open && bt_address_equal(address, &contact->tried)) {
+        return;
+    }
+    contact->address = *address;
+}
+
 bt_contact *bt_contacts_note(bt_contacts *contacts, const bt_key *key, const baton_address *address,
                              const baton_address *informant, uint64_t now_us) {
     bt_contact *contact = bt_contacts_find(contacts, key);
@@ -70,9 +81,7 @@ bt_contact *bt_contacts_note(bt_contacts *contacts, const bt_key *key, const bat
     baton_address seen = as_seen_from_here(address, informant);
     if (bt_is_routable(&seen) && !contacts->relay_only &&
         !bt_address_equal(&seen, &contact->address)) {
-        contact->address = seen;
-        contact->dials = 0;
-        if (!contact->open) bt_contacts_hang_up(contacts, contact, BT_CLOSE_UNWANTED, "");
+        readdress(contacts, contact, &seen);
     }
     return contact;
 }
@@ -98,20 +107,24 @@ void bt_contacts_want(bt_contacts *contacts, bt_contact *contact, uint64_t now_u
     contact->wanted_us = now_us;
     bool has_address = bt_is_routable(&contact->address);
     bool has_choice = contacts->has_relay && (has_address || bt_is_routable(&contact->shortcut));
+    bool disputed = contact->redirected && !bt_address_equal(&contact->address, &contact->tried);
     uint64_t waited_us = now_us - contact->dialled_us;
     if (contact->open) {
         contact->dials = 0;
+        contact->redirected = false;
         bt_link_info link;
         if (!has_address && bt_link_describe(contacts->endpoint, contact->link, &link))
             bt_contact_note_route(contact, &link);
-    } else if (has_choice && waited_us >= (uint64_t)TURN_US * ((contact->dials + 1) / 2)) {
+    } else if ((has_choice || disputed) &&
+               waited_us >= (uint64_t)TURN_US * ((contact->dials + 1) / 2)) {
         bt_contacts_hang_up(contacts, contact, BT_CLOSE_UNWANTED, "");
     }
     if (contact->link || !(has_address || contacts->has_relay) || waited_us < REDIAL_US) return;
 
     baton_address address = address_to_dial(contacts, contact);
     contact->dialled_us = now_us;
-    if (contacts->has_relay) contact->dials++;
+    if (bt_is_routable(&address)) contact->tried = address;
+    if (contacts->has_relay || contact->redirected) contact->dials++;
     if (bt_link_dial(contacts->endpoint, &address, &contact->key, &contact->link) != BATON_OK) {
         contact->link = 0;
     }

@@ -20,6 +20,10 @@ typedef struct bt_contact {
     unsigned dials; /* Since a link last opened. */
     bool trusted;   /* It has been in a line, so its word on who hosts is taken. */
     bool descends;  /* It has shown that it is of the session that the invite pins. */
+    /* Its address has changed since a link last opened. Informants may disagree, so another change
+     * waits for its turn, and may not be back to the address that was last `tried`. */
+    bool redirected;
+    baton_address tried;
     uint64_t named_us, wanted_us, dialled_us;
     uint64_t asked_us;     /* When it was last sent a join or a meeting. */
     uint64_t offer_due_us; /* Of this machine's addresses; 0 until it has offered them. */

@@ -230,6 +230,32 @@ TEST(two_who_met_by_code_find_each_other_again_without_the_relay) {
     party_destroy(all);
 }
 
+/* As members do who each see the host at another port of its router, or at an old address. */
+static void dispute_the_hosts_address(peer *self) {
+    bt_contacts *contacts = &self->session->contacts;
+    bt_contact *host = bt_contacts_find(contacts, &self->party->peers->session->self.identity.key);
+    if (self == self->party->peers || !host || host->open) return;
+    baton_address address = *(const baton_address *)self->party->context;
+    for (int i = 0; i < 2; i++, address.port++)
+        bt_contacts_note(contacts, &host->key, &address, NULL, self->session->now_us);
+}
+
+TEST(informants_who_disagree_keep_no_one_from_the_host) {
+    for (int relayed = 0; relayed < 2; relayed++) {
+        party *all = relayed ? lobby_of(2, rough(12), BATON_NAT_RANDOM) : party_of(2, rough(12));
+        bt_contacts *contacts = &all->peers[1].session->contacts;
+        bt_contact *host = bt_contacts_find(contacts, &all->peers->session->self.identity.key);
+        baton_address address =
+            relayed ? bt_venue_status(&all->peers->session->venue)->public_address : host->address;
+        bt_follower_detach(all->peers[1].session);
+        bt_contacts_hang_up(contacts, host, BT_CLOSE_UNWANTED, "");
+        all->context = &address;
+        all->after_frame = dispute_the_hosts_address;
+        run_until(all, all->peers[1].session->follower.streaming, 8000);
+        party_destroy(all);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_of_two_players_is_elected_as_quickly_as_one_of_three),
@@ -245,6 +271,7 @@ int main(void) {
         cmocka_unit_test(a_side_adrift_has_the_code_only_until_the_majority_is_back),
         cmocka_unit_test(a_member_with_a_full_invite_finds_a_side_whose_host_it_never_knew),
         cmocka_unit_test(two_who_met_by_code_find_each_other_again_without_the_relay),
+        cmocka_unit_test(informants_who_disagree_keep_no_one_from_the_host),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
