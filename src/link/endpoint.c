@@ -147,6 +147,12 @@ static bt_verdict take_signal(bt_endpoint *endpoint, const baton_datagram *datag
     return allow_copies(link, bt_pulse_take(&endpoint->port, link, datagram));
 }
 
+static bt_verdict take_stray(const bt_endpoint_config *config, const baton_datagram *datagram) {
+    bool taken = config->take_stray && !bt_is_relayed(&datagram->peer) &&
+                 config->take_stray(config->stray_context, datagram);
+    return taken ? BT_TAKEN : BT_MALFORMED;
+}
+
 static bt_verdict take_datagram(bt_endpoint *endpoint, baton_datagram *datagram) {
     if (bt_is_forwarded(datagram) && !bt_detour_unwrap(&endpoint->port.detour, datagram)) {
         return BT_UNKNOWN;
@@ -156,6 +162,7 @@ static bt_verdict take_datagram(bt_endpoint *endpoint, baton_datagram *datagram)
     if (datagram->data[0] >= BT_PULSE && datagram->data[0] <= BT_ECHO) {
         return take_signal(endpoint, datagram);
     }
+    if (datagram->data[0] > BT_ECHO) return take_stray(&endpoint->port.config, datagram);
     if (datagram->data[0] != BT_HELLO) return take_answer(endpoint, datagram);
     return bt_acceptor_take_hello(&endpoint->port, &endpoint->acceptor, &endpoint->credentials,
                                   &endpoint->table, datagram);

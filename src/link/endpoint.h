@@ -18,6 +18,7 @@ typedef struct bt_endpoint bt_endpoint;
 typedef uint64_t bt_link_id;
 
 enum {
+    BT_LINK_VERSION = 1,
     BT_LINK_STREAMS = 8,
     BT_MAX_UNRELIABLE_BYTES = 8 * 1024,
     /* An unreliable message longer than this is split, and lost if any piece is. */
@@ -47,6 +48,10 @@ typedef struct bt_endpoint_config {
     /* Each link starts with these; see bt_link_set_limits. */
     size_t max_incoming_bytes, max_queued_bytes;
     bool dials_only; /* It answers no HELLO. */
+    /* Is offered, inside a receive, each datagram that came directly and is of no kind that a link
+     * or a relay sends. Returns whether it was of any use. May be NULL. */
+    bool (*take_stray)(void *context, const baton_datagram *datagram);
+    void *stray_context;
     /* Where packets and segments are numbered from, at both ends. Only tests set it. */
     uint64_t first_number;
 } bt_endpoint_config;

@@ -17,7 +17,6 @@
 #include "link/stamp.h"
 
 enum {
-    BT_LINK_VERSION = 1,
     BT_HELLO_MAGIC = 0x4E5442, /* "BTN" */
     BT_HELLO_MAGIC_BYTES = 3,
     BT_CONNECTION_ID_BYTES = 4,

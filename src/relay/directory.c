@@ -2,6 +2,7 @@
  * whoever is browsing. */
 #include "relay/directory.h"
 
+#include "base/numbers.h"
 #include "relay/lobby.h"
 #include "relay/state.h"
 
@@ -27,6 +28,14 @@ static void keep_lowest(bt_indexed kept[BT_PAGE_LISTINGS + 1], size_t *count, bt
     kept[at] = entry;
 }
 
+static bt_listing listing_of(const baton_relay *relay, const bt_lobby *lobby) {
+    bt_link_info link = {0};
+    if (lobby->host) bt_link_describe(relay->endpoint, lobby->host->link, &link);
+    bt_listing listing = lobby->listing;
+    listing.host_ping_ms = (uint32_t)BT_MIN(link.round_trip_us / 1000, UINT16_MAX);
+    return listing;
+}
+
 void bt_take_browse(baton_relay *relay, const bt_visitor *visitor, bt_page_query query) {
     if (!bt_rations_spend(relay, visitor, BT_RATION_PAGES)) return;
     bt_indexed kept[BT_PAGE_LISTINGS + 1];
@@ -41,8 +50,7 @@ void bt_take_browse(baton_relay *relay, const bt_visitor *visitor, bt_page_query
     }
     bt_page page = {.next = count > BT_PAGE_LISTINGS ? kept[BT_PAGE_LISTINGS - 1].id : 0};
     for (; page.count < count && page.count < BT_PAGE_LISTINGS; page.count++) {
-        const bt_lobby *lobby = kept[page.count].object;
-        page.listings[page.count] = lobby->listing;
+        page.listings[page.count] = listing_of(relay, kept[page.count].object);
     }
     bt_visitor_answer(relay, visitor, &(bt_control_answer){.kind = BT_CONTROL_PAGE, .page = &page});
 }

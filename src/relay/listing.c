@@ -7,6 +7,8 @@ void bt_write_listing(bt_writer *writer, const bt_listing *listing) {
     bt_write_varint(writer, listing->players);
     bt_write_varint(writer, listing->max_players);
     bt_write_u64(writer, listing->fingerprint);
+    bt_write_varint(writer, listing->needs_password);
+    bt_write_varint(writer, listing->host_ping_ms);
 }
 
 void bt_read_listing(bt_reader *reader, bt_listing *listing) {
@@ -15,6 +17,8 @@ void bt_read_listing(bt_reader *reader, bt_listing *listing) {
     listing->players = (uint32_t)bt_read_at_most(reader, UINT32_MAX);
     listing->max_players = (uint32_t)bt_read_at_most(reader, UINT32_MAX);
     listing->fingerprint = bt_read_u64(reader);
+    listing->needs_password = bt_read_bool(reader);
+    listing->host_ping_ms = (uint32_t)bt_read_at_most(reader, UINT16_MAX);
 }
 
 void bt_write_page(bt_writer *writer, const bt_page *page) {

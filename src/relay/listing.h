@@ -14,6 +14,8 @@ typedef struct bt_listing {
     char name[BT_LISTING_NAME_BYTES]; /* Printable. */
     uint32_t players, max_players;
     uint64_t fingerprint; /* Equal for builds that can play together. */
+    bool needs_password;
+    uint32_t host_ping_ms; /* Between the relay and the host. The relay fills it in. */
 } bt_listing;
 
 /* Which listings to send. They come in an order that lobbies opening and closing do not upset. */

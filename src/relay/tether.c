@@ -104,7 +104,8 @@ void bt_tether_join(bt_tether *tether, const bt_code *code, const bt_key *sessio
 
 static bool is_same_listing(const bt_listing *a, const bt_listing *b) {
     return strcmp(a->name, b->name) == 0 && a->players == b->players &&
-           a->max_players == b->max_players && a->fingerprint == b->fingerprint;
+           a->max_players == b->max_players && a->fingerprint == b->fingerprint &&
+           a->needs_password == b->needs_password;
 }
 
 void bt_tether_list(bt_tether *tether, const bt_listing *listing) {

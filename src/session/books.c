@@ -57,16 +57,18 @@ static const struct {
     [BT_RECORD_DENIED] = {BT_BOOK_RECORD, BATON_KIND_MAP, "denied"},
     [BT_RECORD_BANS] = {BT_BOOK_RECORD, BATON_KIND_MAP, "bans"},
     [BT_RECORD_BAN_CHANGES] = {BT_BOOK_RECORD, BATON_KIND_INT, "ban_changes"},
+    [BT_RECORD_ANNOUNCED] = {BT_BOOK_RECORD, BATON_KIND_INT, "announced"},
+    [BT_RECORD_TITLE] = {BT_BOOK_RECORD, BATON_KIND_STRING, "title"},
 };
 
-static bool is_of_the_door(bt_entry entry) {
-    return entry >= BT_RECORD_DEMANDS && entry <= BT_RECORD_BAN_CHANGES;
+static bool is_for_hosts(bt_entry entry) {
+    return entry >= BT_RECORD_DEMANDS && entry <= BT_RECORD_TITLE;
 }
 
 static baton_field_config config_of(bt_entry entry) {
     baton_field_config config = {
         .size = sizeof config, .name = entries[entry].name, .kind = entries[entry].kind};
-    if (entries[entry].book == BT_BOOK_MARKS || is_of_the_door(entry))
+    if (entries[entry].book == BT_BOOK_MARKS || is_for_hosts(entry))
         config.audience = BATON_AUDIENCE_HOST;
     if (config.kind == BATON_KIND_MAP) config.max_bytes = BATON_MAX_CEILING_BYTES;
     if (entry == BT_MARKS_REPLIES) config.key = BATON_KIND_INT;

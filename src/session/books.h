@@ -62,6 +62,10 @@ typedef enum bt_entry {
     BT_RECORD_DENIED,
     BT_RECORD_BANS,
     BT_RECORD_BAN_CHANGES,
+
+    /* The herald's, likewise. */
+    BT_RECORD_ANNOUNCED,
+    BT_RECORD_TITLE,
     BT_ENTRY_COUNT
 } bt_entry;
 

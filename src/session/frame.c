@@ -62,6 +62,7 @@ static void step(baton_session *session) {
         bt_door_sweep(session);
         bt_election_step(session);
         bt_venue_step(session);
+        bt_herald_step(session);
         bt_shortcuts_step(session);
         if (session->candidacy.stage != BT_CANDIDACY_WON) bt_search_step(session);
     }

@@ -79,6 +79,8 @@ static baton_result open_endpoint(baton_session *session, baton_transport *trans
                                  .logger = &session->logger,
                                  .identity = &session->self.identity,
                                  .max_links = MAX_LINKS,
+                                 .take_stray = bt_herald_take,
+                                 .stray_context = session,
                                  .timeout_us = session->rules.timeout_us,
                                  .max_incoming_bytes = BT_MAX_STRANGER_MESSAGE_BYTES,
                                  .max_queued_bytes = 2 * (size_t)BT_MAX_STRANGER_MESSAGE_BYTES};

@@ -13,6 +13,7 @@
 #include "session/freight.h"
 #include "session/gates.h"
 #include "session/goodbyes.h"
+#include "session/herald.h"
 #include "session/host.h"
 #include "session/knocks.h"
 #include "session/mirror.h"
@@ -72,6 +73,7 @@ struct baton_session {
 
     bt_endpoint *endpoint; /* NULL offline. */
     bt_venue venue;
+    bt_herald herald;
     bt_contacts contacts;
     bt_callers callers;
     bt_goodbyes goodbyes;
