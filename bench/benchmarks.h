@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 bool bench_bytes(void);
+bool bench_columns(void);
 bool bench_drawn(void);
 bool bench_link(void);
 bool bench_scale(void);

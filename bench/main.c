@@ -14,6 +14,7 @@ typedef struct benchmark {
 static const benchmark benchmarks[] = {
     {"link", "the link by itself, beside ENet", bench_link},
     {"bytes", "state bytes per moving entity per update", bench_bytes},
+    {"columns", "moving 10,000 transforms in one call", bench_columns},
     {"drawn", "how far what a member draws is from the true path", bench_drawn},
     {"scale", "the host's time and memory for one send, beside Colyseus", bench_scale},
     {"takeover", "the pause, and the play lost, when the host goes", bench_takeover},

@@ -30,8 +30,12 @@ static void stamp_moved(const bt_container *container, const bt_field *field, si
 
 static void swap_in(baton_world *world, bt_row *row, const bt_field *field, const bt_word *cell,
                     bool noticeable) {
-    bt_journal_note(world, BT_CHANGE_CELL, row, field, 0);
-    for (uint32_t i = 0; i < field->shape.words; i++) row->words[field->offset + i] = cell[i];
+    /* Numbers own nothing, so with no group open the journal has no part in their change. */
+    if (world->journal.open_groups || !field->shape.part_count) {
+        bt_journal_note(world, BT_CHANGE_CELL, row, field, 0);
+    }
+    bt_word *to = row->words + field->offset;
+    for (uint32_t i = 0, words = field->shape.words; i < words; i++) to[i] = cell[i];
     if (field == row->type->parent || field == row->type->group) {
         bt_chains_file(&world->store, row, true);
     }
@@ -191,18 +195,18 @@ static baton_result copy_elements(baton_world *world, bt_row *row, const bt_fiel
 }
 
 static baton_result copy_field(baton_world *world, bt_row *row, const bt_field *field,
-                               const bt_row *model) {
+                               const bt_word *cell) {
     if (!bt_kind_is_container(field->shape.kind)) {
-        return bt_edit_cell(world, row, field, model->words + field->offset);
+        return bt_edit_cell(world, row, field, cell);
     }
     bt_journal_mark mark = bt_journal_open(world);
-    return bt_journal_finish(world, mark,
-                             copy_elements(world, row, field, bt_container_of(model, field)));
+    return bt_journal_finish(world, mark, copy_elements(world, row, field, cell->container));
 }
 
 baton_result bt_edit_copy(baton_world *world, bt_row *row, const bt_row *model, uint64_t mask) {
     for (mask &= row->type->all_fields; mask;) {
-        BT_TRY(copy_field(world, row, bt_take_field(row->type, &mask), model));
+        const bt_field *field = bt_take_field(row->type, &mask);
+        BT_TRY(copy_field(world, row, field, model->words + field->offset));
     }
     return BATON_OK;
 }

@@ -223,7 +223,8 @@ static void act(baton_session *session) {
     baton_entity thing = any_thing(world);
     uint64_t action = below(100);
     if (action < 6 && trial.thing_count < THINGS) {
-        thing = trial.things[trial.thing_count++] = realm_spawn(&trial.land, below(BREEDS), 0, 0);
+        thing = trial.things[trial.thing_count++] =
+            realm_spawn(&trial.land, (breed)below(BREEDS), 0, 0);
         change_value(thing);
     } else if (action < 20) {
         assert_ok(baton_set_member(world, SQUADS[below(3)], player, below(2)));
@@ -232,7 +233,7 @@ static void act(baton_session *session) {
     } else if (action < 22) {
         assert_ok(baton_despawn(world, thing));
     } else if (action < 40) {
-        assert_ok(baton_set_pin(world, thing, player, below(2) ? BATON_PIN_NONE : 1 + below(2)));
+        assert_ok(baton_set_pin(world, thing, player, (baton_pin)(below(2) ? 0 : 1 + below(2))));
     } else if (action < 50) {
         (void)baton_set_owner(world, thing, below(2) ? player : 0); /* It may have just left. */
     } else if (action < 62) {
@@ -265,7 +266,7 @@ static void author_levels(void) {
         char key[8];
         (void)snprintf(key, sizeof key, "k%zu", i);
         baton_entity thing =
-            realm_author(&trial.land, SCENES[i % 2], key, below(BREEDS), below(5) == 0);
+            realm_author(&trial.land, SCENES[i % 2], key, (breed)below(BREEDS), below(5) == 0);
         for (int change = 0; change < 3; change++) change_value(thing);
         if (i >= 2 && below(4) == 0) put_link(&trial.land, thing, trial.things[i - 2]);
         trial.things[trial.thing_count++] = thing;

@@ -118,11 +118,11 @@ TEST(children_go_when_a_lifetime_or_a_leaver_takes_their_parent) {
     yard play;
     yard_start(&play);
     baton_player player = yard_player(&play);
-    baton_entity owned = yard_spawn(&play, CART, 0);
-    baton_entity next = yard_spawn(&play, CART, owned);
+    baton_entity first = yard_spawn(&play, CART, 0);
+    baton_entity next = yard_spawn(&play, CART, first);
     baton_entity last = yard_spawn(&play, CART, 0);
     baton_entity note = yard_spawn(&play, NOTE, yard_spawn(&play, CART, 0));
-    assert_ok(baton_set_owner(play.world, owned, player));
+    assert_ok(baton_set_owner(play.world, first, player));
     assert_ok(baton_set_owner(play.world, last, player));
     assert_ok(bt_world_release(play.world, player));
     assert_false(baton_exists(play.world, next) || baton_exists(play.world, last));

@@ -64,7 +64,7 @@ return {
       same(net.getMany(swords, "pos"), { 1.0, 2.0, 3.0, 4.0 })
       same(net.getMany(swords, "turn", { 7, 7, 7 }), { 0.0, 0.0 })
       same(net.getMany({}, "pos"), {})
-      raises("2 entities take 4 numbers, not 3", function() net.setMany(swords, "pos", { 1, 2, 3 }) end)
+      raises("take 4 numbers, not 3", function() net.setMany(swords, "pos", { 1, 2, 3 }) end)
       raises("at element 2, field", function() net.setMany(swords, "turn", { 1, 0 / 0 }) end)
       raises("Sword.name is no float", function() net.getMany(swords, "name") end)
     end)
