@@ -9,6 +9,7 @@ bool bench_columns(void);
 bool bench_drawn(void);
 bool bench_link(void);
 bool bench_scale(void);
+bool bench_relay(void);
 bool bench_takeover(void);
 bool bench_transfer(void);
 

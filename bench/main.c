@@ -18,6 +18,7 @@ static const benchmark benchmarks[] = {
     {"drawn", "how far what a member draws is from the true path", bench_drawn},
     {"scale", "the host's time and memory for one send, beside Colyseus", bench_scale},
     {"takeover", "the pause, and the play lost, when the host goes", bench_takeover},
+    {"relay", "the cost of forwarding, a full relay's memory, and a burst", bench_relay},
     {"transfer", "a 5 MB image each way", bench_transfer},
 };
 
