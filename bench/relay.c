@@ -40,9 +40,9 @@ static double run_frame(scene *self, uint64_t elapsed_us, baton_result *filled) 
     baton_relay_step(self->relay);
     double spent_us = thread_cpu_us() - began_us;
     if (self->relay_bytes > self->peak_bytes) self->peak_bytes = self->relay_bytes;
-    baton_result result = baton_relay_load_step(self->load);
-    if (filled) *filled = result;
-    if (result != BATON_PENDING) must(result);
+    baton_result stepped = baton_relay_load_step(self->load);
+    if (filled) *filled = stepped;
+    if (stepped != BATON_PENDING) must(stepped);
     return spent_us;
 }
 
