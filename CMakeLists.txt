@@ -3,6 +3,7 @@ project(baton VERSION 0.1.0 LANGUAGES C)
 
 option(BATON_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BATON_BUILD_PROGRAMS "Build the command, samples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(BATON_BUILD_STORE "Build baton::store, which the tests and programs need" ON)
 option(BATON_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 option(BATON_SANITIZE "Use the address and undefined-behaviour sanitizers" OFF)
 option(BATON_FUZZ "Instrument the code for libFuzzer, which needs Clang" OFF)

@@ -21,3 +21,7 @@ foreach(room base link world replicate relay session driver)
   target_link_libraries(baton_${room} PUBLIC baton_dependencies)
   target_sources(baton PRIVATE $<TARGET_OBJECTS:baton_${room}>)
 endforeach()
+
+if(BATON_BUILD_STORE)
+  add_subdirectory(store)
+endif()

@@ -14,6 +14,7 @@ needs_of() {
         echo 'libsodium-dev pkg-config --exists libsodium'
         echo 'libxxhash-dev pkg-config --exists libxxhash'
         echo 'libzstd-dev pkg-config --exists libzstd'
+        echo 'libsqlite3-dev pkg-config --exists sqlite3'
         echo 'libjansson-dev pkg-config --exists jansson'
         echo 'liblua5.4-dev pkg-config --exists lua5.4'
         ;;

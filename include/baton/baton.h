@@ -25,6 +25,8 @@
 #include <baton/session.h>
 #include <baton/sim.h>
 #include <baton/status.h>
+#include <baton/store.h>
+#include <baton/store_provider.h>
 #include <baton/succession.h>
 #include <baton/transfers.h>
 #include <baton/transport.h>

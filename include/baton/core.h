@@ -34,19 +34,21 @@ BATON_API const char *baton_version(void);
 
 typedef enum baton_result {
     BATON_OK = 0,
-    BATON_PENDING = 1,         /* No answer yet; ask again. */
-    BATON_ERROR_ARGUMENT = 2,  /* An argument is missing, malformed or of the wrong kind. */
-    BATON_ERROR_STATE = 3,     /* The call makes no sense at this moment. */
-    BATON_ERROR_MEMORY = 4,    /* The allocator refused. */
-    BATON_ERROR_LIMIT = 5,     /* A size, count or rate would pass its limit. */
-    BATON_ERROR_RANGE = 6,     /* A value is NaN, infinite or outside its field's range. */
-    BATON_ERROR_NOT_FOUND = 7, /* No such name, key or index. */
-    BATON_ERROR_STALE = 8,     /* The id names nothing that this machine has. */
-    BATON_ERROR_DENIED = 9,    /* This machine is not the host, or not the field's writer. */
-    BATON_ERROR_HIDDEN = 10,   /* This machine is outside the field's audience. */
-    BATON_ERROR_SCHEMA = 11,   /* A declaration is wrong, or two schemas differ. */
-    BATON_ERROR_DATA = 12,     /* Encoded bytes are damaged. */
-    BATON_ERROR_SYSTEM = 13    /* The operating system refused. */
+    BATON_PENDING = 1,            /* No answer yet; ask again. */
+    BATON_ERROR_ARGUMENT = 2,     /* An argument is missing, malformed or of the wrong kind. */
+    BATON_ERROR_STATE = 3,        /* The call makes no sense at this moment. */
+    BATON_ERROR_MEMORY = 4,       /* The allocator refused. */
+    BATON_ERROR_LIMIT = 5,        /* A size, count or rate would pass its limit. */
+    BATON_ERROR_RANGE = 6,        /* A value is NaN, infinite or outside its field's range. */
+    BATON_ERROR_NOT_FOUND = 7,    /* No such name, key or index. */
+    BATON_ERROR_STALE = 8,        /* The id names nothing that this machine has. */
+    BATON_ERROR_DENIED = 9,       /* This machine is not the host, or not the field's writer. */
+    BATON_ERROR_HIDDEN = 10,      /* This machine is outside the field's audience. */
+    BATON_ERROR_SCHEMA = 11,      /* A declaration is wrong, or two schemas differ. */
+    BATON_ERROR_DATA = 12,        /* Encoded bytes are damaged. */
+    BATON_ERROR_SYSTEM = 13,      /* The operating system refused. */
+    BATON_ERROR_UNAVAILABLE = 14, /* Stored data cannot be reached just now, and may well exist. */
+    BATON_ERROR_TOO_NEW = 15      /* Stored data comes from a later build. */
 } baton_result;
 
 /* Why this thread's last failed call failed, for a person. Never NULL. The text lives until the

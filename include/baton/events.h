@@ -77,6 +77,19 @@ typedef enum baton_event_kind {
      * other the reason is in `text`. */
     BATON_EVENT_TRANSFER_ENDED = 30,
 
+    /* These five come only with a store (store.h). The first takes the place of CREATED
+     * on a host that loaded its world: `number` is the version in which that was saved. */
+    BATON_EVENT_LOADED = 48,
+    BATON_EVENT_SAVED = 49, /* The tick in `number` is on disk. */
+    BATON_EVENT_PLAYER_SAVED =
+        50, /* The record of `player`, who left, is on disk and reads back. */
+    /* A write failed, and will be tried again: the baton_result in `number`, the reason in `text`.
+     * It is not repeated until a write has succeeded or the result is another. */
+    BATON_EVENT_SAVE_FAILED = 51,
+    /* This machine has a copy of the world that the present one does not replace, and keeps both:
+     * the baton_copy_relation of the other in `number`, and the two names in `text`. */
+    BATON_EVENT_OTHER_COPY = 52,
+
     /* On the host, if the door asks the game: a joiner waits for baton_admit or baton_turn_away.
      * The knock is in `request`, and the name that they chose in `text`. */
     BATON_EVENT_KNOCK = 40,

@@ -59,6 +59,7 @@ typedef struct baton_session_config {
     const char *password; /* What a first host demands, or a joiner offers. */
     const struct baton_door_config *door;   /* Whom a first host lets in, by door.h; anyone. */
     const struct baton_lobby_config *lobby; /* The relay to host or join at, by lobby.h; none. */
+    struct baton_store *store; /* Where the world is loaded from and saved, by store.h; nowhere. */
     baton_member_kind kind;
 
     /* The rules. The first host's hold for the whole session, and a joiner's own are ignored. */
@@ -93,8 +94,8 @@ BATON_API baton_result baton_complete_rules(baton_session_config *config);
  * Errors: ARGUMENT, NOT_FOUND. */
 BATON_API baton_result baton_rule_range(const char *name, uint32_t *least, uint32_t *most);
 
-/* Starts a new world with this machine as its host, and lets others join.
- * Errors: ARGUMENT, SCHEMA, MEMORY. */
+/* Starts a new world, or loads the store's, with this machine as its host, and lets others join.
+ * Errors: ARGUMENT, SCHEMA, MEMORY, and those of a load (store.h). */
 BATON_API baton_result baton_host(const baton_session_config *config, baton_session **session);
 /* The same, but offline: only the transport's clock and randomness are used. */
 BATON_API baton_result baton_play_offline(const baton_session_config *config,

@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/thread_posix.h"
 #include "driver/sockaddr_posix.h"
-#include "driver/thread_posix.h"
 
 #include <net/if.h>
 #include <netdb.h>

@@ -2,8 +2,8 @@
 #ifndef BT_DRIVER_PULSER_H
 #define BT_DRIVER_PULSER_H
 
+#include "base/thread.h"
 #include "driver/pulses.h"
-#include "driver/thread.h"
 
 /* All zero is stopped. */
 typedef struct bt_pulser {

@@ -1,6 +1,6 @@
-/* How the driver's POSIX files start a thread. */
-#ifndef BT_DRIVER_THREAD_POSIX_H
-#define BT_DRIVER_THREAD_POSIX_H
+/* How POSIX files start a thread. */
+#ifndef BT_BASE_THREAD_POSIX_H
+#define BT_BASE_THREAD_POSIX_H
 
 #include <pthread.h>
 

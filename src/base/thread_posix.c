@@ -2,12 +2,12 @@
  */
 #define _GNU_SOURCE
 
-#include "driver/thread_posix.h"
+#include "base/thread_posix.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "driver/thread.h"
+#include "base/thread.h"
 
 #include <signal.h>
 #include <string.h>
@@ -77,7 +77,7 @@ baton_result bt_thread_start(const baton_allocator *allocator, void (*run)(void 
     if (!error) return BATON_OK;
     *thread = NULL;
     bt_free(allocator, made);
-    return BT_FAIL(BATON_ERROR_SYSTEM, "cannot start the transport's thread: %s.", strerror(error));
+    return BT_FAIL(BATON_ERROR_SYSTEM, "cannot start a thread: %s.", strerror(error));
 }
 
 void bt_thread_join(const baton_allocator *allocator, bt_thread *thread) {

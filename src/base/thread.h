@@ -1,6 +1,6 @@
 /* A thread with one lock and a way to be woken. Each platform has one file that supplies it. */
-#ifndef BT_DRIVER_THREAD_H
-#define BT_DRIVER_THREAD_H
+#ifndef BT_BASE_THREAD_H
+#define BT_BASE_THREAD_H
 
 #include <baton/core.h>
 
@@ -15,8 +15,8 @@ void bt_thread_join(const baton_allocator *allocator, bt_thread *thread);
 
 void bt_thread_lock(bt_thread *thread);
 void bt_thread_unlock(bt_thread *thread);
-/* For the thread itself: lets go of the lock for `span_us`, until it is woken, or for less.
- * UINT64_MAX sets no timer. */
+/* For the thread itself, or one other that takes turns with it: lets go of the lock for `span_us`,
+ * until it is woken, or for less. UINT64_MAX sets no timer. */
 void bt_thread_sleep(bt_thread *thread, uint64_t span_us);
 /* Call it with the lock held. */
 void bt_thread_wake(bt_thread *thread);

@@ -1,0 +1,143 @@
+/* Providers, names, and looking at saved worlds with no schema or session. */
+#include "store/shelf.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+#include "base/text.h"
+#include "store/head.h"
+#include "store/stored_record.h"
+
+baton_result baton_store_fail(baton_result result, const char *text) {
+    return BT_FAIL(result, "%s", text ? text : "");
+}
+
+void baton_store_provider_destroy(baton_store_provider *provider) {
+    if (provider && provider->destroy) provider->destroy(provider->context);
+}
+
+baton_result bt_shelf_accept(baton_store_provider *ours, const baton_store_provider *theirs) {
+    BT_TRY(bt_sized_read(ours, sizeof *ours, theirs, "baton_store_provider"));
+    if (ours->open && ours->close && ours->read && ours->write && ours->copy && ours->remove &&
+        ours->list) {
+        return BATON_OK;
+    }
+    return BT_FAIL(BATON_ERROR_ARGUMENT, "a provider needs every function but destroy.");
+}
+
+static baton_result check_name(const char *name, size_t most_bytes) {
+    size_t length = name ? strlen(name) : 0;
+    if (length == 0 || length > most_bytes) {
+        return BT_FAIL(BATON_ERROR_ARGUMENT, "a world's name is 1 to %zu bytes, not %zu.",
+                       most_bytes, length);
+    }
+    if (bt_is_printable(name, length) && !strpbrk(name, "/\\:*?\"<>|") && !strchr(".- ", name[0]) &&
+        !strchr(". ", name[length - 1])) {
+        return BATON_OK;
+    }
+    return BT_FAIL(BATON_ERROR_ARGUMENT,
+                   "\"%s\" cannot be a world's name. Use printable text without /\\:*?\"<>|, that "
+                   "neither starts with a dash nor has a dot or a space at either end.",
+                   name);
+}
+
+baton_result baton_check_world_name(const char *name) {
+    return check_name(name, BATON_MAX_WORLD_NAME_BYTES);
+}
+
+baton_result bt_shelf_check_name(const char *name) {
+    return check_name(name, BATON_MAX_STORED_NAME_BYTES);
+}
+
+baton_result bt_shelf_explain(baton_result result, const char *name) {
+    const char *state = "cannot be loaded";
+    const char *advice = "";
+    switch (result) {
+    case BATON_OK:
+    case BATON_ERROR_ARGUMENT: return result;
+    case BATON_ERROR_NOT_FOUND: state = "is missing"; break;
+    case BATON_ERROR_UNAVAILABLE: state = "is unavailable"; break;
+    case BATON_ERROR_DATA:
+        state = "is damaged";
+        advice = " Nothing was changed; restore a backup.";
+        break;
+    case BATON_ERROR_TOO_NEW:
+        state = "is too new";
+        advice = " Nothing was changed; open it with a newer build.";
+        break;
+    default: break;
+    }
+    return BT_FAIL(result, "world \"%s\" %s: %s%s", name, state, baton_error_text(), advice);
+}
+
+typedef struct inspection {
+    bt_head head;
+    uint64_t records;
+} inspection;
+
+static baton_result inspect_record(void *context, const baton_store_record *raw) {
+    inspection *found = context;
+    /* It is read again, since a server may have written since it was fetched. */
+    if (raw->id == BT_HEAD_ID) return bt_head_read(raw, &found->head);
+    bt_stored_record record;
+    BT_TRY(bt_stored_record_read(raw, &record));
+    found->records++;
+    bt_reader fields = bt_reader_over(record.fields.data, record.fields.length);
+    for (bt_span name; bt_stored_next_field(&fields, &name);) bt_stored_value_take(&fields);
+    return fields.failed ? bt_stored_record_damaged(raw->id, "has a malformed field") : BATON_OK;
+}
+
+static baton_result inspect_open(const baton_store_provider *provider, void *world, bool whole,
+                                 inspection *found) {
+    BT_TRY(bt_head_fetch(provider, world, &found->head));
+    if (!whole) return BATON_OK;
+    found->records = 0;
+    BT_TRY(provider->read(world, 0, INT64_MAX, inspect_record, found));
+    return bt_head_check_count(&found->head, found->records);
+}
+
+static baton_result inspect(const baton_store_provider *theirs, const char *name, bool whole,
+                            inspection *found) {
+    baton_store_provider provider;
+    BT_TRY(bt_shelf_accept(&provider, theirs));
+    BT_TRY(bt_shelf_check_name(name));
+    void *world;
+    BT_TRY(
+        bt_shelf_explain(provider.open(provider.context, name, BATON_STORE_READ, 0, &world), name));
+    baton_result result = bt_shelf_explain(inspect_open(&provider, world, whole, found), name);
+    provider.close(world);
+    return result;
+}
+
+baton_result baton_store_describe(const baton_store_provider *provider, const char *name,
+                                  baton_world_stamp *stamp) {
+    inspection found;
+    BT_TRY(inspect(provider, name, false, &found));
+    const bt_head *head = &found.head;
+    baton_world_stamp ours = {.world_id = head->world_id,
+                              .lineage = head->lineage,
+                              .epoch = head->moment.epoch,
+                              .tick = head->moment.tick,
+                              .revision = head->revision,
+                              .records = head->records,
+                              .clock_us = head->clock_us,
+                              .saved_unix_s = head->saved_unix_s,
+                              .version = head->version};
+    return bt_sized_write(stamp, &ours, sizeof ours, "baton_world_stamp");
+}
+
+baton_result baton_store_check(const baton_store_provider *provider, const char *name) {
+    inspection found;
+    return inspect(provider, name, true, &found);
+}
+
+baton_result baton_store_compare(const baton_store_provider *provider, const char *name,
+                                 const baton_store_provider *other_provider, const char *other_name,
+                                 baton_copy_relation *relation) {
+    BT_REQUIRE(relation);
+    inspection first;
+    inspection second;
+    BT_TRY(inspect(provider, name, false, &first));
+    BT_TRY(inspect(other_provider, other_name, false, &second));
+    *relation = bt_head_compare(&first.head, &second.head);
+    return BATON_OK;
+}
