@@ -160,11 +160,13 @@ static void read_books(baton_session *session) {
 }
 
 /* One that joined by address has no use for the relay until it votes, or an heir has none. Guests
- * wait longer still, or a host's ghosts would fill its lobby. */
+ * wait longer still, or a host's ghosts would fill its lobby. Anyone asks there for a host that it
+ * has not found by other means. */
 static bool needs_relay(const baton_session *session) {
     const bt_line *line = &session->proof.line;
     if (!session->venue.has_code) return false;
     if (session->venue.invited) return true;
+    if (!session->host && bt_follower_silence_us(session) >= session->rules.adrift_us) return true;
     if (session->self.kind == BATON_MEMBER_GUEST && !bt_follower_has_lost_host(session))
         return false;
     for (size_t rank = 1; bt_line_is_heir(line, rank); rank++) {

@@ -230,6 +230,22 @@ TEST(two_who_met_by_code_find_each_other_again_without_the_relay) {
     party_destroy(all);
 }
 
+TEST(one_who_came_by_address_asks_the_relay_for_a_host_that_it_never_knew) {
+    party *all = lobby_of(1, rough(13), BATON_NAT_NONE);
+    peer *absent = party_add(all);
+    absent->config.kind = BATON_MEMBER_GUEST;
+    join(absent, all->peers);
+    run_until(all, is_playing(absent), 5000);
+    cut_off(absent);
+
+    const peer *stranger = send_newcomer(all->peers);
+    run_until(all, status_of(stranger).witnessed, 5000);
+    time_takeover_ms(all);
+    baton_sim_heal(all->sim);
+    run_until(all, is_playing(absent), 4000);
+    party_destroy(all);
+}
+
 /* As members do who each see the host at another port of its router, or at an old address. */
 static void dispute_the_hosts_address(peer *self) {
     bt_contacts *contacts = &self->session->contacts;
@@ -272,6 +288,7 @@ int main(void) {
         cmocka_unit_test(a_member_with_a_full_invite_finds_a_side_whose_host_it_never_knew),
         cmocka_unit_test(two_who_met_by_code_find_each_other_again_without_the_relay),
         cmocka_unit_test(informants_who_disagree_keep_no_one_from_the_host),
+        cmocka_unit_test(one_who_came_by_address_asks_the_relay_for_a_host_that_it_never_knew),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
