@@ -10,19 +10,11 @@ void bt_writer_free(bt_writer *writer) {
     *writer = bt_writer_growing(writer->allocator);
 }
 
-static bool make_room(bt_writer *writer, size_t length) {
-    if (length <= writer->capacity - writer->length) return true;
-    return writer->allocator && length <= SIZE_MAX - writer->length &&
-           bt_grow(writer->allocator, &writer->data, &writer->capacity, writer->length + length, 1);
-}
-
-uint8_t *bt_write_space(bt_writer *writer, size_t length) {
-    if (writer->failed || !make_room(writer, length)) {
-        writer->failed = true;
-        return NULL;
-    }
-    writer->length += length;
-    return writer->data + (writer->length - length);
+bool bt_writer_grow(bt_writer *writer, size_t length) {
+    writer->failed =
+        writer->failed || !writer->allocator || length > SIZE_MAX - writer->length ||
+        !bt_grow(writer->allocator, &writer->data, &writer->capacity, writer->length + length, 1);
+    return !writer->failed;
 }
 
 void bt_write_bytes(bt_writer *writer, const void *data, size_t length) {

@@ -29,9 +29,17 @@ static inline void bt_writer_reset(bt_writer *writer) {
 }
 
 void bt_writer_free(bt_writer *writer);
+/* Makes room for `length` more, or marks the writer as failed. */
+bool bt_writer_grow(bt_writer *writer, size_t length);
 
 /* Appends `length` bytes (at least 1) for the caller to fill, or returns NULL. */
-uint8_t *bt_write_space(bt_writer *writer, size_t length);
+static inline uint8_t *bt_write_space(bt_writer *writer, size_t length) {
+    bool fits = !writer->failed && length <= writer->capacity - writer->length;
+    if (!fits && !bt_writer_grow(writer, length)) return NULL;
+    writer->length += length;
+    return writer->data + (writer->length - length);
+}
+
 void bt_write_bytes(bt_writer *writer, const void *data, size_t length);
 /* The lowest `bytes` bytes of `value`. */
 static inline void bt_write_uint(bt_writer *writer, uint64_t value, size_t bytes) {

@@ -53,7 +53,7 @@ static uint64_t bytes_in(uint64_t span_us, uint64_t bytes_per_s) {
 
 /* What the path holds with no queue. */
 static uint64_t capacity_of(const bt_pipe *pipe) {
-    return bytes_in(bt_pipe_round_us(pipe), bt_pipe_bandwidth(pipe));
+    return bytes_in(bt_pipe_round_us(pipe), pipe->bandwidth);
 }
 
 static uint64_t window_of(const bt_congestion *congestion) {
@@ -72,7 +72,7 @@ static uint64_t capped(const bt_congestion *congestion, uint64_t bytes_per_s) {
 }
 
 static uint64_t pace_of(const bt_congestion *congestion) {
-    uint64_t rate = bt_pipe_bandwidth(&congestion->pipe);
+    uint64_t rate = congestion->pipe.bandwidth;
     if (congestion->gait == BT_SEARCHING) {
         uint64_t round_us = bt_pipe_round_us(&congestion->pipe);
         rate = BT_MAX(rate, (uint64_t)FIRST_WINDOW_BYTES * US_PER_S / round_us);
@@ -83,7 +83,7 @@ static uint64_t pace_of(const bt_congestion *congestion) {
 static void enter(bt_congestion *congestion, bt_gait gait) {
     congestion->gait = gait;
     congestion->rounds = 0;
-    congestion->rate_to_beat = scaled(bt_pipe_bandwidth(&congestion->pipe), RISE_GAIN);
+    congestion->rate_to_beat = scaled(congestion->pipe.bandwidth, RISE_GAIN);
 }
 
 void bt_congestion_restart(bt_congestion *congestion, uint64_t round_trip_us) {
@@ -122,7 +122,7 @@ uint64_t bt_congestion_clear_us(const bt_congestion *congestion, size_t in_fligh
 
 /* State goes stale in a queue, so a link with no transfer keeps half as long a one. */
 static uint64_t surplus_of(const bt_pipe *pipe, uint64_t rate, bool backlogged) {
-    double megabytes_per_s = (double)BT_MAX(rate, bt_pipe_bandwidth(pipe)) / 1e6;
+    double megabytes_per_s = (double)BT_MAX(rate, pipe->bandwidth) / 1e6;
     uint64_t queue_us = (uint64_t)(QUEUE_US / sqrt(megabytes_per_s));
     return bytes_in(backlogged ? queue_us : queue_us / 2, rate);
 }
@@ -157,7 +157,7 @@ static void end_round(bt_congestion *congestion, uint64_t now_us) {
 
     congestion->rounds++;
     bool seeking = gait == BT_SEARCHING || gait == BT_PROBING;
-    if (seeking && bt_pipe_bandwidth(pipe) >= congestion->rate_to_beat) enter(congestion, gait);
+    if (seeking && pipe->bandwidth >= congestion->rate_to_beat) enter(congestion, gait);
     if (pressed && gait != BT_RESTING) bt_pipe_age(pipe);
 
     /* A standing queue would in time pass for the path's own delay. When one sender rests, those
@@ -187,7 +187,7 @@ void bt_congestion_acked(bt_congestion *congestion, const bt_delivery_report *re
     bool overfull = is_overfull(pipe, report);
     congestion->pressed |= report->backlogged || overfull;
     if (congestion->gait == BT_SEARCHING && !congestion->pressed) return;
-    if (congestion->pressed || pipe->latest_rate > bt_pipe_bandwidth(pipe) / 2) {
+    if (congestion->pressed || pipe->latest_rate > pipe->bandwidth / 2) {
         congestion->tried_us = now_us;
     }
 
@@ -211,7 +211,7 @@ void bt_congestion_acked(bt_congestion *congestion, const bt_delivery_report *re
 uint64_t bt_congestion_rate_bytes_per_s(const bt_congestion *congestion, size_t in_flight_bytes) {
     const bt_pipe *pipe = &congestion->pipe;
     uint64_t window = window_of(congestion);
-    uint64_t rate = BT_MAX(2 * bt_pipe_bandwidth(pipe), (uint64_t)LEAST_UNTRIED_RATE);
+    uint64_t rate = BT_MAX(2 * pipe->bandwidth, (uint64_t)LEAST_UNTRIED_RATE);
     if (congestion->gait != BT_SEARCHING) {
         uint64_t pace = pace_of(congestion);
         rate = window * US_PER_S / (bt_pipe_round_us(pipe) + bt_pipe_queue_us(pipe));

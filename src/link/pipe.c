@@ -14,6 +14,7 @@ enum {
 
 void bt_pipe_restart(bt_pipe *pipe, uint64_t round_trip_us) {
     *pipe = (bt_pipe){.delivered = pipe->delivered,
+                      .bandwidth = LEAST_RATE,
                       .ack_gap_us = USUAL_FRAME_US,
                       .empty_trips_us = {round_trip_us, UINT64_MAX}};
 }
@@ -51,6 +52,7 @@ bool bt_pipe_note_delivery(bt_pipe *pipe, size_t bytes, bt_delivered then, uint6
     uint64_t interval_us = BT_MAX(now_us - then.at_us, (uint64_t)BT_SHORTEST_ROUND_US);
     pipe->latest_rate = (pipe->delivered.bytes - then.bytes) * US_PER_S / interval_us;
     pipe->rates[pipe->rate_at] = BT_MAX(pipe->rates[pipe->rate_at], pipe->latest_rate);
+    pipe->bandwidth = BT_MAX(pipe->bandwidth, pipe->latest_rate);
 
     if (then.bytes < pipe->round_end_bytes) return false;
     pipe->round_end_bytes = pipe->delivered.bytes;
@@ -60,12 +62,9 @@ bool bt_pipe_note_delivery(bt_pipe *pipe, size_t bytes, bt_delivered then, uint6
 void bt_pipe_age(bt_pipe *pipe) {
     pipe->rate_at = (pipe->rate_at + 1) % BT_RATE_ROUNDS;
     pipe->rates[pipe->rate_at] = 0;
-}
-
-uint64_t bt_pipe_bandwidth(const bt_pipe *pipe) {
-    uint64_t best = LEAST_RATE;
-    for (size_t i = 0; i < BT_RATE_ROUNDS; i++) best = BT_MAX(best, pipe->rates[i]);
-    return best;
+    pipe->bandwidth = LEAST_RATE;
+    for (size_t i = 0; i < BT_RATE_ROUNDS; i++)
+        pipe->bandwidth = BT_MAX(pipe->bandwidth, pipe->rates[i]);
 }
 
 uint64_t bt_pipe_round_us(const bt_pipe *pipe) {

@@ -22,7 +22,7 @@ typedef struct bt_pipe {
     uint64_t round_end_bytes;       /* A round ends with the ack of a packet sent after it began. */
     uint64_t rates[BT_RATE_ROUNDS]; /* The best of each recent round, in bytes a second. */
     size_t rate_at;
-    uint64_t latest_rate;
+    uint64_t bandwidth, latest_rate; /* The best of those, and the newest sample. */
 
     uint64_t empty_trips_us[2]; /* The least round trip of this period, and of the last. */
     uint64_t period_end_us;
@@ -43,7 +43,6 @@ bool bt_pipe_note_delivery(bt_pipe *pipe, size_t bytes, bt_delivered then, uint6
 /* Lets the oldest round's rate go. Only a round that tried the path's limit should. */
 void bt_pipe_age(bt_pipe *pipe);
 
-uint64_t bt_pipe_bandwidth(const bt_pipe *pipe);
 /* From a packet to its ack with no queue, the wait for a frame included. */
 uint64_t bt_pipe_round_us(const bt_pipe *pipe);
 /* How much longer than that it takes now. */
