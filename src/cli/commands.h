@@ -12,6 +12,7 @@ enum {
 int bt_command_new(int argc, char **argv);
 int bt_command_run(int argc, char **argv);
 int bt_command_serve(int argc, char **argv);
+int bt_command_list(int argc, char **argv);
 int bt_command_check(int argc, char **argv);
 int bt_command_sim(int argc, char **argv);
 int bt_command_admin(int argc, char **argv);

@@ -121,6 +121,7 @@ static int take_all(const bt_usage *usage, int argc, char **argv, bt_call *call)
     if (call->word_count && !usage->takes_words) {
         return bt_wrong_call(usage->name, "`baton %s` takes no words after --.", usage->name);
     }
+    if (!call->folder && usage->operand_is_optional) return BT_EXIT_SUCCESS;
     if ((call->folder && call->folder[0]) || (usage->operand && !usage->operand[0]))
         return BT_EXIT_SUCCESS;
     if (usage->operand)

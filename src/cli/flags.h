@@ -38,7 +38,8 @@ typedef struct bt_usage {
     const bt_flag *flags;
     const bt_flag *more_flags, *last_flags; /* Further tables, or NULL. */
     const char *operand; /* What its one word is, if not DIR; "" if it takes none. */
-    bool takes_words;    /* Whether `-- WORD...` is allowed. */
+    bool operand_is_optional;
+    bool takes_words; /* Whether `-- WORD...` is allowed. */
 } bt_usage;
 
 typedef struct bt_call {

@@ -20,6 +20,7 @@ static const command commands[] = {
     {"new", bt_command_new, "Writes a small working game to start from."},
     {"run", bt_command_run, "Plays a game: alone, as its host, or by joining one."},
     {"serve", bt_command_serve, "Runs a game as a dedicated server, or as a server's standby."},
+    {"list", bt_command_list, "Prints the sessions on the LAN, or on a relay."},
     {"sim", bt_command_sim, "Hunts for a game's network bugs on simulated machines."},
     {"check", bt_command_check, "Prints a game's schema, and warns of what is near a limit."},
     {"admin", bt_command_admin, "Lists, kicks and bans a server's players, or stops it."},

@@ -3,14 +3,12 @@
 
 #include "cli/console.h"
 
+#include <baton/discovery.h>
 #include <baton/udp.h>
 
 #include <string.h>
 
-static const char *open_udp(const bt_network *network, const char *bind, int port,
-                            baton_transport **transport) {
-    baton_udp_config udp = {.size = sizeof udp, .bind = bind, .port = (uint32_t)port};
-    if (baton_udp_open(&udp, transport) != BATON_OK) return baton_error_text();
+static const char *wrap(const bt_network *network, baton_transport **transport) {
     if (!network->impairment) return NULL;
 
     baton_impair_config impair = {
@@ -19,6 +17,17 @@ static const char *open_udp(const bt_network *network, const char *bind, int por
     baton_transport_close(impair.inner);
     *transport = NULL;
     return baton_error_text();
+}
+
+static const char *open_udp(const bt_network *network, const char *bind, int port,
+                            baton_transport **transport) {
+    baton_udp_config udp = {.size = sizeof udp, .bind = bind, .port = (uint32_t)port};
+    return baton_udp_open(&udp, transport) ? baton_error_text() : wrap(network, transport);
+}
+
+/* Both loopbacks, since an heir may have come by the other family. */
+static const char *bind_for(const bt_network *network, const char *address) {
+    return !network->bind && baton_address_text_is_loopback(address) ? "localhost" : network->bind;
 }
 
 static bool is_every_address(const baton_address *address) {
@@ -45,12 +54,17 @@ const char *bt_network_host(bt_network *network, int port, baton_transport **tra
 
 const char *bt_network_join(const bt_network *network, const char *address,
                             baton_transport **transport) {
-    /* Both loopbacks, since an heir may have come by the other family. */
-    const char *bind = network->bind;
-    if (!bind && baton_address_text_is_loopback(address)) bind = "localhost";
+    const char *bind = bind_for(network, address);
     const char *failure = open_udp(network, bind, network->port < 0 ? 0 : network->port, transport);
     if (!failure) announce(*transport);
     return failure;
+}
+
+const char *bt_network_browse(const bt_network *network, const char *relay,
+                              baton_transport **transport) {
+    if (relay) return open_udp(network, bind_for(network, relay), 0, transport);
+    baton_udp_config udp = {.size = sizeof udp, .bind = network->bind};
+    return baton_udp_open_lan(&udp, transport) ? baton_error_text() : wrap(network, transport);
 }
 
 const char *bt_network_join_self(const bt_network *network, char address[BATON_ADDRESS_TEXT_BYTES],

@@ -22,6 +22,9 @@ typedef struct bt_network {
 const char *bt_network_host(bt_network *network, int port, baton_transport **transport);
 const char *bt_network_join(const bt_network *network, const char *address,
                             baton_transport **transport);
+/* For a browser: of the LAN if `relay` is NULL, and otherwise of the relay at that address. */
+const char *bt_network_browse(const bt_network *network, const char *relay,
+                              baton_transport **transport);
 /* One socket, for a client of this process's own host, which it reaches at `address`. */
 const char *bt_network_join_self(const bt_network *network, char address[BATON_ADDRESS_TEXT_BYTES],
                                  baton_transport **transport);

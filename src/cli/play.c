@@ -13,6 +13,7 @@
 #include "cli/signals.h"
 #include "cli/standby.h"
 
+#include <baton/discovery.h>
 #include <baton/identity.h>
 #include <baton/udp.h>
 
@@ -51,6 +52,11 @@ static const char *open_join(void *context, const char *address, baton_transport
     const char *failure = bt_network_join(&self->network, address, transport);
     if (!failure) bt_operator_listen(&self->admin, *transport);
     return failure;
+}
+
+static const char *open_browser(void *context, const char *relay, baton_transport **transport) {
+    const play *self = context;
+    return bt_network_browse(&self->network, relay, transport);
 }
 
 static void observe(void *context, baton_session *session, const baton_event *event) {
@@ -108,6 +114,7 @@ static bool load_script(play *self) {
                   .open_offline = open_offline,
                   .open_host = open_host,
                   .open_join = open_join,
+                  .open_browser = open_browser,
                   .print = bt_print_line,
                   .observe = observe},
         .session = options->session,
@@ -128,6 +135,23 @@ static bool is_running(const play *self) {
     return bt_script_state_of(self->script) == BT_SCRIPT_RUNNING;
 }
 
+static bool announce(const play *self) {
+    const bt_play_options *options = self->options;
+    baton_session *session = bt_script_session(self->script);
+    if (!session || (!options->lan && !options->listed)) return true;
+    if (options->listed && baton_lobby_state_of(session, NULL) == BATON_LOBBY_NONE) {
+        bt_fail("--listed needs a relay, from --relay or the script's net.host.");
+        return false;
+    }
+    baton_announcement announcement = {.size = sizeof announcement,
+                                       .name = options->title,
+                                       .lan = options->lan,
+                                       .relay = options->listed};
+    if (baton_announce(session, &announcement) == BATON_OK) return true;
+    bt_fail("%s", baton_error_text());
+    return false;
+}
+
 static bool start(play *self) {
     const bt_play_options *options = self->options;
     if (options->impaired) {
@@ -141,6 +165,7 @@ static bool start(play *self) {
         return false;
     }
     bt_script_start(self->script, options->opening, options->address);
+    if (!announce(self)) return false;
     bt_operator_frame(&self->admin, bt_script_session(self->script), 0);
     if (options->ghosts && is_running(self)) {
         self->ghosts =
@@ -209,6 +234,11 @@ static int conclude(const bt_script *script) {
 }
 
 int bt_play(const bt_play_options *options) {
+    if ((options->lan || options->listed) && options->opening != BT_SCRIPT_START_HOST) {
+        return bt_wrong_call(is_server(options) ? "serve" : "run",
+                             "--lan and --listed are for a host. Its heirs and standbys carry on "
+                             "without being told.");
+    }
     if (!bt_game_folder_check(options->call.folder)) return BT_EXIT_FAILURE;
     play self = {
         .options = options,

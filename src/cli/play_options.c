@@ -4,6 +4,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 
+#include <baton/discovery.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,6 +32,22 @@ static int check_texts(const bt_play_options *options, const char *name) {
     if (options->data && !options->data[0]) return bt_wrong_call(name, "--data is empty.");
     if (options->standby_key && !options->standby_key[0]) {
         return bt_wrong_call(name, "--standby-key is empty.");
+    }
+    return BT_EXIT_SUCCESS;
+}
+
+static int check_announcement(const bt_play_options *options, const char *name) {
+    const char *title = options->title;
+    if (title && !options->lan && !options->listed) {
+        return bt_wrong_call(name, "--title needs --lan or --listed.");
+    }
+    if (title && (strlen(title) > BATON_MAX_TITLE_BYTES || !bt_is_inert(title))) {
+        return bt_wrong_call(name,
+                             "--title takes up to %d bytes of UTF-8 with no control characters.",
+                             BATON_MAX_TITLE_BYTES);
+    }
+    if (options->lan && options->lobby.relay_only) {
+        return bt_wrong_call(name, "--lan would show the address that --relay-only hides.");
     }
     return BT_EXIT_SUCCESS;
 }
@@ -71,6 +89,9 @@ bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int 
         {"--relay-only", NULL,
          "Keeps this machine's address from the others; on a host, everyone's.",
          .given = &options->lobby.relay_only},
+        {"--lan", NULL, "On a host: announces the session on the LAN.", .given = &options->lan},
+        {"--listed", NULL, "On a host: lists the session on its relay.", .given = &options->listed},
+        {"--title", "NAME", "Its name there. By default --name.", .text = &options->title},
         {.name = "--world"},
         {.name = "--inspect"},
         {0}};
@@ -83,6 +104,7 @@ bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int 
     bt_call *call = &options->call;
     if (!bt_flags_parse(&whole, argc, argv, call)) return false;
     call->status = check_texts(options, usage->name);
+    if (!call->status) call->status = check_announcement(options, usage->name);
     if (!call->status) call->status = read_impairment(options, usage->name, impairment);
     if (!call->status) call->status = bt_lobby_options_settle(&options->lobby, usage->name);
     return call->status == BT_EXIT_SUCCESS;

@@ -26,6 +26,8 @@ typedef struct bt_play_options {
     double seconds;
     baton_impairment impairment;
     bt_lobby_options lobby;
+    const char *title;
+    bool lan, listed;
     bool has_port, has_seconds, impaired;
 } bt_play_options;
 

@@ -5,6 +5,7 @@
 #include <baton/flow.h>
 #include <baton/maths.h>
 
+#include "lua/discovery.h"
 #include "lua/door.h"
 #include "lua/error_log.h"
 #include "lua/guard.h"
@@ -47,6 +48,7 @@ struct bt_script {
     bt_stage aside; /* The offline world, while another session has its place. */
     bt_plan plan;
     bt_lua_lobby lobby;
+    bt_lua_browsing browsing;
 
     /* Tables, for bt_lua_push_kept. */
     int anchors;          /* The strings and shapes that C points to. */

@@ -478,6 +478,46 @@ function net.invite() end
 ---@return string sentence For a person.
 function net.lobbyState() end
 
+---@class net.AnnounceOptions
+---@field name? string Up to 64 bytes. By default this machine's player's.
+---@field lan? boolean By default true, unless `relay` is.
+---@field relay? boolean Lists the lobby's code on its relay.
+
+---On the host: lets browsers find the session. Every later host keeps it up.
+---@param options? net.AnnounceOptions
+function net.announce(options) end
+
+function net.stopAnnouncing() end
+
+---@class net.BrowseOptions
+---@field lan? boolean By default true, unless there is a `relay`.
+---@field relay? string As for net.host.
+---@field region? string
+
+---Starts to look for sessions, in place of any earlier search. It does not block.
+---@param options? net.BrowseOptions
+function net.browse(options) end
+
+function net.stopBrowsing() end
+
+---@return "none"|"searching"|"ready"|"failed" state
+---@return string sentence Why it failed.
+function net.browseState() end
+
+---@class net.Listing
+---@field name string
+---@field address string For net.join.
+---@field players integer
+---@field maxPlayers integer
+---@field pingMs number
+---@field compatible boolean
+---@field needsPassword boolean
+---@field lan boolean Or else it is the relay's.
+
+---What net.browse has found, as of now.
+---@return net.Listing[]
+function net.sessions() end
+
 ---How this machine now sends to a player. Only the host has a link with everyone.
 ---@param player? net.Player The host, by default.
 ---@return "direct"|"relayed"|nil

@@ -51,6 +51,7 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_many(lua);
     bt_lua_open_session(lua);
     bt_lua_open_lobby(lua);
+    bt_lua_open_discovery(lua);
     bt_lua_open_flow(lua);
     bt_lua_open_succession(lua);
     bt_lua_open_status(lua);
@@ -149,6 +150,7 @@ void bt_script_destroy(bt_script *script) {
     if (!script) return;
     bt_lua_stage_close_all(script);
     lua_close(script->lua);
+    bt_lua_stop_browsing(script);
     bt_lua_bytes_free(&script->heap, &script->line);
     bt_lua_bytes_free(&script->heap, &script->encoded);
     baton_schema_destroy(script->schema);
@@ -206,6 +208,7 @@ bt_script_state bt_script_frame(bt_script *script) {
         baton_event refusal = {.kind = BATON_EVENT_REFUSED, .text = script->plan.news};
         bt_lua_dispatch(script, &refusal);
     }
+    bt_lua_update_browser(script);
     bt_lua_fail_unsent_requests(script);
     run_events(script);
     if (has_lobby_ticks(script)) run_lobby_ticks(script);

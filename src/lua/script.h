@@ -37,6 +37,9 @@ typedef struct bt_script_hooks {
     const char *(*open_offline)(void *context, baton_transport **transport);
     const char *(*open_host)(void *context, int port, baton_transport **transport);
     const char *(*open_join)(void *context, const char *address, baton_transport **transport);
+    /* The same for a browser: of the LAN if `relay` is NULL, and otherwise of that relay alone. The
+     * script closes this one itself. */
+    const char *(*open_browser)(void *context, const char *relay, baton_transport **transport);
     /* Takes back a transport that no session uses any more. NULL means baton_transport_close. */
     void (*release)(void *context, baton_transport *transport);
 
