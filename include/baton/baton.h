@@ -5,6 +5,7 @@
 #include <baton/audience.h>
 #include <baton/containers.h>
 #include <baton/core.h>
+#include <baton/discovery.h>
 #include <baton/door.h>
 #include <baton/drawn.h>
 #include <baton/events.h>
