@@ -10,11 +10,11 @@ enum {
     PINGS_PER_S = 2 * BATON_MAX_LAN_LISTINGS
 };
 
-static bt_lan_host *find(const bt_lan *lan, const baton_address *address) {
-    for (size_t i = 0; i < lan->hosts.count; i++) {
-        if (bt_address_equal(&lan->hosts.items[i].address, address)) return &lan->hosts.items[i];
-    }
-    return NULL;
+/* The count, for an address that is not there. */
+static size_t find(const bt_lan *lan, const baton_address *address) {
+    size_t at = 0;
+    while (at < lan->hosts.count && !bt_address_equal(&lan->hosts.items[at].address, address)) at++;
+    return at;
 }
 
 /* In a full list, one that has not answered gives way. */
@@ -30,10 +30,11 @@ static bt_lan_host *add(bt_lan *lan, const baton_address *address) {
 
 static void take_beacon(bt_lan *lan, const baton_address *from, const bt_beacon *beacon,
                         uint64_t now_us) {
-    bt_lan_host *host = find(lan, from);
-    bool pinged_lately = host && now_us - host->pinged_us < BT_BEACON_INTERVAL_US / 2;
-    if (!host) host = add(lan, from);
+    size_t at = find(lan, from);
+    bool known = at < lan->hosts.count;
+    bt_lan_host *host = known ? &lan->hosts.items[at] : add(lan, from);
     if (!host) return;
+    bool pinged_lately = known && now_us - host->pinged_us < BT_BEACON_INTERVAL_US / 2;
     host->listing = beacon->listing;
     host->expires_us = now_us + LIFE_US;
     if (pinged_lately || !bt_allowance_take(&lan->pings, PINGS_PER_S, now_us)) return;
@@ -47,8 +48,10 @@ static void take_beacon(bt_lan *lan, const baton_address *from, const bt_beacon 
 }
 
 static void take_pong(bt_lan *lan, const baton_address *from, uint64_t nonce, uint64_t now_us) {
-    bt_lan_host *host = find(lan, from);
-    if (!host || !nonce || nonce != host->nonce) return;
+    size_t at = find(lan, from);
+    if (at == lan->hosts.count) return;
+    bt_lan_host *host = &lan->hosts.items[at];
+    if (!nonce || nonce != host->nonce) return;
     host->nonce = 0;
     host->ping_us = now_us - host->pinged_us;
     bt_lan_host *first_unshown = lan->hosts.items + lan->shown;

@@ -52,9 +52,9 @@ bool fuzz_input(bt_span input) {
     assert_ok(baton_transport_create(&driver, NULL, &lan.transport));
     bt_reader steps = bt_reader_over(input.data, input.length);
     for (step next = {0}; read_step(&steps, &next);) {
-        baton_datagram datagram = {.peer = {BATON_FAMILY_IPV4, (uint16_t)next.control},
-                                   .length =
-                                       (uint32_t)BT_MIN(next.data.length, sizeof datagram.data)};
+        baton_datagram datagram = {
+            .peer = {.family = BATON_FAMILY_IPV4, .port = (uint16_t)next.control},
+            .length = (uint32_t)BT_MIN(next.data.length, sizeof datagram.data)};
         if (datagram.length) memcpy(datagram.data, next.data.data, datagram.length);
         check_spelling(&datagram);
         line = (wire){.now_us = line.now_us + BT_BEACON_INTERVAL_US / 4};

@@ -35,7 +35,8 @@ static bool carry_beacons(void *context, baton_machine from, baton_machine to,
 }
 
 static void look(onlooker *self, party *all, const baton_schema *schema) {
-    *self = (onlooker){.party = all, .lobby = {sizeof self->lobby, all->relay_address}};
+    *self = (onlooker){.party = all,
+                       .lobby = {.size = sizeof self->lobby, .relay = all->relay_address}};
     self->config = (baton_browser_config){.size = sizeof self->config,
                                           .schema = schema,
                                           .lobby = all->relay_machine ? &self->lobby : NULL,
@@ -146,6 +147,26 @@ TEST(a_host_that_hides_its_address_is_listed_only_by_its_code) {
     }
 }
 
+TEST(an_heir_that_hides_its_address_tells_the_lan_nothing) {
+    party *all = lobby_of(1, rough(8), BATON_NAT_NONE);
+    peer *first = host_of(all);
+    peer *shy = party_add(all);
+    shy->lobby.relay_only = true;
+    join_lobby(shy, baton_lobby_code(first->session));
+    run_until(all, is_in_order(all), 15000);
+    onlooker eye;
+    look(&eye, all, NULL);
+    assert_ok(announce(first, NULL, true, true));
+    assert_int_equal(count_after_ms(&eye, 4000), 2);
+    crash(first);
+    eye.sent[0] = 0;
+    assert_int_equal(count_after_ms(&eye, 12000), 1);
+    assert_ptr_equal(host_of(all), shy);
+    assert_false(listing_at(&eye, 0).on_lan);
+    assert_int_equal(eye.sent[0], 0);
+    finish(&eye);
+}
+
 static size_t answers_to(onlooker *self, const baton_datagram *datagram, size_t copies) {
     size_t *answers = &self->sent[datagram->data[0] - BT_BEACON + 1];
     size_t before = *answers;
@@ -246,6 +267,7 @@ int main(void) {
         cmocka_unit_test(a_session_is_found_in_both_places_through_a_takeover_until_it_stops),
         cmocka_unit_test(another_build_is_marked_and_without_a_schema_none_is_judged),
         cmocka_unit_test(a_host_that_hides_its_address_is_listed_only_by_its_code),
+        cmocka_unit_test(an_heir_that_hides_its_address_tells_the_lan_nothing),
         cmocka_unit_test(answers_are_short_and_rationed_and_need_the_token),
         cmocka_unit_test(a_silent_relay_empties_the_list_and_is_asked_again),
         cmocka_unit_test(each_allocation_of_a_browser_may_be_refused),
