@@ -12,20 +12,32 @@
 #include "scale_town.h"
 
 enum {
-    WARM_UP_TICKS = 40,
-    TICKS = 150,
-    FEW_TICKS = 40, /* For the largest town. */
+    WARM_UP_TICKS = 30,
+    TICKS = 90,
+    ROUNDS = 3,
+    CITY_TICKS = 24, /* In one round, for it takes long to gather. */
     FINE_STEP_US = 5000,
     LONGEST_JOIN_US = 20000000
 };
 
-static const town_plan small_town = {.viewers = 64, .things = 10000};
-static const town_plan large_town = {.viewers = 100, .things = 50000};
+enum {
+    SMALL,
+    SPRAWLING, /* With ten times as much at rest. */
+    WITH_HEIR,
+    LARGE,
+    MOST_TOWNS
+};
+
+static const town_plan towns[MOST_TOWNS] = {
+    [SMALL] = {.viewers = 64, .things = 10000},
+    [SPRAWLING] = {.viewers = 64, .things = 10000, .outlying = 81000},
+    [WITH_HEIR] = {.viewers = 64, .things = 10000, .heir = true},
+    [LARGE] = {.viewers = 100, .things = 50000}};
 static const town_plan city = {.viewers = 1000, .things = 100000};
 
 typedef struct cost {
-    double send_ms, worst_send_ms, receive_ms, wall_ms; /* Medians, but for the worst. */
-    double peak_mib, seen, bytes_a_viewer;
+    double send_ms, receive_ms, wall_ms, wall_on_two_ms; /* Medians. */
+    double worst_send_ms, peak_mib, seen, bytes_a_viewer;
 } cost;
 
 static int by_size(const void *a, const void *b) {
@@ -59,13 +71,7 @@ static recording record(const town_plan *plan, size_t ticks) {
     return made;
 }
 
-/* `pair` is NULL for one thread. */
-static cost play_back(const recording *made, thread_pair *pair) {
-    town *place = made->place;
-    size_t ticks = made->ticks;
-    town_rewind(place);
-    if (pair) must(baton_set_parallel_for(place->host, thread_pair_for, pair));
-    while (place->steps < made->last_step - ticks) town_step(place, TOWN_TICK_US);
+static cost time_sends(town *place, size_t ticks) {
     double sends[TICKS];
     double receives[TICKS];
     double walls[TICKS];
@@ -76,39 +82,61 @@ static cost play_back(const recording *made, thread_pair *pair) {
         receives[i] = place->receive_ms;
         walls[i] = place->send_wall_ms;
     }
-    if (meter_digest(place->gauge) != made->digest)
-        give_up("the host that was timed did not send what the viewers had");
     cost taken = {.send_ms = median(sends, ticks),
                   .receive_ms = median(receives, ticks),
                   .wall_ms = median(walls, ticks),
-                  .peak_mib = meter_peak_mib(place->gauge),
-                  .seen = made->seen};
+                  .peak_mib = meter_peak_mib(place->gauge)};
     taken.worst_send_ms = sends[ticks - 1];
     taken.bytes_a_viewer =
         (bytes_sent(place) - bytes_before) / (double)(ticks * place->plan.viewers);
     return taken;
 }
 
-/* With `on_two`, it is timed again with a second thread. */
-static cost measure(const town_plan *plan, size_t ticks, cost *on_two) {
-    recording made = record(plan, ticks);
-    cost taken = play_back(&made, NULL);
-    if (on_two) {
-        thread_pair *pair = thread_pair_create();
-        *on_two = play_back(&made, pair);
-        must(baton_set_parallel_for(made.place->host, NULL, NULL));
-        thread_pair_destroy(pair);
-    }
-    town_raze(made.place);
+/* The last third of the ticks is played on two threads. */
+static cost play_back(const recording *made) {
+    town *place = made->place;
+    town_rewind(place);
+    while (place->steps < made->last_step - made->ticks) town_step(place, TOWN_TICK_US);
+    cost taken = time_sends(place, made->ticks - (made->ticks / 3));
+    taken.seen = made->seen;
+
+    thread_pair *pair = thread_pair_create();
+    must(baton_set_parallel_for(place->host, thread_pair_for, pair));
+    taken.wall_on_two_ms = time_sends(place, made->ticks / 3).wall_ms;
+    must(baton_set_parallel_for(place->host, NULL, NULL));
+    thread_pair_destroy(pair);
+    if (meter_digest(place->gauge) != made->digest)
+        give_up("the host that was timed did not send what the viewers had");
     return taken;
+}
+
+static int by_send(const void *a, const void *b) {
+    return by_size(&((const cost *)a)->send_ms, &((const cost *)b)->send_ms);
+}
+
+/* The towns take turns, so that a busy spell on the machine falls on them alike. Each cost is that
+ * of its median round. */
+static void measure(const town_plan *plans, size_t count, size_t ticks, size_t rounds,
+                    cost *costs) {
+    recording made[MOST_TOWNS];
+    cost taken[MOST_TOWNS][ROUNDS];
+    for (size_t i = 0; i < count; i++) made[i] = record(&plans[i], ticks);
+    for (size_t round = 0; round < rounds; round++) {
+        for (size_t i = 0; i < count; i++) taken[i][round] = play_back(&made[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        qsort(taken[i], rounds, sizeof(cost), by_send);
+        costs[i] = taken[i][rounds / 2];
+        town_raze(made[i].place);
+    }
 }
 
 /* False if the peer is not installed. */
 static bool run_colyseus(double *send_ms, double *encoder_ms) {
     char command[4096];
     snprintf(command, sizeof command, "node '%s/scale.js' %zu %zu %f %d %d %d", COLYSEUS_DIRECTORY,
-             small_town.viewers, small_town.things, town_side_m(small_town.things), TOWN_RADIUS_M,
-             WARM_UP_TICKS, TICKS);
+             towns[SMALL].viewers, towns[SMALL].things, town_side_m(towns[SMALL].things),
+             TOWN_RADIUS_M, 2 * WARM_UP_TICKS, TICKS);
     FILE *installed = fopen(COLYSEUS_DIRECTORY "/node_modules/@colyseus/schema/package.json", "r");
     if (!installed) return false;
     fclose(installed);
@@ -131,7 +159,7 @@ static bool judge_against_colyseus(const cost *first) {
     double send_ms;
     double encoder_ms;
     if (!run_colyseus(&send_ms, &encoder_ms)) {
-        printf("  64/10k     %.3f ms a send\n", first->send_ms);
+        judge("64/10k", "ms a send", first->send_ms, NO_TARGET, NULL);
         results_print_skipped("Colyseus", "it is not installed; ./dev bench installs it");
         return true;
     }
@@ -162,7 +190,7 @@ static bool judge_join(void) {
     town *place = town_found(&plan);
     for (size_t i = 0; i < WARM_UP_TICKS; i++) town_step(place, TOWN_TICK_US);
     uint64_t lag_before = 0;
-    for (size_t i = 0; i < 200; i++) {
+    for (size_t i = 0; i < 150; i++) {
         town_step(place, FINE_STEP_US);
         if (i >= 100 && worst_lag(place) > lag_before) lag_before = worst_lag(place);
     }
@@ -185,48 +213,37 @@ static bool judge_join(void) {
 }
 
 static void describe(const char *name, const cost *taken) {
-    printf("  %-10s %8.3f %8.3f %10.3f %8.0f %14.0f\n", name, taken->send_ms, taken->worst_send_ms,
-           taken->receive_ms, taken->seen, taken->bytes_a_viewer);
-}
-
-static void describe_heir(const cost *first) {
-    town_plan plan = small_town;
-    plan.heir = true;
-    cost with_heir = measure(&plan, TICKS, NULL);
-    printf("  An heir adds %.3f ms and %.0f bytes to each send of the first row, and %.1f MiB.\n",
-           with_heir.send_ms - first->send_ms,
-           (with_heir.bytes_a_viewer - first->bytes_a_viewer) * (double)plan.viewers,
-           with_heir.peak_mib - first->peak_mib);
+    printf("  %-10s %8.3f %8.3f %10.3f %8.3f %8.3f %6.0f %14.0f\n", name, taken->send_ms,
+           taken->worst_send_ms, taken->receive_ms, taken->wall_ms, taken->wall_on_two_ms,
+           taken->seen, taken->bytes_a_viewer);
 }
 
 bool bench_scale(void) {
     results_print_heading();
-    cost first_on_two;
-    cost first = measure(&small_town, TICKS, &first_on_two);
-    town_plan sprawl = small_town;
-    sprawl.outlying = 9 * (sprawl.things - (sprawl.things / 10));
-    cost sprawling = measure(&sprawl, TICKS, NULL);
-    cost second = measure(&large_town, TICKS, NULL);
-    bool met = judge_against_colyseus(&first);
-    met &= judge("", "MiB", first.peak_mib, 64, NULL);
-    met &= judge("100/50k", "times the first row", second.send_ms / first.send_ms, 5, NULL);
-    met &= judge("", "MiB", second.peak_mib, 192, NULL);
-    cost third_on_two;
-    cost third = measure(&city, FEW_TICKS, &third_on_two);
-    met &= judge("1000/100k", "times the first row", third.send_ms / first.send_ms, 40, NULL);
+    cost costs[MOST_TOWNS];
+    measure(towns, MOST_TOWNS, TICKS, ROUNDS, costs);
+    const cost *first = &costs[SMALL];
+    bool met = judge_against_colyseus(first);
+    met &= judge("", "MiB", first->peak_mib, 64, NULL);
+    met &= judge("100/50k", "times the first row", costs[LARGE].send_ms / first->send_ms, 5, NULL);
+    met &= judge("", "MiB", costs[LARGE].peak_mib, 192, NULL);
+    cost third;
+    measure(&city, 1, CITY_TICKS, 1, &third);
+    met &= judge("1000/100k", "times the first row", third.send_ms / first->send_ms, 40, NULL);
     met &= judge("", "MiB", third.peak_mib, 1024, NULL);
-    met &= judge("resting", "ten times as many, out of view", sprawling.send_ms / first.send_ms,
-                 1.2, NULL);
+    met &= judge("resting", "ten times as many, out of view",
+                 costs[SPRAWLING].send_ms / first->send_ms, 1.2, NULL);
     met &= judge_join();
 
-    puts("\n              send ms    worst receive ms     seen bytes a viewer");
-    describe("64/10k", &first);
-    describe("100/50k", &second);
+    puts("\n  ms:            send    worst    receive     wall   on two   seen bytes a viewer");
+    describe("64/10k", first);
+    describe("100/50k", &costs[LARGE]);
     describe("1000/100k", &third);
-    printf("\n  On two threads, a send's wall time goes from %.3f to %.3f ms in the first row,\n"
-           "  and from %.2f to %.2f ms in the third.\n",
-           first.wall_ms, first_on_two.wall_ms, third.wall_ms, third_on_two.wall_ms);
-    describe_heir(&first);
+    const cost *heir = &costs[WITH_HEIR];
+    printf("\n  An heir adds %.3f ms and %.0f bytes to each send of the first row, and %.1f MiB.\n",
+           heir->send_ms - first->send_ms,
+           (heir->bytes_a_viewer - first->bytes_a_viewer) * (double)towns[SMALL].viewers,
+           heir->peak_mib - first->peak_mib);
     puts("  Rows are viewers/entities. The viewers that were checked had what was sent.\n");
     return met;
 }

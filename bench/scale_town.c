@@ -9,7 +9,7 @@ enum {
     SEED = 1,
     PORT = 7777,
     LINK_BYTES_PER_S = 50000000 / 8,
-    JOINERS_A_TICK = 50,
+    JOINERS_A_TICK = 250,
     SETTLING_TICKS = 10,
     VIEWERS_CHECKED_IN_FULL = 16
 };

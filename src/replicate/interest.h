@@ -6,10 +6,15 @@
 #include "replicate/viewpoints.h"
 #include "replicate/watches.h"
 
+enum {
+    BT_GUESS_BITS = 11
+};
+
 /* Something at rest that the viewer's own moves may bring into view, or take out of it. */
 typedef struct bt_borderline {
     double due; /* The odometer's reading at which that could first be so. */
     uint32_t slot;
+    bool inside;
 } bt_borderline;
 
 typedef struct bt_interest {
@@ -39,6 +44,8 @@ typedef struct bt_find {
 typedef struct bt_search_space {
     BT_ARRAY(bt_find) finds;
     bt_sort_items runs;
+    /* By a hash of the id: a guess at its watch, which spares a search of memory that is cold. */
+    uint32_t guesses[1 << BT_GUESS_BITS];
 } bt_search_space;
 
 void bt_interest_free(bt_interest *interest);

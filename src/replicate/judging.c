@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-baton_result bt_mind_edge(bt_interest *interest, uint32_t slot, double margin) {
+baton_result bt_mind_edge(bt_interest *interest, uint32_t slot, bool inside, double margin) {
     /* A little early, for the sake of rounding. */
     bt_borderline near = {interest->odometer + (margin * 0.99) - (interest->survey->slack / 1000),
-                          slot};
+                          slot, inside};
     if (near.due >= interest->sweep_due) return BATON_OK;
     return BT_PUSH(interest->watches->allocator, interest->borderline, near) ? BATON_OK
                                                                              : BATON_ERROR_MEMORY;
@@ -28,7 +28,7 @@ static baton_result judge_distance(bt_interest *interest, const bt_row *row, boo
     double reach = reach_for(survey, row->type, *in_view);
     *in_view = squared <= reach * reach;
     if (subject->round == (uint32_t)survey->round || survey->sight) return BATON_OK;
-    return bt_mind_edge(interest, row->slot,
+    return bt_mind_edge(interest, row->slot, *in_view,
                         fabs(sqrt(squared) - reach_for(survey, row->type, *in_view)));
 }
 

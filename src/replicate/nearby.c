@@ -111,26 +111,47 @@ static baton_result find_notes(const bt_interest *interest, const bt_layer *laye
     return BATON_OK;
 }
 
+static uint32_t *guess_for(bt_search_space *space, baton_entity id) {
+    return &space->guesses[(id * UINT64_C(0x9E3779B97F4A7C15)) >> (64 - BT_GUESS_BITS)];
+}
+
+/* What moves was most likely in the last frame, and so is pending. Those that are, and are still in
+ * range, need nothing done. The rest are left in `finds`. */
+static void pass_over_pending(const bt_watches *watches, bt_search_space *space, double leave) {
+    const bt_watch *all = watches->all.items;
+    for (size_t i = 0; i < watches->pending.count; i++) {
+        *guess_for(space, all[watches->pending.items[i]].id) = watches->pending.items[i];
+    }
+    bt_find *kept = space->finds.items;
+    const bt_find *end = kept + space->finds.count;
+    for (const bt_find *find = kept; find < end; find++) {
+        const bt_note *note = find->found;
+        uint32_t guess = *guess_for(space, note->id);
+        const bt_watch *watch = &all[guess < watches->all.count ? guess : 0];
+        *kept = *find;
+        kept += !((watch->id == note->id) & watch->pending & watch->by_place & note->routine &
+                  (find->distance_squared <= leave));
+    }
+    space->finds.count = (size_t)(kept - space->finds.items);
+}
+
 static baton_result follow_notes(bt_interest *interest, const bt_layer *layer,
                                  bt_search_space *space) {
     if (layer->notes.sorted.count == 0) return BATON_OK;
     BT_TRY(find_notes(interest, layer, space));
     bt_watches *watches = interest->watches;
-    bt_find *finds = space->finds.items;
-    size_t count = space->finds.count;
-    const bt_id_map indices = watches->indices;
-    for (size_t i = 0; i < count; i++) {
-        const bt_note *note = finds[i].found;
-        bt_id_map_prefetch(&indices, note->id);
-        if (note->row) bt_prefetch(&note->row->owner, 1);
-        if (note->row) bt_prefetch(note->row->words, 1);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t *index = bt_id_map_find(&indices, ((const bt_note *)finds[i].found)->id);
-        finds[i].watch = index ? *index : 0;
-    }
     double enter = layer->range * layer->range;
     double leave = (layer->range * BT_HYSTERESIS) * (layer->range * BT_HYSTERESIS);
+    pass_over_pending(watches, space, leave);
+    bt_find *finds = space->finds.items;
+    size_t count = space->finds.count;
+    for (size_t i = 0; i < count; i++) {
+        bt_id_map_prefetch(&watches->indices, ((const bt_note *)finds[i].found)->id);
+    }
+    for (size_t i = 0; i < count; i++) {
+        finds[i].watch = bt_watches_find(watches, ((const bt_note *)finds[i].found)->id);
+        bt_prefetch(&watches->all.items[finds[i].watch].state, 1);
+    }
     for (size_t i = 0; i < count; i++) {
         const bt_note *note = finds[i].found;
         const bt_watch *watch = &watches->all.items[finds[i].watch];
@@ -143,28 +164,36 @@ static baton_result follow_notes(bt_interest *interest, const bt_layer *layer,
     return BATON_OK;
 }
 
-/* Judging files a borderline row again, so those that are due are first taken out. */
-static baton_result follow_edge(bt_interest *interest, bt_search_space *space) {
-    size_t count = interest->borderline.count;
-    if (!BT_RESERVE(interest->watches->allocator, space->finds, count)) return BATON_ERROR_MEMORY;
+/* One that is still on its side of the edge is only filed again. */
+static baton_result check_edge(bt_interest *interest, bt_borderline near) {
+    const bt_survey *survey = interest->survey;
+    const bt_subject *subject = &survey->subjects.items[near.slot];
+    if (subject->route != BT_ROUTE_PLACE) return BATON_OK;
+    double range = survey->layers.items[subject->layer].range;
+    double distance = sqrt(bt_viewpoints_distance_squared(&interest->viewpoints, &subject->point));
+    double margin = near.inside ? (range * BT_HYSTERESIS) - distance : distance - range;
+    if (margin > survey->slack / 1000)
+        return bt_mind_edge(interest, near.slot, near.inside, margin);
+    bt_prefetch(subject->row, sizeof(bt_row) + 64);
+    bt_id_map_prefetch(&interest->watches->indices, subject->id);
+    return bt_judge_row(interest, subject->row);
+}
+
+/* Those that are due are moved to the front, and the last take their places once all are checked.
+ */
+static baton_result follow_edge(bt_interest *interest) {
     bt_borderline *all = interest->borderline.items;
     size_t due = 0;
-    for (size_t i = count; i-- > 0;) {
+    for (size_t i = 0, count = interest->borderline.count; i < count; i++) {
         if (all[i].due > interest->odometer) continue;
-        space->finds.items[due++].found = &interest->survey->subjects.items[all[i].slot];
-        bt_prefetch(space->finds.items[due - 1].found, 1);
-        all[i] = all[--count];
+        bt_borderline near = all[i];
+        bt_prefetch(&interest->survey->subjects.items[near.slot], sizeof(bt_subject));
+        all[i] = all[due];
+        all[due++] = near;
     }
-    interest->borderline.count = count;
-    for (size_t i = 0; i < due; i++) {
-        const bt_subject *subject = space->finds.items[i].found;
-        bt_prefetch(subject->row, 1);
-        bt_id_map_prefetch(&interest->watches->indices, subject->id);
-    }
-    for (size_t i = 0; i < due; i++) {
-        const bt_subject *subject = space->finds.items[i].found;
-        if (subject->route == BT_ROUTE_PLACE) BT_TRY(bt_judge_row(interest, subject->row));
-    }
+    for (size_t i = 0; i < due; i++) BT_TRY(check_edge(interest, interest->borderline.items[i]));
+    all = interest->borderline.items;
+    while (due > 0) all[--due] = all[--interest->borderline.count];
     return BATON_OK;
 }
 
@@ -172,7 +201,7 @@ baton_result bt_nearby_follow(bt_interest *interest, bt_search_space *space, boo
     for (size_t i = 0; i < interest->survey->layers.count; i++) {
         BT_TRY(follow_notes(interest, &interest->survey->layers.items[i], space));
     }
-    return moved ? follow_edge(interest, space) : BATON_OK;
+    return moved ? follow_edge(interest) : BATON_OK;
 }
 
 /* What has not changed, and is still in range, needs no judging. */
@@ -190,7 +219,7 @@ static baton_result sweep_watch(bt_interest *interest, uint32_t index) {
     if (subject->route != BT_ROUTE_PLACE) return BATON_OK;
     double distance = sqrt(bt_viewpoints_distance_squared(&interest->viewpoints, &subject->point));
     double margin = (survey->layers.items[subject->layer].range * BT_HYSTERESIS) - distance;
-    return margin > survey->slack / 1000 ? bt_mind_edge(interest, watch->slot, margin)
+    return margin > survey->slack / 1000 ? bt_mind_edge(interest, watch->slot, true, margin)
                                          : bt_judge_watch(interest, index);
 }
 
@@ -263,7 +292,7 @@ static baton_result sweep_layer(bt_interest *interest, const bt_layer *layer,
             BT_TRY(bt_judge_row(interest, subject->row));
         } else {
             uint32_t slot = (uint32_t)(subject - interest->survey->subjects.items);
-            BT_TRY(bt_mind_edge(interest, slot, sqrt(squared) - layer->range));
+            BT_TRY(bt_mind_edge(interest, slot, false, sqrt(squared) - layer->range));
         }
     }
     return BATON_OK;

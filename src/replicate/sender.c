@@ -16,6 +16,7 @@
 #include "world/receiving.h"
 
 enum {
+    PREFETCHED_BYTES = 6144,
     UNTRIED_LANE_BITS = 12 /* What a lane is expected to cost before any has been sent. */
 };
 
@@ -114,6 +115,29 @@ static baton_result commit_acknowledged(bt_sender *sender) {
         bt_queue_pop(&sender->in_doubt);
     }
     return BATON_OK;
+}
+
+void bt_sender_prefetch(const bt_sender *sender) {
+    bt_prefetch(sender, offsetof(bt_sender, ticks));
+}
+
+static void prefetch_start(const void *start, size_t bytes) {
+    if (start) bt_prefetch(start, BT_MIN(bytes, PREFETCHED_BYTES));
+}
+
+void bt_sender_prefetch_more(const bt_sender *sender) {
+    const bt_interest *interest = &sender->interest;
+    const bt_layout *layout = sender->baseline.layout;
+    prefetch_start(bt_queue_first(&sender->in_doubt), sender->in_doubt.bytes);
+    prefetch_start(sender->baseline.tables, layout->type_count * sizeof(bt_table));
+    prefetch_start(sender->baseline.track_at, 1);
+    prefetch_start(sender->selection.tunings, 4 * sizeof(bt_tuning));
+    prefetch_start(sender->watches.pending.items, sender->watches.pending.count * sizeof(uint32_t));
+    prefetch_start(interest->borderline.items, interest->borderline.count * sizeof(bt_borderline));
+    prefetch_start(interest->viewpoints.all.items, 1);
+    prefetch_start(interest->polled.items, 1);
+    prefetch_start(interest->record, sizeof(bt_row) + 64);
+    bt_prefetch(&sender->ticks[sender->watches.next_number % BT_MAX_UNACKNOWLEDGED], 1);
 }
 
 baton_result bt_sender_observe(bt_sender *sender, bt_draft *draft) {

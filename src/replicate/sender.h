@@ -39,6 +39,10 @@ void bt_sender_destroy(bt_sender *sender);
 baton_result bt_draft_create(const baton_allocator *allocator, struct bt_draft **draft);
 void bt_draft_destroy(struct bt_draft *draft);
 
+/* Asks for memory that the sender will soon read: first its own, and some time later what that
+ * points to. */
+void bt_sender_prefetch(const bt_sender *sender);
+void bt_sender_prefetch_more(const bt_sender *sender);
 /* Catches up with the survey, in each of its rounds in which no frame is written. A sender that
  * misses one must look at everything again. Senders with different drafts may run at once. After an
  * error (MEMORY) from this or from bt_sender_write, the stream must start again. */

@@ -73,6 +73,8 @@ static void run_job(void *context, size_t index) {
     size_t end = press->prints.count * (index + 1) / press->job_count;
     for (size_t i = press->prints.count * index / press->job_count; i < end; i++) {
         bt_print *print = &press->prints.items[i];
+        if (i + 2 < end) bt_sender_prefetch(print[2].sender);
+        if (i + 1 < end) bt_sender_prefetch_more(print[1].sender);
         print->job = index;
         print->start = output.length;
         baton_result result = print->budget_bytes

@@ -135,12 +135,51 @@ TEST(jobs_run_in_any_order_send_as_many_bytes_as_one_thread) {
     assert_true(calls > 20);
 }
 
+static void stir(const realm *land, const baton_entity *units, size_t count, int64_t step) {
+    for (size_t i = 0; i < count; i++) {
+        put_int(land, units[i], HEALTH, step);
+        put_at(land, units[i], 1000 + (double)((i * 7919 * (size_t)(step * step)) % 5003));
+    }
+}
+
+TEST(heirs_on_thin_links_take_fewer_ticks_and_each_is_whole) {
+    realm land = realm_of(3, 5);
+    baton_entity units[800];
+    for (size_t i = 0; i < 800; i++) units[i] = realm_spawn(&land, UNIT, 0, 1000);
+    assert_views_agree(land.all);
+    const peer *first_host = host_of(land.all);
+    const peer *heir = heir_of(land.all, 0);
+    const baton_conditions thin = {
+        .size = sizeof thin, .delay_us = 50000, .bandwidth_bytes_per_s = 25000};
+    for (size_t place = 0; place < 2; place++) {
+        assert_ok(baton_sim_set_conditions(land.all->sim, first_host->machine,
+                                           heir_of(land.all, place)->machine, &thin));
+    }
+    enum {
+        STEPS = 240
+    };
+    for (int64_t step = 1; step <= STEPS; step++) {
+        stir(&land, units, 800, step);
+        run_for_ms(land.all, 33);
+    }
+    assert_true(report_on(&land, heir).mirror_frame_bytes * 30 > 2 * thin.bandwidth_bytes_per_s);
+    assert_true(status_of(heir).is_heir);
+    lose_host(land.all);
+    const peer *successor = host_of(land.all);
+    int64_t step = seen_by(&land, successor, units[0], HEALTH);
+    assert_in_range(step, STEPS - 30, STEPS);
+    for (size_t i = 0; i < 800; i++)
+        assert_int_equal(seen_by(&land, successor, units[i], HEALTH), step);
+    fair_close(land.all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chosen_viewpoints_replace_what_is_owned_and_outlive_the_host),
         cmocka_unit_test(bad_viewpoints_and_questions_are_refused),
         cmocka_unit_test(sight_withholds_under_any_host_and_the_report_says_which_rule_did),
         cmocka_unit_test(jobs_run_in_any_order_send_as_many_bytes_as_one_thread),
+        cmocka_unit_test(heirs_on_thin_links_take_fewer_ticks_and_each_is_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
