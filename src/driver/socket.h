@@ -5,7 +5,7 @@
 #include <baton/transport.h>
 
 enum {
-    BT_SOCKET_BATCH = 32, /* The most datagrams in one call. */
+    BT_SOCKET_BATCH = 64, /* The most datagrams in one call. */
     BT_SOCKET_DETAIL_BYTES = 128
 };
 

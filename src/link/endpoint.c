@@ -20,7 +20,7 @@
 
 enum {
     /* One receive stops at any of these, and leaves the rest with the transport. */
-    MOST_BATCHES = 128,
+    MOST_BATCHES = 64,
     MOST_NOTICES = 32 * 1024,
     MOST_NOTICE_BYTES = 4 * 1024 * 1024,
     /* Timeouts wait for the transport to be read to its end, but a flood must not stop them. */

@@ -12,7 +12,7 @@
 #include "link/timers.h"
 
 enum {
-    BT_BATCH_DATAGRAMS = 32,
+    BT_BATCH_DATAGRAMS = 64,
     /* In one receive. Past the first no handshake starts, and past the second none goes on. Their
      * packets are let go, and come again. */
     BT_MOST_KEY_EXCHANGES_TO_START = 64,
