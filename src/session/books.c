@@ -49,6 +49,10 @@ static const struct {
     [BT_RECORD_LOBBY] = {BT_BOOK_RECORD, BATON_KIND_STRING, "lobby"},
     [BT_RECORD_RELAY_ONLY] = {BT_BOOK_RECORD, BATON_KIND_INT, "relay_only"},
     [BT_RECORD_TIMERS] = {BT_BOOK_RECORD, BATON_KIND_MAP, "timers"},
+    [BT_RECORD_SAVE_NAME] = {BT_BOOK_RECORD, BATON_KIND_STRING, "save_name"},
+    [BT_RECORD_SAVE_HEAD] = {BT_BOOK_RECORD, BATON_KIND_BYTES, "save_head"},
+    [BT_RECORD_SAVE_REVISION] = {BT_BOOK_RECORD, BATON_KIND_INT, "save_revision"},
+    [BT_RECORD_SAVE_KEPT] = {BT_BOOK_RECORD, BATON_KIND_MAP, "save_kept"},
     [BT_RECORD_DEMANDS] = {BT_BOOK_RECORD, BATON_KIND_INT, "demands"},
     [BT_RECORD_ISSUERS] = {BT_BOOK_RECORD, BATON_KIND_BYTES, "issuers"},
     [BT_RECORD_PASSWORD] = {BT_BOOK_RECORD, BATON_KIND_BYTES, "password"},
@@ -62,7 +66,7 @@ static const struct {
 };
 
 static bool is_for_hosts(bt_entry entry) {
-    return entry >= BT_RECORD_DEMANDS && entry <= BT_RECORD_TITLE;
+    return entry >= BT_RECORD_SAVE_NAME && entry <= BT_RECORD_TITLE;
 }
 
 static baton_field_config config_of(bt_entry entry) {
@@ -72,6 +76,10 @@ static baton_field_config config_of(bt_entry entry) {
         config.audience = BATON_AUDIENCE_HOST;
     if (config.kind == BATON_KIND_MAP) config.max_bytes = BATON_MAX_CEILING_BYTES;
     if (entry == BT_MARKS_REPLIES) config.key = BATON_KIND_INT;
+    if (entry == BT_RECORD_SAVE_KEPT) {
+        config.key = BATON_KIND_INT;
+        config.of = BATON_KIND_BYTES;
+    }
     if (entry == BT_RECORD_TIMERS) {
         config.key = BATON_KIND_STRING;
         config.of = BATON_KIND_INT;

@@ -53,6 +53,12 @@ typedef enum bt_entry {
     BT_RECORD_RELAY_ONLY,
     BT_RECORD_TIMERS, /* By name: when, on the session's clock. */
 
+    /* A store's, which only a host reads. They are here so that an heir can go on saving. */
+    BT_RECORD_SAVE_NAME, /* Empty unless the world is a saved one. */
+    BT_RECORD_SAVE_HEAD, /* As of its last new chapter. */
+    BT_RECORD_SAVE_REVISION,
+    BT_RECORD_SAVE_KEPT, /* By id: a stored record of what this build does not recognise. */
+
     /* The door's, which only a host reads. */
     BT_RECORD_DEMANDS, /* Of bt_demand. */
     BT_RECORD_ISSUERS,

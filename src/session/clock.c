@@ -27,6 +27,13 @@ void bt_clock_skip(baton_session *session, uint64_t ticks) {
                          bt_record_number(books, BT_RECORD_UNCLOCKED) + ticks);
 }
 
+void bt_clock_resume(baton_session *session, uint64_t clock_us) {
+    uint64_t rate_hz = session->rules.tick_rate_hz;
+    uint64_t ticks =
+        clock_us / 1000000 * rate_hz + (clock_us % 1000000 * rate_hz + 999999) / 1000000;
+    bt_record_set_number(&session->books, BT_RECORD_UNCLOCKED, 0 - ticks);
+}
+
 static uint64_t clock_ticks(const baton_session *session) {
     uint64_t paused_at = bt_record_number(&session->books, BT_RECORD_PAUSED_AT);
     if (paused_at) return paused_at - 1;

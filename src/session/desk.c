@@ -159,6 +159,7 @@ void bt_desk_send_replies(baton_session *session) {
     bt_host *host = session->host;
     for (size_t i = host->members.count; i-- > 0;) send_replies(session, bt_member_at(host, i));
     send_replies(session, &host->own);
-    bt_receipts_close(session, BT_RECEIPT_COMMIT, host->lineup.confirmed_tick,
+    uint64_t kept_tick = session->store ? bt_keeper_of(session->store)->kept_tick : UINT64_MAX;
+    bt_receipts_close(session, BT_RECEIPT_COMMIT, BT_MIN(host->lineup.confirmed_tick, kept_tick),
                       bt_host_outcome(session), "");
 }

@@ -60,7 +60,8 @@ void bt_end(baton_session *session, baton_event_kind kind, const char *reason_fo
 
     if (session->endpoint) close_links(session);
     bt_follower_detach(session);
-    if (session->host) bt_host_end(session);
+    if (session->host)
+        bt_host_end(session, bt_is_leaving(session) ? BT_PARTING_LEFT : BT_PARTING_DEPOSED);
     for (bt_receipt_kind each = BT_RECEIPT_COMMIT; each <= BT_RECEIPT_RECLAIM; each++) {
         bt_receipts_close(session, each, UINT64_MAX, BATON_OUTCOME_UNKNOWN, "the session is over.");
     }

@@ -92,6 +92,7 @@ baton_result baton_receive(baton_session *session) {
             bt_dispatch(session, &event);
         }
     }
+    if (session->store) bt_keeper_of(session->store)->step(session->store);
     if (!bt_is_over(session)) step(session);
     if (bt_is_over(session)) bt_venue_end(session);
     return report_memory(session);
@@ -106,6 +107,7 @@ static void send_as_host(baton_session *session) {
         bt_broadcast_welcomes(session);
         bt_broadcast_frames(session);
     }
+    if (session->store) bt_keeper_of(session->store)->step(session->store);
     bt_desk_send_replies(session);
     bt_lanes_send(session);
     bt_broadcast_signs_of_life(session);

@@ -68,7 +68,8 @@ void bt_host_destroy(baton_session *session, bt_host *host) {
     bt_free(&session->allocator, host);
 }
 
-void bt_host_end(baton_session *session) {
+void bt_host_end(baton_session *session, bt_parting parting) {
+    if (session->store) bt_keeper_of(session->store)->part(session->store, parting);
     bt_host_destroy(session, session->host);
     session->host = NULL;
     session->ticker.running = false;
@@ -93,6 +94,7 @@ void bt_host_end_tick(baton_session *session) {
     session->shown.tick = session->ticker.tick;
     session->shown.time_us = session->now_us;
     bt_drawn_note_state(session);
+    if (session->store) bt_keeper_of(session->store)->end_tick(session->store);
 }
 
 bool bt_host_is_parked(const baton_session *session) {

@@ -7,6 +7,7 @@
 #include "base/queue.h"
 #include "session/allowance.h"
 #include "session/conduct.h"
+#include "session/keeper.h"
 #include "session/lanes.h"
 #include "session/lineup.h"
 #include "session/messages.h"
@@ -121,7 +122,7 @@ baton_result bt_host_create(baton_session *session, bt_host **host);
 void bt_host_begin(baton_session *session, bt_host *host, uint64_t start_tick);
 void bt_host_destroy(baton_session *session, bt_host *host);
 /* Gives up the role, and leaves the world a viewer's. */
-void bt_host_end(baton_session *session);
+void bt_host_end(baton_session *session, bt_parting parting);
 
 /* Ends the running tick: the boundary, the messages, and the count towards the next frames. */
 void bt_host_end_tick(baton_session *session);

@@ -9,6 +9,7 @@
 #include "session/names.h"
 #include "session/policy.h"
 #include "session/screening.h"
+#include "session/seats.h"
 #include "session/state.h"
 #include "world/levels.h"
 
@@ -92,6 +93,20 @@ static baton_result open_endpoint(baton_session *session, baton_transport *trans
     return BATON_OK;
 }
 
+/* Loads the store's world, or begins one. `version` is the loaded one's, or 0. */
+static baton_result furnish(baton_session *session, const char *first_scene, uint32_t *version) {
+    const bt_books *books = &session->books;
+    *version = 0;
+    if (session->store) BT_TRY(bt_keeper_of(session->store)->load(session->store, version));
+    baton_entity record = bt_books_record(books);
+    if (!record) {
+        BT_TRY(bt_world_spawn(session->world, books->types[BT_BOOK_RECORD], 0, &record));
+        BT_TRY(bt_books_set_number(books, record, BT_RECORD_RUN, 1));
+        BT_TRY(bt_books_set_text(books, record, BT_RECORD_SCENE, first_scene));
+    }
+    return bt_world_enter(session->world, bt_books_text(books, record, BT_RECORD_SCENE));
+}
+
 /* The first deed rests on the first line itself, and is taken on trust. */
 static baton_result found(baton_session *session, const baton_session_config *config) {
     const bt_books *books = &session->books;
@@ -103,14 +118,12 @@ static baton_result found(baton_session *session, const baton_session_config *co
     line->session_id = line->side = line->lineage = bt_draw_id(session);
     line->term = bt_draw_id(session);
 
-    baton_entity record;
+    uint32_t version;
     bt_world_become_host(session->world, 0, line->term);
-    BT_TRY(bt_world_spawn(session->world, books->types[BT_BOOK_RECORD], 0, &record));
-    BT_TRY(bt_books_set_number(books, record, BT_RECORD_RUN, 1));
-    BT_TRY(bt_books_set_text(books, record, BT_RECORD_SCENE, scene));
-    BT_TRY(bt_world_enter(session->world, scene));
+    BT_TRY(furnish(session, scene, &version));
     BT_TRY(bt_policy_found(session, config));
     bt_person founder = bt_screening_founder(session);
+    self->seat = bt_seats_find(books, &founder).own;
     BT_TRY(bt_seats_take(session, &founder, &self->seat));
     bt_seat_arrive(books, self->seat);
     BT_TRY(bt_books_set_number(books, bt_books_number(books, self->seat, BT_SEAT_MARKS),
@@ -129,7 +142,7 @@ static baton_result found(baton_session *session, const baton_session_config *co
     bt_host_begin(session, host, 0);
     bt_news_start(session);
     bt_roster_preview(&session->allocator, &session->news.roster, books);
-    bt_news_post(session, BATON_EVENT_CREATED, 0, 0);
+    bt_news_post(session, version ? BATON_EVENT_LOADED : BATON_EVENT_CREATED, 0, version);
     return BATON_OK;
 }
 
@@ -151,6 +164,8 @@ static baton_result start(baton_session *session, const baton_session_config *co
     bt_ticker_restart(&session->ticker, session->rules.tick_rate_hz, session->now_us);
     BT_TRY(make_self(session, config));
     BT_TRY(make_world(session, config));
+    if (config->store) BT_TRY(bt_keeper_of(config->store)->attach(config->store, session));
+    session->store = config->store;
     if (how != OFFLINE) BT_TRY(open_endpoint(session, config->transport));
     if (how != JOINING) {
         BT_TRY(found(session, config));
@@ -210,6 +225,7 @@ baton_result baton_open(baton_session *session, baton_transport *transport) {
 void baton_session_destroy(baton_session *session) {
     if (!session) return;
     const baton_allocator *allocator = &session->allocator;
+    if (session->store) bt_keeper_of(session->store)->detach(session->store);
     bt_host_destroy(session, session->host);
     if (session->follower.view) bt_receiver_destroy(session->follower.view);
     bt_mirror_discard(session);

@@ -15,6 +15,7 @@
 #include "session/goodbyes.h"
 #include "session/herald.h"
 #include "session/host.h"
+#include "session/keeper.h"
 #include "session/knocks.h"
 #include "session/mirror.h"
 #include "session/news.h"
@@ -67,6 +68,7 @@ struct baton_session {
     baton_schema *schema; /* The game's, and the books'. */
     baton_world *world;
     bt_books books;
+    struct baton_store *store; /* NULL for none; see keeper.h. */
     bt_shown shown;
     bt_ticker ticker;
     bt_smoother smoother;

@@ -153,7 +153,7 @@ void bt_step_down(baton_session *session, const bt_line *successor) {
     if (bt_news_is_current(session) && !host->leaver)
         bt_mirror_keep_own_world(session, bt_host_last_tick(session));
     session->mirror.line = host->lineup.agreed;
-    bt_host_end(session);
+    bt_host_end(session, handed_over ? BT_PARTING_HANDED_OVER : BT_PARTING_DEPOSED);
     session->candidacy = (bt_candidacy){0};
     bt_news_post_hold(session);
 }
