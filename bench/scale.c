@@ -72,9 +72,9 @@ static recording record(const town_plan *plan, size_t ticks) {
 }
 
 static cost time_sends(town *place, size_t ticks) {
-    double sends[TICKS];
-    double receives[TICKS];
-    double walls[TICKS];
+    double sends[TICKS] = {0};
+    double receives[TICKS] = {0};
+    double walls[TICKS] = {0};
     double bytes_before = bytes_sent(place);
     for (size_t i = 0; i < ticks; i++) {
         town_step(place, TOWN_TICK_US);

@@ -100,16 +100,16 @@ static void *resize(void *context, void *block, size_t bytes) {
     max_align_t *start = block ? (max_align_t *)block - 1 : NULL;
     size_t before = start ? *(size_t *)start : 0;
     if (bytes == 0) {
-        gauge->live_bytes -= before;
+        atomic_fetch_sub(&gauge->live_bytes, before);
         free(start);
         return NULL;
     }
-    start = realloc(start, sizeof *start + bytes);
-    if (!start) give_up("there is no more memory");
-    *(size_t *)start = bytes;
-    size_t live = gauge->live_bytes += bytes - before;
-    if (live > gauge->peak_bytes) gauge->peak_bytes = live;
-    return start + 1;
+    max_align_t *moved = realloc(start, sizeof *start + bytes);
+    if (!moved) return NULL;
+    *(size_t *)moved = bytes;
+    size_t live = atomic_fetch_add(&gauge->live_bytes, bytes - before) + bytes - before;
+    if (live > atomic_load(&gauge->peak_bytes)) atomic_store(&gauge->peak_bytes, live);
+    return moved + 1;
 }
 
 static baton_transport *transport_of(meter *gauge) {

@@ -153,7 +153,9 @@ typedef struct census {
 static plan plan_dense(const uint64_t *values, census all) {
     size_t planned = BT_MIN(all.count, MAX_PLANNED);
     trial tried = trial_near(all.width_sum, all.count);
-    for (size_t i = 0; i < planned; i++) try_value(&tried, values[i]);
+    for (const uint64_t *value = values; value < values + planned; value++) {
+        try_value(&tried, *value);
+    }
     plan dense = {0};
     dense.order = best_order(tried, planned, &dense.bits);
     return dense;

@@ -101,7 +101,7 @@ static void write_masks(encoder *coder, const bt_type *type, group carried) {
 
     for (uint64_t left = carried.any_fields; left && carried.count > 1;) {
         uint64_t bit = bt_field_bit(bt_take_field(type, &left));
-        size_t count = carried.all_fields & bit ? carried.count : 0;
+        size_t count = (carried.all_fields & bit) ? carried.count : 0;
         for (size_t i = count; i < carried.count; i++) {
             coder->column[count] = i;
             count += (carried.entries[i].fields & bit) != 0;

@@ -76,12 +76,12 @@ static baton_result choose(bt_selection *selection, bt_draft *draft, uint32_t in
     const baton_world *world = selection->interest->survey->world;
     const bt_watch *watch = &watches->all.items[index];
     if (watch->chosen) return BATON_OK;
-    const bt_row *top = watch->state == BT_WATCH_ARRIVING ? watch->row : NULL;
-    if (watch->state != BT_WATCH_LEAVING) {
-        for (const bt_row *row = watch->row; (row = bt_row_parent(world, row));) {
-            if (unchosen_arrival(watches, row) || (top && watch->state == BT_WATCH_ARRIVING))
-                top = row;
-        }
+    bool arrives = watch->state == BT_WATCH_ARRIVING;
+    const bt_row *top = arrives ? watch->row : NULL;
+    const bt_row *above = bt_watch_in_view(watch) ? bt_row_parent(world, watch->row) : NULL;
+    for (int depth = 0; above && depth < BATON_MAX_ANCESTORS; depth++) {
+        if (arrives || unchosen_arrival(watches, above)) top = above;
+        above = bt_row_parent(world, above);
     }
     for (const bt_row *row = top; row; row = bt_next_descendant(world, top, row)) {
         uint32_t arrival = unchosen_arrival(watches, row);

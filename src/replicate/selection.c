@@ -37,7 +37,7 @@ static void gather(bt_selection *selection, bt_draft *draft) {
     for (size_t i = 0, count = watches->pending.count; i < count; i++) {
         uint32_t index = pending[i];
         bt_watch *watch = &all[index];
-        if (watch->state == BT_WATCH_KNOWN && watch->row->type == type &&
+        if (type && watch->state == BT_WATCH_KNOWN && watch->row->type == type &&
             bt_table_holds(&table, watch->place, watch->id)) {
             *order++ = (bt_sort_item){update_key + watch->place, index};
         } else if (watch->state == BT_WATCH_GONE) {

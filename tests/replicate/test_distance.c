@@ -84,8 +84,16 @@ static double nearest_squared(const baton_vec3 *at, size_t eyes, size_t thing) {
     return nearest;
 }
 
-/* The first few things are the viewer's, and creep along x. Others step, rest and now and then
- * leap. */
+/* An eye creeps along x, and anything else steps or rests. Either leaps now and then. */
+static void move_on(field *land, baton_vec3 *at, bool first, bool eye) {
+    if (first || one_in(&land->played.random, 300)) {
+        *at = (baton_vec3){draw(land, 70), draw(land, 12), draw(land, 40)};
+    } else if (eye || one_in(&land->played.random, 12)) {
+        at->x += eye ? 0.25 : draw(land, 1);
+    }
+}
+
+/* The first few things are the viewer's. */
 static void wander_with_eyes(size_t eyes) {
     field land;
     open_field(&land, RADIUS);
@@ -95,11 +103,7 @@ static void wander_with_eyes(size_t eyes) {
     for (size_t i = 0; i < THINGS; i++) things[i] = add(&land, i % 8 ? PLAIN : TOWER, i < eyes, 0);
     for (int tick = 0; tick < 250; tick++) {
         for (size_t i = 0; i < THINGS; i++) {
-            if (tick == 0 || one_in(&land.played.random, 300)) {
-                at[i] = (baton_vec3){draw(&land, 70), draw(&land, 12), draw(&land, 40)};
-            } else if (i < eyes || one_in(&land.played.random, 12)) {
-                at[i].x += i < eyes ? 0.25 : draw(&land, 1);
-            }
+            move_on(&land, &at[i], tick == 0, i < eyes);
             put(&land, things[i], at[i]);
         }
         run(&land.link, &land.played, 1);
