@@ -51,6 +51,10 @@ typedef struct baton_migration {
     void *context;
 } baton_migration;
 
+/* As baton_store_create does, for a game in `version`. Errors: ARGUMENT. */
+BATON_API baton_result baton_check_migrations(const baton_migration *migrations, size_t count,
+                                              uint32_t version);
+
 typedef struct baton_store_config {
     size_t size;
     const baton_store_provider *provider; /* Borrowed: it must outlive the store. */

@@ -26,6 +26,7 @@ typedef struct play {
     baton_transport *clock;
     bt_network network;
     bt_data_folder data;
+    baton_store_provider *worlds; /* Or NULL. */
     bt_script *script;
     bt_ghosts *ghosts; /* Or NULL. */
     bt_standby standby;
@@ -117,6 +118,8 @@ static bool load_script(play *self) {
                   .open_browser = open_browser,
                   .print = bt_print_line,
                   .observe = observe},
+        .worlds = self->worlds,
+        .world = options->world,
         .session = options->session,
     };
     config.session.logger = &logger;
@@ -129,6 +132,19 @@ static bool load_script(play *self) {
     bt_door_lists_free(&lists);
     if (listed && !self->script) bt_fail("there is not enough memory to load the script.");
     return self->script != NULL;
+}
+
+/* A machine that names no world may still inherit one. */
+static bool open_worlds(play *self) {
+    bt_path folder;
+    if (!self->data.path.text[0] || !bt_path_join(&folder, self->data.path.text, "worlds")) {
+        if (self->options->world)
+            bt_fail("there is no folder for the world. Give one with --data.");
+        return !self->options->world;
+    }
+    if (baton_sqlite_provider_create(folder.text, &self->worlds) == BATON_OK) return true;
+    bt_fail("%s", baton_error_text());
+    return false;
 }
 
 static bool is_running(const play *self) {
@@ -159,7 +175,9 @@ static bool start(play *self) {
         bt_note(BATON_LOG_WARNING, "impairing every datagram that this process sends: %s",
                 baton_impairment_format(&options->impairment, text, sizeof text));
     }
-    if (!bt_data_folder_open(&self->data, options->data) || !load_script(self)) return false;
+    if (!bt_data_folder_open(&self->data, options->data) || !open_worlds(self) ||
+        !load_script(self))
+        return false;
     if (is_server(options) &&
         !bt_operator_open(&self->admin, self->data.path.text, options->bans)) {
         return false;
@@ -261,6 +279,7 @@ int bt_play(const bt_play_options *options) {
     }
     bt_ghosts_destroy(self.ghosts);
     bt_script_destroy(self.script);
+    baton_store_provider_destroy(self.worlds);
     bt_operator_close(&self.admin);
     bt_data_folder_close(&self.data);
     baton_transport_close(self.clock);

@@ -6,6 +6,8 @@
 
 #include <baton/discovery.h>
 
+#include <baton/store.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,6 +32,9 @@ static int check_texts(const bt_play_options *options, const char *name) {
     /* An unset shell variable must not mean every address, or the root folder. */
     if (options->bind && !options->bind[0]) return bt_wrong_call(name, "--bind is empty.");
     if (options->data && !options->data[0]) return bt_wrong_call(name, "--data is empty.");
+    if (options->world && baton_check_world_name(options->world) != BATON_OK) {
+        return bt_wrong_call(name, "--world: %s", baton_error_text());
+    }
     if (options->standby_key && !options->standby_key[0]) {
         return bt_wrong_call(name, "--standby-key is empty.");
     }
@@ -62,7 +67,8 @@ bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int 
         {"--bind", "ADDRESS",
          "The local address. By default every one, or loopback when joining a loopback address.",
          .text = &options->bind},
-        {"--data", "DIR", "Holds the keys; made if absent. By default ~/.local/share/baton.",
+        {"--data", "DIR",
+         "Holds the keys and worlds; made if absent. By default ~/.local/share/baton.",
          .text = &options->data},
         {"--name", "NAME", "The name that the others see.", .text = &options->session.name},
         {"--seconds", "N", "Leaves cleanly after that long.", .given = &options->has_seconds,
@@ -92,7 +98,8 @@ bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int 
         {"--lan", NULL, "On a host: announces the session on the LAN.", .given = &options->lan},
         {"--listed", NULL, "On a host: lists the session on its relay.", .given = &options->listed},
         {"--title", "NAME", "Its name there. By default --name.", .text = &options->title},
-        {.name = "--world"},
+        {"--world", "NAME", "Loads the saved world of that name, or makes it.",
+         .text = &options->world},
         {.name = "--inspect"},
         {0}};
     bt_usage whole = *usage;

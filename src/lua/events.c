@@ -16,6 +16,7 @@ typedef enum arguments {
     NUMBER,
     PLAYER,
     PLAYER_AND_TEXT,
+    RELATION_AND_TEXT,
     ENTITY,
     LIFETIME,
     TRANSFER,
@@ -57,7 +58,11 @@ static const event_name events[] = {
     {"transferOffered", BATON_EVENT_TRANSFER_OFFERED, TRANSFER},
     {"transferProgress", BATON_EVENT_TRANSFER_PROGRESS, TRANSFER},
     {"transferEnded", BATON_EVENT_TRANSFER_ENDED, TRANSFER},
-    {.name = "loaded"},
+    {"loaded", BATON_EVENT_LOADED, NOTHING},
+    {"saved", BATON_EVENT_SAVED, NOTHING},
+    {"playerSaved", BATON_EVENT_PLAYER_SAVED, PLAYER},
+    {"saveFailed", BATON_EVENT_SAVE_FAILED, TEXT},
+    {"otherCopy", BATON_EVENT_OTHER_COPY, RELATION_AND_TEXT},
     {.name = "input"},
 };
 
@@ -102,7 +107,9 @@ static double step_s(const bt_script *script) {
 
 static void push_arguments(lua_State *lua, const baton_event *event, arguments wanted) {
     if (wanted == PLAYER || wanted == PLAYER_AND_TEXT) bt_lua_push_player(lua, event->player);
-    if (wanted == TEXT || wanted == PLAYER_AND_TEXT) lua_pushstring(lua, event->text);
+    if (wanted == RELATION_AND_TEXT) lua_pushstring(lua, bt_lua_relation_name(event->number));
+    if (wanted == TEXT || wanted == PLAYER_AND_TEXT || wanted == RELATION_AND_TEXT)
+        lua_pushstring(lua, event->text);
     if (wanted == NUMBER) lua_pushinteger(lua, (lua_Integer)event->number);
     if (wanted == ENTITY) bt_lua_push_entity(lua, event->entity);
     if (wanted == LIFETIME) lua_pushstring(lua, baton_lifetime_name((baton_lifetime)event->number));

@@ -12,6 +12,7 @@
 #include "lua/heap.h"
 #include "lua/levels.h"
 #include "lua/lobby.h"
+#include "lua/saves.h"
 #include "lua/script.h"
 #include "lua/stage.h"
 
@@ -48,6 +49,7 @@ struct bt_script {
     bt_stage aside; /* The offline world, while another session has its place. */
     bt_plan plan;
     bt_lua_lobby lobby;
+    bt_lua_saves saves;
     bt_lua_browsing browsing;
 
     /* Tables, for bt_lua_push_kept. */

@@ -19,7 +19,11 @@
 
 ---@alias net.Event
 ---| "created" # On the first host of a new world, once.
----| "loaded" # On a host that opened a saved world. This version never does.
+---| "loaded" # On a host that opened a saved world, once, in place of "created".
+---| "saved" # On the host: a write has reached the disk.
+---| "playerSaved" # (player) On the host: a leaver's record is on disk, and reads back.
+---| "saveFailed" # (reason) On the host: a write failed, and will be tried again.
+---| "otherCopy" # (relation, sentence) On the host: another copy of the world is kept too.
 ---| "joined" # This machine's player is in, and has the host's state.
 ---| "refused" # (reason)
 ---| "kicked" # (reason)
@@ -722,3 +726,38 @@ function net.step(type, step) end
 ---@deprecated
 function net.startMatch() end
 
+---One of: `rename` with `to`, `convert` with `with`, or `drop`. A path is "Type", "Type.field" or
+---"Type.field.member"; the records are "shared" and "player".
+---@class net.Migration
+---@field version integer It is applied to worlds that were saved in a version below this.
+---@field rename? string
+---@field to? string A new last part for the path.
+---@field convert? string
+---@field with? fun(old: any): any Gets each value, an enum as its name and an entity as its id.
+---@field drop? string
+
+---@class net.SaveOptions
+---@field world? string The world to load or make, unless `--world` names one.
+---@field version? integer Of the meaning of the permanent fields; 1.
+---@field intervalMs? integer Between saves that nothing asked for; 30,000.
+---@field patienceMs? integer How long a commit waits for a store that is busy; 10,000.
+---@field migrations? net.Migration[] In the order of their versions.
+
+---Declares how the world is saved. A game that is content with the defaults need not call it.
+---@param options net.SaveOptions
+function net.save(options) end
+
+---@class net.SaveStatus
+---@field world string
+---@field copy? string The name under which this machine last loaded or wrote it.
+---@field age? number Seconds since the moment that the disk holds.
+---@field tick integer The last one that was saved.
+---@field failure? string Why the last write failed.
+---@field writes integer
+---@field recordsWritten integer
+---@field loadedVersion? integer In which the world was saved, if this machine loaded it.
+---@field unrecognised string[] What the load kept without recognising it.
+---@field keptRecords integer
+
+---@return net.SaveStatus? status `nil` unless this machine is saving the world.
+function net.saveStatus() end

@@ -53,6 +53,7 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_lobby(lua);
     bt_lua_open_discovery(lua);
     bt_lua_open_flow(lua);
+    bt_lua_open_saves(lua, config);
     bt_lua_open_succession(lua);
     bt_lua_open_status(lua);
     bt_lua_open_door(lua);
@@ -148,6 +149,7 @@ bt_script *bt_script_load(const bt_script_config *config) {
 
 void bt_script_destroy(bt_script *script) {
     if (!script) return;
+    baton_store_halt(script->stage.store);
     bt_lua_stage_close_all(script);
     lua_close(script->lua);
     bt_lua_stop_browsing(script);

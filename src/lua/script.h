@@ -12,6 +12,7 @@
 
 #include <baton/events.h>
 #include <baton/session.h>
+#include <baton/store_provider.h>
 
 typedef struct bt_script bt_script;
 
@@ -64,6 +65,8 @@ typedef struct bt_script_config {
     size_t max_memory_bytes; /* Of Lua's heap; 1 GiB. */
     bool lets_anyone_in;     /* Ignores requireIdentity and allow, for players that are made up. */
     bt_script_hooks hooks;
+    const baton_store_provider *worlds; /* Borrowed. With NULL, nothing is loaded or saved. */
+    const char *world;                  /* The one to load or make; it beats the script's. */
     /* For every session that the script starts: its allocator, logger, secrets, name and kind, and
      * a lobby, a scene and rules that, where not zero, beat the script's. `size`, `schema` and
      * `transport` are ignored. The script's errors that do not fail it go to this logger, tagged

@@ -35,6 +35,7 @@ void bt_lua_plan_ending(bt_script *script, bt_script_state state, const char *re
     bt_script_state ending = script->plan.ending;
     if (ending == BT_SCRIPT_FAILED || (ending && state != BT_SCRIPT_FAILED)) return;
     script->plan.ending = state;
+    if (state == BT_SCRIPT_FAILED) baton_store_halt(script->stage.store); /* It has half a tick. */
     (void)snprintf(script->reason, sizeof script->reason, "%s", reason);
 }
 
@@ -56,7 +57,9 @@ static void release(bt_script *script, baton_transport *transport) {
 }
 
 static void close_stage(bt_script *script, bt_stage *stage) {
+    bt_lua_flush_store(script, stage);
     baton_session_destroy(stage->session);
+    baton_store_destroy(stage->store);
     release(script, stage->transport);
     bt_lua_drop_kept(script->lua, &stage->handles);
     bt_lua_drop_kept(script->lua, &stage->pinned);
@@ -112,6 +115,9 @@ static baton_result add_gates(const bt_script *script, baton_session *session) {
 static baton_result open_session(const bt_script *script, bt_wish wish, bt_stage *stage) {
     baton_session_config config = script->settings;
     baton_door_config door;
+    baton_result opened = bt_lua_open_store(script, stage);
+    if (opened != BATON_OK) return opened;
+    config.store = stage->store;
     config.transport = stage->transport;
     bt_lua_door_for_session(script, wish == BT_WISH_JOIN, &door, &config);
     baton_lobby_config lobby = bt_lua_lobby_config(script);
@@ -134,6 +140,7 @@ static const char *enter(bt_script *script, bt_wish wish) {
         return failure;
     }
     stage.number = ++script->plan.stages;
+    bt_lua_flush_store(script, &script->stage);
     if (script->stage.session) script->aside = script->stage;
     script->stage = stage;
     script->plan.lobby_tick_due_us = baton_transport_now_us(stage.transport);
@@ -273,6 +280,8 @@ void bt_lua_stage_advance(bt_script *script) {
         conclude(script);
     } else if (stage->session && !bt_lua_must_abandon(script)) {
         send_and_leave(script);
+        /* The world that it has inherited needs the name more. */
+        if (bt_lua_stores_clash(&script->aside, stage)) close_stage(script, &script->aside);
         if (stage->offline && script->plan.wish && !script->plan.ending) grant_wish(script);
     }
     finish_if_gone(script);

@@ -78,7 +78,7 @@ TEST(flags_that_contradict_are_refused) {
 }
 
 TEST(features_that_are_to_come_say_so) {
-    assert_wrong("serve g --world w", "--world is not in this version");
+    assert_wrong("serve g --world ../w", "cannot be a world's name");
     assert_wrong("serve g --inspect=1", "--inspect is not in this version");
 }
 
