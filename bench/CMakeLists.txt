@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(benchmarks ${sources})
 target_link_libraries(benchmarks PRIVATE trace demo_story PkgConfig::SODIUM PkgConfig::ZSTD)
+target_link_libraries(benchmarks PRIVATE baton::store PkgConfig::SQLITE)
 target_compile_definitions(benchmarks PRIVATE SHARED_DIRECTORY="${PROJECT_SOURCE_DIR}/../shared")
 set_target_properties(benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -20,6 +20,7 @@ static const benchmark benchmarks[] = {
     {"takeover", "the pause, and the play lost, when the host goes", bench_takeover},
     {"relay", "the cost of forwarding, a full relay's memory, and a burst", bench_relay},
     {"transfer", "a 5 MB image each way", bench_transfer},
+    {"save", "saving and loading a world of 100,000 entities", bench_save},
 };
 
 enum {
