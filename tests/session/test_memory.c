@@ -64,7 +64,10 @@ static size_t tell_story(size_t refuse_at) {
     assert_ok_on_retry(baton_message(host_of(all)->session, 0, "news", NULL, 0));
     assert_ok_on_retry(baton_set_timer(host_of(all)->session, "fuse", 1));
     assert_ok(baton_travel(host_of(all)->session, "harbour"));
-    run_until(all, asker->events[BATON_EVENT_REPLY] == 1 && *baton_scene(asker->session), 12000);
+    run_until(all, asker->events[BATON_EVENT_REPLY] == 1 && is_in_order(all), 12000);
+    /* Refusals that cut off both members at once bring a takeover, which loses the travel. */
+    if (host_of(all) != &all->peers[0]) assert_ok(baton_travel(host_of(all)->session, "harbour"));
+    run_until(all, *baton_scene(asker->session), 12000);
     /* Both heirs may just have lost their mirrors, which the host's line does not show yet. */
     run_until(all, is_in_order(all) && status_of(asker).is_heir, 12000);
     assert_ok_on_retry(baton_request(asker->session, "score", NULL, 0, NULL));
