@@ -111,16 +111,27 @@ static uint64_t ticks_since(const baton_session *session, baton_entity seat) {
     return tick - BT_MIN(tick, mark_of(&session->books, seat, BT_MARKS_SINCE));
 }
 
+static void count_play(baton_session *session, baton_entity seat) {
+    const bt_books *books = &session->books;
+    baton_entity marks = bt_books_number(books, seat, BT_SEAT_MARKS);
+    bt_books_set_number(books, marks, BT_MARKS_PLAYED,
+                        mark_of(books, seat, BT_MARKS_PLAYED) + ticks_since(session, seat));
+    bt_books_set_number(books, marks, BT_MARKS_SINCE, session->ticker.tick);
+}
+
+void bt_seats_count_play(baton_session *session) {
+    for (baton_entity seat = 0; (seat = bt_books_next_seat(&session->books, seat));) {
+        if (bt_books_number(&session->books, seat, BT_SEAT_PRESENT)) count_play(session, seat);
+    }
+}
+
 void bt_seat_vacate(baton_session *session, baton_entity seat, const char *reason) {
     const bt_books *books = &session->books;
     if (bt_books_number(books, seat, BT_SEAT_VISITS) == 0) {
         remove_seat(books, seat);
         return;
     }
-    baton_entity marks = bt_books_number(books, seat, BT_SEAT_MARKS);
-    bt_books_set_number(books, marks, BT_MARKS_PLAYED,
-                        mark_of(books, seat, BT_MARKS_PLAYED) + ticks_since(session, seat));
-    bt_books_set_number(books, marks, BT_MARKS_SINCE, session->ticker.tick);
+    count_play(session, seat);
     bt_books_set_number(books, seat, BT_SEAT_PRESENT, 0);
     bt_books_set_text(books, seat, BT_SEAT_REASON, reason);
 }

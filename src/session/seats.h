@@ -20,6 +20,8 @@ bt_person bt_seat_person(const bt_books *books, baton_entity seat);
 baton_result bt_seats_take(baton_session *session, const bt_person *person, baton_entity *seat);
 /* A seat whose member never got as far as being present is given up. */
 void bt_seat_vacate(baton_session *session, baton_entity seat, const char *reason);
+/* Brings the time played up to date for those who are present, as their leaving would. */
+void bt_seats_count_play(baton_session *session);
 /* How long the seat has been empty, in the session's ticks; 0 while its member is present. */
 uint64_t bt_seat_empty_us(const baton_session *session, baton_entity seat);
 

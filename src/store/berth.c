@@ -3,10 +3,13 @@
 #include "store/berth.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+#define SIDE ".side-"
 
 void bt_berth_close(bt_berth *berth) {
     if (berth->world) berth->provider.close(berth->world);
@@ -28,7 +31,7 @@ baton_result bt_berth_open(bt_berth *berth, const char *name, baton_store_access
 }
 
 static void name_beside(bt_stored_name name, const bt_batch *batch) {
-    (void)snprintf(name, sizeof(bt_stored_name), "%s.side-%016" PRIx64, batch->tenure.world,
+    (void)snprintf(name, sizeof(bt_stored_name), "%s" SIDE "%016" PRIx64, batch->tenure.world,
                    bt_head_side(&batch->head));
 }
 
@@ -44,12 +47,45 @@ static baton_result open_beside(bt_berth *berth, const bt_batch *batch,
     return BATON_OK;
 }
 
+typedef struct search {
+    bt_berth *berth;
+    const bt_head *ours;
+} search;
+
+static baton_result weigh_side_copy(void *context, const char *name) {
+    const search *looking = context;
+    bt_berth *berth = looking->berth;
+    const baton_store_provider *provider = &berth->provider;
+    size_t length = strlen(berth->name);
+    void *world = NULL;
+    if (strncmp(name, berth->name, length) != 0 ||
+        strncmp(name + length, SIDE, strlen(SIDE)) != 0 ||
+        provider->open(provider->context, name, BATON_STORE_READ, 0, &world) != BATON_OK) {
+        return BATON_OK;
+    }
+    bt_head found;
+    if (bt_head_fetch(provider, world, &found) == BATON_OK &&
+        bt_head_compare(&found, looking->ours) == BATON_COPY_NEWER) {
+        berth->other.relation = BATON_COPY_NEWER;
+        (void)snprintf(berth->other.text, sizeof berth->other.text,
+                       "\"%s\" was played on from \"%s\" without a majority. To go on from there, "
+                       "load that one.",
+                       name, berth->name);
+    }
+    provider->close(world);
+    return BATON_OK;
+}
+
+void bt_berth_look_beside(bt_berth *berth, const bt_head *ours) {
+    (void)berth->provider.list(berth->provider.context, weigh_side_copy, &(search){berth, ours});
+}
+
 /* The name says which copy it is, so one that is there already is from an earlier attempt. */
 static baton_result copy_aside(const bt_berth *berth, const char *label, const bt_head *head,
                                bt_stored_name name) {
-    (void)snprintf(name, sizeof(bt_stored_name), "%.*s.%s-%08" PRIx32 "-%" PRIu64,
-                   BATON_MAX_WORLD_NAME_BYTES, berth->name, label, (uint32_t)bt_head_side(head),
-                   head->revision);
+    uint64_t mark = bt_mix(bt_mix(bt_head_side(head) + head->revision) + head->moment.tick);
+    (void)snprintf(name, sizeof(bt_stored_name), "%.*s.%s-%016" PRIx64, BATON_MAX_WORLD_NAME_BYTES,
+                   berth->name, label, mark);
     baton_result result = berth->provider.copy(berth->world, name);
     return result == BATON_ERROR_STATE ? BATON_OK : result;
 }

@@ -28,6 +28,8 @@ typedef struct bt_berth {
 baton_result bt_berth_open(bt_berth *berth, const char *name, baton_store_access access,
                            uint64_t fence);
 void bt_berth_close(bt_berth *berth);
+/* Sets `other` if a side that was adrift played on from the open copy, whose head this is. */
+void bt_berth_look_beside(bt_berth *berth, const bt_head *ours);
 /* Finds the batch its place, writes it, and reads back its leavers. Errors: the provider's. */
 baton_result bt_berth_write(bt_berth *berth, bt_batch *batch);
 

@@ -1,6 +1,7 @@
 /* When the world is captured: at intervals, and at once for a commit, a join, a logout, a boundary
  * and a parting. */
 #include "base/error.h"
+#include "session/seats.h"
 #include "session/state.h"
 #include "store/store_state.h"
 #include "world/receiving.h"
@@ -57,10 +58,18 @@ static void stamp(baton_store *store) {
     bt_record_set_number(&session->books, BT_RECORD_SAVE_REVISION, head->revision);
 }
 
+/* Time played decides whose seat is kept, and a player may never leave but by a shutdown. */
+static void count_play(baton_store *store) {
+    if (store->now_us < store->play_due_us) return;
+    store->play_due_us = store->now_us + (uint64_t)store->config.interval_ms * 1000;
+    bt_seats_count_play(store->session);
+}
+
 /* Adds to what is waiting, if anything is. */
 static baton_result capture(baton_store *store) {
     bt_batch *batch = store->waiting;
     if (!store->tracker.level) bt_batch_clear(batch);
+    count_play(store);
     stamp(store);
     batch->tenure = store->tenure;
     batch->head = store->head;

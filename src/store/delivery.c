@@ -72,7 +72,7 @@ static bool take_result(baton_store *store) {
     /* Behind the fence is a successor that has all that was confirmed. */
     bool superseded = scribe->result == BATON_ERROR_DENIED && !store->saving;
     if (superseded) {
-        store->writing->records.count = 0;
+        store->writing->records.count = store->waiting->records.count = 0;
         store->retry_us = 0;
     } else if (scribe->result != BATON_OK) {
         note_failure(store, store->writing);

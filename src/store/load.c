@@ -6,12 +6,17 @@
 #include "base/numbers.h"
 #include "store/kept.h"
 #include "store/migration.h"
+#include "store/read_ahead.h"
 #include "store/revival.h"
 #include "store/stored_field.h"
 #include "world/ids.h"
 #include "world/levels.h"
 #include "world/preset.h"
 #include "world/receiving.h"
+
+enum {
+    LOOK_AHEAD = 4
+};
 
 typedef struct loader {
     const bt_load *load;
@@ -153,8 +158,7 @@ static baton_result take_authored(loader *self, const bt_saved_type *saved,
     return bt_tracker_note_stored(self->tracker, record->id, NULL) ? BATON_OK : BATON_ERROR_MEMORY;
 }
 
-static baton_result take_record(void *context, const baton_store_record *raw) {
-    loader *self = context;
+static baton_result take_record(loader *self, const baton_store_record *raw) {
     bt_stored_record record;
     BT_TRY(bt_stored_record_read(raw, &record));
     if (!record.type.length) return bt_stored_record_damaged(raw->id, "has no type");
@@ -166,9 +170,27 @@ static baton_result take_record(void *context, const baton_store_record *raw) {
     return saved ? make_row(self, saved, &record, NULL) : keep_record(self, &record);
 }
 
+static baton_result take_records(void *context, const baton_store_record *records, size_t count) {
+    loader *self = context;
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count) bt_world_prefetch(self->world, records[i + LOOK_AHEAD].id);
+        BT_TRY(take_record(self, &records[i]));
+    }
+    return BATON_OK;
+}
+
 static baton_result read_all(loader *self, const baton_store_provider *provider, void *world) {
     const bt_load *load = self->load;
-    BT_TRY(provider->read(world, BT_HEAD_ID + 1, INT64_MAX, take_record, self));
+    bt_reading reading = {.allocator = load->tracker->allocator,
+                          .provider = provider,
+                          .world = world,
+                          .first = BT_HEAD_ID + 1,
+                          .last = INT64_MAX,
+                          .threaded = load->threaded,
+                          .visit = take_records,
+                          .context = self};
+    BT_TRY(bt_world_expect(self->world, load->head->records));
+    BT_TRY(bt_read_ahead(&reading));
     BT_TRY(bt_head_check_count(load->head, self->records));
     BT_TRY(bt_revive_world(load->session, load->tracker, load->head, self->has_owners));
     return bt_kept_enter(load->tracker->books, &self->kept);

@@ -13,6 +13,7 @@ typedef struct bt_load {
     const bt_head *head;
     const baton_migration *migrations; /* Those that this world has yet to have. */
     size_t migration_count;
+    bool threaded;
 } bt_load;
 
 /* Leaves the tracker level, but for what the load itself had to tidy.

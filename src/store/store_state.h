@@ -35,7 +35,7 @@ struct baton_store {
     bt_tracker tracker;
 
     bool urgent;
-    uint64_t due_us, captured_tick, seats_revision;
+    uint64_t due_us, play_due_us, captured_tick, seats_revision;
     bt_players leavers; /* Since the last capture. */
 
     bt_batch batches[2];

@@ -40,12 +40,14 @@ static baton_result read_world(baton_store *store) {
                     .strangers = &store->strangers,
                     .head = &store->head,
                     .migrations = config->migrations,
-                    .migration_count = config->migration_count};
+                    .migration_count = config->migration_count,
+                    .threaded = !config->no_thread};
     while (load.migration_count && load.migrations->version <= store->head.version) {
         load.migrations++;
         load.migration_count--;
     }
     BT_TRY(bt_load_world(&load, &berth->provider, berth->world));
+    bt_berth_look_beside(berth, &store->head);
     store->loaded_version = store->head.version;
     store->saved_us = store->now_us;
     if (store->head.version < config->version) {

@@ -29,6 +29,16 @@ baton_result bt_world_insert(baton_world *world, const bt_type *type, baton_enti
     return BATON_OK;
 }
 
+baton_result bt_world_expect(baton_world *world, uint64_t rows) {
+    bt_id_map *slots = &world->store.slot_of_id;
+    size_t count = slots->count + (size_t)BT_MIN(rows, world->max_entities);
+    return bt_id_map_reserve(&world->allocator, slots, count) ? BATON_OK : BATON_ERROR_MEMORY;
+}
+
+void bt_world_prefetch(const baton_world *world, baton_entity id) {
+    bt_id_map_prefetch(&world->store.slot_of_id, id);
+}
+
 baton_result bt_world_remove(baton_world *world, bt_row *row) {
     BT_ASSERT(row->id != BATON_SHARED);
     if (!bt_journal_reserve(world, BT_CHANGE_DESPAWN, NULL)) return BATON_ERROR_MEMORY;

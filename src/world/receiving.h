@@ -12,6 +12,9 @@
  * max_entities is not applied. `row` may be NULL. */
 baton_result bt_world_insert(baton_world *world, const bt_type *type, baton_entity id,
                              baton_player owner, bt_row **row);
+/* For speed alone: about this many rows are coming, and this id is soon to be looked up. */
+baton_result bt_world_expect(baton_world *world, uint64_t rows);
+void bt_world_prefetch(const baton_world *world, baton_entity id);
 /* Any row but the shared record. */
 baton_result bt_world_remove(baton_world *world, bt_row *row);
 /* Does nothing to a record. When a viewer's world loses an entity's ownership, the fields that it

@@ -21,20 +21,26 @@ static bt_row **toward(bt_row *node, baton_entity id) {
     return id < node->id ? &node->left : &node->right;
 }
 
-/* Puts the row at its priority's depth, and splits the subtree that was there between its sides. */
-static void tree_insert(bt_row **link, bt_row *row) {
+/* Puts the row at its priority's depth, and splits the subtree that was there between its sides.
+ * Returns the row with the next lower id, or NULL. */
+static bt_row *tree_insert(bt_row **link, bt_row *row) {
     uint64_t priority = priority_of(row);
-    while (*link && priority_of(*link) > priority) link = toward(*link, row->id);
+    bt_row *before = NULL;
+    for (; *link && priority_of(*link) > priority; link = toward(*link, row->id)) {
+        if ((*link)->id < row->id) before = *link;
+    }
     bt_row **lower = &row->left;
     bt_row **higher = &row->right;
     for (bt_row *node = *link; node;) {
         bt_row ***side = node->id < row->id ? &lower : &higher;
+        if (side == &lower) before = node;
         **side = node;
         *side = toward(node, row->id);
         node = **side;
     }
     *lower = *higher = NULL;
     *link = row;
+    return before;
 }
 
 /* Merges the row's two sides into its place. */
@@ -140,10 +146,10 @@ void bt_store_link(bt_row_store *store, bt_row *row, bt_row *newer) {
     bool had_room = bt_id_map_put(store->pool->allocator, &store->slot_of_id, row->id, row->slot);
     BT_ASSERT(had_room);
     bt_table *table = &store->tables[row->type->rank];
-    bt_row **link = link_above(table, row->id);
+    bt_row *before = tree_insert(&table->root, row);
+    bt_row **link = before ? &before->next : &table->first;
     row->next = *link;
     *link = row;
-    tree_insert(&table->root, row);
     table->count++;
     store->entity_count += bt_type_is_ordinary(row->type);
     join_order(store, row, newer);

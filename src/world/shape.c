@@ -140,7 +140,8 @@ void bt_lanes_from_parts(const bt_shape *shape, bt_word *cell) {
         round_quat(shape, parts, lanes);
         for (int i = 0; i < 4; i++) cell[i].integer = lanes[i];
     } else if (shape->kind == BATON_KIND_ANGLE) {
-        int64_t steps = nearest(fmod(parts[0].number, TURN) / shape->step);
+        double angle = parts[0].number;
+        int64_t steps = nearest((fabs(angle) < TURN ? angle : fmod(angle, TURN)) / shape->step);
         cell[0].integer = bt_wrap_lane(steps, shape->wrap_bits);
     } else {
         for (uint32_t i = 0; i < shape->lane_count; i++) {
