@@ -66,7 +66,7 @@ static process *start_with(const char *format, va_list values) {
     for (int i = OUT; i <= LOG; i++) {
         transcript *each = &child->streams[i];
         snprintf(each->path, sizeof each->path, "%zu.%s", process_count, i == OUT ? "out" : "log");
-        files[i] = open(each->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+        files[i] = open(each->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
         assert_true(files[i] >= 0);
     }
     child->id = fork();
