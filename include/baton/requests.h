@@ -31,7 +31,8 @@ BATON_API baton_result baton_request(baton_session *session, const char *name, c
 BATON_API baton_result baton_reply(baton_session *session, const void *data, size_t length);
 BATON_API baton_result baton_refuse(baton_session *session, const char *reason);
 
-/* Host only: asks for a BATON_EVENT_REPLY once this tick is confirmed.
+/* Host only: asks for a BATON_EVENT_REPLY once this tick is confirmed and, in a saved world, on
+ * disk. If it cannot be written, the outcome is UNKNOWN.
  * Errors: ARGUMENT, DENIED, LIMIT, MEMORY. */
 BATON_API baton_result baton_commit(baton_session *session, uint64_t *request);
 

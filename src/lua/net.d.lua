@@ -609,7 +609,7 @@ function net.rpc(name, args, options) end
 ---@param handler fun(args: any, sender: net.Player?): any
 function net.onRpc(name, handler) end
 
----Host only. Calls back once this tick is confirmed.
+---Host only. Calls back once this tick is confirmed and, in a saved world, on disk.
 ---@param callback fun(ok: boolean, outcome: net.Outcome)
 function net.commit(callback) end
 
