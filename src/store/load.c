@@ -13,9 +13,11 @@
 #include "world/levels.h"
 #include "world/preset.h"
 #include "world/receiving.h"
+#include "world/state.h"
 
 enum {
-    LOOK_AHEAD = 4
+    LOOK_AHEAD = 4,
+    MANY_ROWS = 4096
 };
 
 typedef struct loader {
@@ -170,12 +172,30 @@ static baton_result take_record(loader *self, const baton_store_record *raw) {
     return saved ? make_row(self, saved, &record, NULL) : keep_record(self, &record);
 }
 
-static baton_result take_records(void *context, const baton_store_record *records, size_t count) {
+/* Rows of a type that has many are likely to go on coming. Any too many are spares for later. */
+static void order_page(const loader *self, size_t rows, bt_blank *blank) {
+    const bt_type *type = self->last_type ? self->last_type->type : NULL;
+    const bt_table *table = type ? &self->world->store.tables[type->rank] : NULL;
+    if (!table || table->count < MANY_ROWS || table->allocated - table->count > MANY_ROWS) return;
+    void *page = bt_resize(self->tracker->allocator, NULL, rows, bt_row_bytes(type));
+    *blank = (bt_blank){page, rows * bt_row_bytes(type), type};
+}
+
+static baton_result take_records(void *context, const baton_store_record *records, size_t count,
+                                 bt_blank *blank) {
     loader *self = context;
+    bt_blank page = *blank;
+    *blank = (bt_blank){0};
+    if (page.block && !bt_store_add_page(&self->world->store, page.purpose, page.block,
+                                         page.bytes / bt_row_bytes(page.purpose))) {
+        return BATON_ERROR_MEMORY;
+    }
+    if (self->records == 0) BT_TRY(bt_world_expect(self->world, self->load->head->records));
     for (size_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count) bt_world_prefetch(self->world, records[i + LOOK_AHEAD].id);
         BT_TRY(take_record(self, &records[i]));
     }
+    order_page(self, count, blank);
     return BATON_OK;
 }
 
@@ -189,7 +209,6 @@ static baton_result read_all(loader *self, const baton_store_provider *provider,
                           .threaded = load->threaded,
                           .visit = take_records,
                           .context = self};
-    BT_TRY(bt_world_expect(self->world, load->head->records));
     BT_TRY(bt_read_ahead(&reading));
     BT_TRY(bt_head_check_count(load->head, self->records));
     BT_TRY(bt_revive_world(load->session, load->tracker, load->head, self->has_owners));

@@ -10,13 +10,15 @@
 #include <string.h>
 
 enum {
-    TRAYS = 4,
+    TRAYS = 8,
     TRAY_RECORDS = 1024,
-    TRAY_BYTES = 96 * 1024
+    TRAY_BYTES = 96 * 1024,
+    SYSTEM_PAGE_BYTES = 4096
 };
 
 typedef struct tray {
     size_t count, used;
+    bt_blank blank;
     baton_store_record records[TRAY_RECORDS];
     uint8_t bytes[TRAY_BYTES];
 } tray;
@@ -36,7 +38,11 @@ typedef struct ring {
 /* Returns once no more than `most_waiting` trays are full. */
 static baton_result pass_on(ring *self, size_t most_waiting) {
     const bt_reading *reading = self->reading;
+    tray *full = self->filling;
     baton_result result = BATON_OK;
+    for (size_t at = 0; full->blank.block && at < full->blank.bytes; at += SYSTEM_PAGE_BYTES) {
+        full->blank.block[at] = 0;
+    }
     if (reading->threaded) {
         bt_thread_lock(self->thread);
         self->filled++;
@@ -48,7 +54,7 @@ static baton_result pass_on(ring *self, size_t most_waiting) {
         self->filling = &self->trays[self->filled % TRAYS];
         bt_thread_unlock(self->thread);
     } else {
-        result = reading->visit(reading->context, self->filling->records, self->filling->count);
+        result = reading->visit(reading->context, full->records, full->count, &full->blank);
     }
     self->filling->count = self->filling->used = 0;
     return result;
@@ -93,9 +99,10 @@ static baton_result empty(ring *self) {
             bt_thread_sleep(self->thread, UINT64_MAX);
             continue;
         }
-        const tray *full = &self->trays[self->emptied % TRAYS];
+        tray *full = &self->trays[self->emptied % TRAYS];
         bt_thread_unlock(self->thread);
-        result = self->reading->visit(self->reading->context, full->records, full->count);
+        result =
+            self->reading->visit(self->reading->context, full->records, full->count, &full->blank);
         bt_thread_lock(self->thread);
         self->emptied++;
         self->refused = result != BATON_OK;
@@ -116,6 +123,7 @@ baton_result bt_read_ahead(const bt_reading *reading) {
                               ? bt_thread_start(reading->allocator, run_reader, self, &self->thread)
                               : fill(self);
     if (result == BATON_OK && reading->threaded) result = empty(self);
+    for (size_t i = 0; i < TRAYS; i++) bt_free(reading->allocator, self->trays[i].blank.block);
     bt_free(reading->allocator, self);
     return result;
 }

@@ -116,17 +116,17 @@ baton_result bt_sqlite_open(const char *path, bool keep_log, sqlite3 **file) {
 baton_result bt_sqlite_read(sqlite3 *file, uint64_t first, uint64_t last,
                             baton_record_visitor visit, void *context) {
     sqlite3_stmt *query;
-    int code = sqlite3_prepare_v2(file, "SELECT id, data FROM records WHERE id BETWEEN ? AND ?", -1,
-                                  &query, NULL);
+    int code = sqlite3_prepare_v2(file, "SELECT id, data FROM records WHERE id >= ? ORDER BY id",
+                                  -1, &query, NULL);
     BT_TRY(judge(file, code, BATON_ERROR_UNAVAILABLE));
     (void)sqlite3_bind_int64(query, 1, (int64_t)first);
-    (void)sqlite3_bind_int64(query, 2, last > INT64_MAX ? INT64_MAX : (int64_t)last);
     baton_result result = BATON_OK;
     while (result == BATON_OK && (code = sqlite3_step(query)) == SQLITE_ROW) {
         sqlite3_value *data = sqlite3_column_value(query, 1);
         baton_store_record record = {.id = (uint64_t)sqlite3_column_int64(query, 0),
                                      .data = sqlite3_value_blob(data)};
         record.length = (size_t)sqlite3_value_bytes(data);
+        if (record.id > last) break;
         result = visit(context, &record);
     }
     if (result == BATON_OK) result = judge(file, code, BATON_ERROR_UNAVAILABLE);

@@ -38,7 +38,9 @@ size_t bt_stored_envelope_begin(bt_writer *writer);
  * the reader has failed. */
 static inline bool bt_stored_next_field(bt_reader *fields, bt_span *name) {
     if (fields->left == 0) return false;
-    *name = bt_read_blob(fields, BT_MAX_STORED_FIELD_NAME_BYTES);
+    size_t length = bt_read_u8(fields); /* A varint of one byte. */
+    if (length > BT_MAX_STORED_FIELD_NAME_BYTES) bt_reader_fail(fields);
+    *name = bt_read_span(fields, length);
     return !fields->failed;
 }
 

@@ -38,8 +38,13 @@ static inline bt_span bt_span_of_text(const char *text) {
     return (bt_span){(const uint8_t *)text, strlen(text)};
 }
 
+/* For names, which are too short to be worth a call. */
 static inline bool bt_spans_equal(bt_span a, bt_span b) {
-    return a.length == b.length && memcmp(a.data, b.data, a.length) == 0;
+    if (a.length != b.length) return false;
+    size_t at = 0;
+    while (at + 4 <= a.length && memcmp(a.data + at, b.data + at, 4) == 0) at += 4;
+    while (at < a.length && a.data[at] == b.data[at]) at++;
+    return at == a.length;
 }
 
 #endif

@@ -43,6 +43,17 @@ static bt_row *tree_insert(bt_row **link, bt_row *row) {
     return before;
 }
 
+/* A host's ids only rise, so most rows need go down only the last few steps of the right edge. */
+static bt_row *table_insert(bt_table *table, bt_row *row) {
+    bool highest = row->id > table->highest;
+    bt_row *ledge = table->ledge;
+    if (!highest || (ledge && priority_of(ledge) <= priority_of(row))) ledge = NULL;
+    bt_row *before = tree_insert(ledge ? &ledge->right : &table->root, row);
+    table->ledge = highest && priority_of(row) > UINT64_MAX / 16 * 15 ? row : ledge;
+    if (highest) table->highest = row->id;
+    return before ? before : ledge;
+}
+
 /* Merges the row's two sides into its place. */
 static void tree_remove(bt_row **link, const bt_row *row) {
     while (*link != row) link = toward(*link, row->id);
@@ -79,30 +90,34 @@ static void join_order(bt_row_store *store, bt_row *row, bt_row *newer) {
     *link = row;
 }
 
-static bool add_page(bt_row_store *store, const bt_type *type) {
+bool bt_store_add_page(bt_row_store *store, const bt_type *type, void *page, size_t count) {
     const baton_allocator *allocator = store->pool->allocator;
     bt_table *table = &store->tables[type->rank];
-    size_t count = BT_MIN(table->allocated + 1, MOST_ROWS_IN_PAGE);
-    size_t row_bytes = sizeof(bt_row) + type->row_words * sizeof(bt_word);
     if (!BT_RESERVE(allocator, store->pages, store->pages.count + 1) ||
         !BT_RESERVE(allocator, store->slots, store->slots.count + count) ||
         !bt_chains_reserve(store, type, count)) {
+        bt_free(allocator, page);
         return false;
     }
-    uint8_t *page = bt_allocate(allocator, count, row_bytes);
-    if (!page) return false;
     store->pages.items[store->pages.count++] = page;
     table->allocated += count;
+    bt_row *earlier = table->spare;
     bt_row **link = &table->spare;
     for (size_t i = 0; i < count; i++) {
-        bt_row *row = (void *)(page + i * row_bytes);
-        row->type = type;
-        row->slot = (uint32_t)store->slots.count;
+        bt_row *row = (void *)((uint8_t *)page + i * bt_row_bytes(type));
+        *row = (bt_row){.type = type, .slot = (uint32_t)store->slots.count};
         store->slots.items[store->slots.count++] = row;
         *link = row;
         link = &row->next;
     }
+    *link = earlier;
     return true;
+}
+
+static bool add_page(bt_row_store *store, const bt_type *type) {
+    size_t count = BT_MIN(store->tables[type->rank].allocated + 1, MOST_ROWS_IN_PAGE);
+    void *page = bt_resize(store->pool->allocator, NULL, count, bt_row_bytes(type));
+    return page && bt_store_add_page(store, type, page, count);
 }
 
 void bt_store_free(bt_row_store *store) {
@@ -146,7 +161,7 @@ void bt_store_link(bt_row_store *store, bt_row *row, bt_row *newer) {
     bool had_room = bt_id_map_put(store->pool->allocator, &store->slot_of_id, row->id, row->slot);
     BT_ASSERT(had_room);
     bt_table *table = &store->tables[row->type->rank];
-    bt_row *before = tree_insert(&table->root, row);
+    bt_row *before = table_insert(table, row);
     bt_row **link = before ? &before->next : &table->first;
     row->next = *link;
     *link = row;
@@ -159,6 +174,7 @@ void bt_store_link(bt_row_store *store, bt_row *row, bt_row *newer) {
 void bt_store_unlink(bt_row_store *store, bt_row *row) {
     bt_id_map_remove(&store->slot_of_id, row->id);
     bt_table *table = &store->tables[row->type->rank];
+    if (table->ledge == row) table->ledge = NULL;
     tree_remove(&table->root, row);
     *link_above(table, row->id) = row->next;
     table->count--;

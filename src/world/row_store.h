@@ -12,6 +12,9 @@
 typedef struct bt_table {
     bt_row *root, *first;
     bt_row *spare; /* Chained by `next`. */
+    /* A row low on the tree's right edge, from which a new highest id can go down; or NULL. */
+    bt_row *ledge;
+    baton_entity highest; /* Of all that have been linked. */
     size_t count, allocated;
     uint64_t revision;
 } bt_table;
@@ -29,6 +32,13 @@ typedef struct bt_row_store {
 
 /* Nothing but the store may still hold a row. */
 void bt_store_free(bt_row_store *store);
+
+/* Makes spare rows of a block from the store's allocator, which is then the store's. False,
+ * with the block freed, if memory ran out. */
+bool bt_store_add_page(bt_row_store *store, const bt_type *type, void *page, size_t count);
+static inline size_t bt_row_bytes(const bt_type *type) {
+    return sizeof(bt_row) + type->row_words * sizeof(bt_word);
+}
 
 /* A row of defaults, held once, which there is room to link; or NULL for no memory. */
 bt_row *bt_store_take(bt_row_store *store, const bt_type *type);

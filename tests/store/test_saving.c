@@ -102,7 +102,7 @@ TEST(a_threaded_load_takes_many_records_and_one_larger_than_its_trays) {
     settler *ann = alone(1);
     homestead *home = ann->home;
     baton_entity chest = 0;
-    for (size_t i = 0; i < 3000; i++) assert_ok(baton_spawn(world_at(ann), home->chest, 0, &chest));
+    for (size_t i = 0; i < 9000; i++) assert_ok(baton_spawn(world_at(ann), home->chest, 0, &chest));
     void *scroll = calloc(1, LARGE);
     assert_ok(baton_set_bytes(world_at(ann), chest, home->scroll, scroll, LARGE));
     free(scroll);
