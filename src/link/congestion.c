@@ -15,7 +15,7 @@ enum {
     LEAST_WINDOW_BYTES = 3 * BT_MAX_PACKET_BYTES,
     MOST_WINDOW_BYTES = 1000 * BT_MAX_PACKET_BYTES, /* One ack can report them all. */
     BURST_BYTES = 4 * BT_MAX_PACKET_BYTES,
-    LEAST_OFFERED_RATE = 2 * 1024,
+    LEAST_OFFERED_RATE = 6 * 1024, /* Less would split small frames, only to save a few bytes. */
     LEAST_UNTRIED_RATE = 256 * 1024,
 
     /* The queue that a transfer keeps at 1 MB/s. At a quarter of that rate it is twice as long. */

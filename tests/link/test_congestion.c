@@ -116,7 +116,7 @@ TEST(state_slows_to_a_trickle_while_no_ack_comes_and_recovers) {
     load_for_ms(net, send_state, 3000);
     assert_ok(baton_sim_cut(net->sim, net->a->machine, net->b->machine));
     load_for_ms(net, send_state, 1000);
-    assert_in_range(info_of(net->a).rate_bytes_per_s, 1, 4096);
+    assert_in_range(info_of(net->a).rate_bytes_per_s, 1, 6144);
     baton_sim_heal(net->sim);
     load_for_ms(net, send_state, 2000);
     assert_in_range(load_for_ms(net, send_state, 2000).bytes_per_s, 150000, 250000);

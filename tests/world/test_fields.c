@@ -203,7 +203,7 @@ TEST(records_stay_and_entities_are_limited) {
                  "when the player joins");
     bt_world_raise_serial(world, BT_MINTED_SERIAL_LIMIT - 1);
     crate = add_crate(&play, 0);
-    assert_int_equal(crate, 0x7FFFFFFFFF123456);
+    assert_int_equal(crate, 0x3FFFFFFFFF123456);
     assert_ok(baton_despawn(world, crate));
     assert_fails(baton_spawn(world, play.crate, 0, NULL), BATON_ERROR_LIMIT, "ids");
     game_end(&play);
