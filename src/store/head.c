@@ -89,12 +89,12 @@ void bt_head_begin_chapter(bt_head *head, uint64_t side, bt_moment from) {
     head->chapters[head->chapter_count++] = (bt_chapter){side, from};
 }
 
-static bool leads_to(const bt_head *copy, const bt_head *other) {
-    for (size_t i = 0; i < other->chapter_count; i++) {
-        if (other->chapters[i].side != bt_head_side(copy)) continue;
-        bt_moment end = i + 1 < other->chapter_count ? other->chapters[i + 1].from : other->moment;
-        if (copy->moment.epoch != end.epoch) return copy->moment.epoch < end.epoch;
-        return copy->moment.tick <= end.tick;
+static bool leads_to(const bt_head *early, const bt_head *late) {
+    for (size_t i = 0; i < late->chapter_count; i++) {
+        if (late->chapters[i].side != bt_head_side(early)) continue;
+        bt_moment end = i + 1 < late->chapter_count ? late->chapters[i + 1].from : late->moment;
+        if (early->moment.epoch != end.epoch) return early->moment.epoch < end.epoch;
+        return early->moment.tick <= end.tick;
     }
     return false;
 }

@@ -64,7 +64,8 @@ bt_span bt_kept_fields(const bt_books *books, baton_entity id) {
         return (bt_span){0};
     }
     bt_kept kept = bt_kept_at(books, index);
-    return kept.whole ? (bt_span){0} : kept.bytes;
+    if (kept.whole) kept.bytes.length = 0;
+    return kept.bytes;
 }
 
 /* If memory runs out, the entry only takes up room until the next load. */

@@ -137,6 +137,7 @@ static baton_result make_row(loader *self, const bt_saved_type *saved,
     } else if (!shared) {
         BT_TRY(bt_world_insert(self->world, saved->type, record->id, record->owner, &row));
     }
+    BT_ASSERT(row);
     self->has_owners = self->has_owners || (record->owner && !saved->type->record);
     BT_TRY(read_fields(self, saved, row, record->fields));
     return bt_tracker_note_stored(self->tracker, row->id, row) ? BATON_OK : BATON_ERROR_MEMORY;

@@ -29,7 +29,7 @@ void bt_tracker_free(bt_tracker *tracker) {
 }
 
 bool bt_tracker_note_stored(bt_tracker *tracker, baton_entity id, const bt_row *row) {
-    if (bt_id_is_authored(id)) {
+    if (!row || bt_id_is_authored(id)) {
         tracker->records += !bt_id_map_find(&tracker->authored, id);
         return bt_id_map_put(tracker->allocator, &tracker->authored, id, 0);
     }

@@ -283,6 +283,61 @@ TEST(a_shared_store_goes_to_a_majority_and_never_to_a_side_adrift) {
     homestead_close(home);
 }
 
+/* Every stretch of play moves the day on, and is committed. Returns the last confirmed day. */
+static int64_t play_on(homestead *home, int64_t confirmed) {
+    for (settler *each = home->settlers; each < home->settlers + home->count; each++) {
+        if (!each->session || !baton_is_host(each->session)) continue;
+        int64_t day = int_at(each, BATON_SHARED, home->days) + 1;
+        for (int i = 0; i < 8; i++) stir(each);
+        set_int_at(each, BATON_SHARED, home->days, day);
+        if (commit(each) != BATON_OUTCOME_CONFIRMED) continue;
+        assert_true(day > confirmed);
+        confirmed = day;
+    }
+    return confirmed;
+}
+
+static baton_result check_copy(void *context, const char *name) {
+    baton_result result = baton_store_check(context, name);
+    return result == BATON_ERROR_NOT_FOUND ? BATON_OK : result;
+}
+
+TEST(every_copy_stays_whole_through_a_chain_of_faults) {
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        homestead *home = party_of(5, seed);
+        int64_t confirmed = 0;
+        settler *host = home->settlers;
+        for (int fault = 0; fault < 4; fault++) {
+            confirmed = play_on(home, confirmed);
+            uint64_t kind = baton_random_below(&home->random, 3);
+            if (kind == 0) kill_settler(host);
+            if (kind == 1) assert_ok(quit(host));
+            if (kind == 2) cut_off(host);
+            pass_ms(home, 3500);
+            confirmed = play_on(home, confirmed);
+            baton_sim_heal(home->sim);
+            settler *heir = successor_of(host);
+            if (!host->session) start_joining(host, heir);
+            host = heir;
+            pass_until(home, status_at(host).voters == 5 && !successor_of(host), 30000);
+            pass_until(home, status_at(host).heir_count == 2, 10000);
+            pass_ms(home, 1000);
+            for (size_t i = 0; i < home->count; i++) {
+                baton_store_provider *provider = &home->settlers[i].cellar.provider;
+                assert_ok(provider->list(provider->context, check_copy, provider));
+            }
+        }
+        confirmed = play_on(home, confirmed);
+        uint64_t checksum = baton_world_checksum(world_at(host));
+        kill_all(home);
+        assert_null(cellar_find(&host->cellar, "home.other-"));
+        assert_ok(start_hosting(host));
+        assert_int_equal(int_at(host, BATON_SHARED, home->days), confirmed);
+        assert_int_equal(baton_world_checksum(world_at(host)), checksum);
+        homestead_close(home);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_successor_saves_everything_at_once_absent_players_included),
@@ -296,6 +351,7 @@ int main(void) {
         cmocka_unit_test(a_host_that_leaves_unheard_keeps_its_play_as_a_copy_that_diverged),
         cmocka_unit_test(a_successor_replaces_only_an_older_copy),
         cmocka_unit_test(a_shared_store_goes_to_a_majority_and_never_to_a_side_adrift),
+        cmocka_unit_test(every_copy_stays_whole_through_a_chain_of_faults),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
