@@ -2,6 +2,7 @@
 #include "store/stored_field.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 #include "world/cell.h"
 #include "world/container.h"
 #include "world/edits.h"
@@ -174,20 +175,37 @@ static baton_result read_container(bt_reader *reader, baton_world *world, bt_row
     return BATON_OK;
 }
 
-/* No one has a revision of this world yet, so a number needs no stamp and can go straight in. */
 static baton_result read_scalar(bt_reader *reader, baton_world *world, bt_row *row,
                                 const bt_field *field) {
-    if (!bt_kind_is_text(field->shape.kind) && !bt_kind_is_container(field->shape.kind) &&
-        field != row->type->parent) {
-        return read_cell(reader, &field->shape, row->words + field->offset);
-    }
     bt_word cell[BT_MAX_CELL_WORDS];
     BT_TRY(read_cell(reader, &field->shape, cell));
     return bt_edit_cell(world, row, field, cell);
 }
 
+/* Most values are numbers that still fit. False, with nothing read, for any other. */
+static bool read_number(bt_reader *reader, const bt_shape *shape, bt_word *cell) {
+    bt_reader ahead = *reader;
+    if (bt_read_u8(&ahead) != shape->kind) return false;
+    bool fits = shape->part_count > 0 && shape->kind != BATON_KIND_QUAT;
+    if (shape->kind == BATON_KIND_INT || shape->kind == BATON_KIND_BOOL) {
+        uint64_t bits = bt_read_varint(&ahead);
+        cell->integer = shape->kind == BATON_KIND_INT ? bt_unzigzag(bits) : (int64_t)bits;
+        fits = cell->integer >= shape->lowest && cell->integer <= shape->highest;
+    }
+    for (uint32_t i = 0; fits && i < shape->part_count; i++) {
+        double part = cell[shape->lane_count + i].number = bt_read_double(&ahead);
+        fits = part >= shape->min && part <= shape->max;
+    }
+    if (!fits || ahead.failed) return false;
+    if (shape->lane_count && shape->part_count) bt_lanes_from_parts(shape, cell);
+    *reader = ahead;
+    return true;
+}
+
 baton_result bt_stored_field_read(bt_reader *reader, baton_world *world, bt_row *row,
                                   const bt_field *field, bt_span *stranger) {
+    /* No one has a revision of this world yet, so a number needs no stamp. */
+    if (read_number(reader, &field->shape, row->words + field->offset)) return BATON_OK;
     baton_result result = bt_stored_container_is_next(reader)
                               ? read_container(reader, world, row, field, stranger)
                               : read_scalar(reader, world, row, field);
