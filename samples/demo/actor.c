@@ -92,9 +92,11 @@ static baton_result handle(actor *self, const baton_event *event) {
     case BATON_EVENT_HOST_CHANGED: self->taking_over = baton_is_host(self->session); break;
     case BATON_EVENT_HOLD: tell(self, &(report){.kind = REPORT_HOLDING}); break;
     case BATON_EVENT_ADRIFT: tell(self, &(report){.kind = REPORT_ADRIFT}); break;
-    case BATON_EVENT_JOINED:
-        tell(self, &(report){.kind = REPORT_JOINED, .as.player = event->player});
+    case BATON_EVENT_JOINED: {
+        report joined = {.kind = REPORT_JOINED, .as.player = event->player};
+        tell(self, &joined);
         break;
+    }
     default: break;
     }
     return BATON_OK;

@@ -127,8 +127,8 @@ static bool has_host_and_port(const char *address) {
 
 int bt_play_options_join(bt_play_options *options, const char *name, const char *flag,
                          const char *address) {
-    char relay[1];
     if (baton_is_invite(address)) {
+        char relay[1];
         if (baton_find_relay(&options->lobby.config, address, relay, sizeof relay) != BATON_OK) {
             return bt_wrong_call(name, "%s: %s", flag, baton_error_text());
         }

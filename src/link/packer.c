@@ -26,16 +26,16 @@ bool bt_packer_start(bt_packer *packer) {
     return packer->started;
 }
 
-static bool fits(const bt_packer *packer, bt_frame_kind kind, size_t bytes) {
+static bool has_room(const bt_packer *packer, bt_frame_kind kind, size_t bytes) {
     if (kind == BT_FRAME_SEGMENT && packer->cargo.count == BT_MAX_PACKET_SEGMENTS) return false;
     return bytes <= sizeof packer->payload - packer->length;
 }
 
 bool bt_packer_add(bt_packer *packer, const bt_frame *frame) {
     size_t bytes = bt_frame_bytes(frame);
-    if (!fits(packer, frame->kind, bytes)) bt_packer_seal(packer);
+    if (!has_room(packer, frame->kind, bytes)) bt_packer_seal(packer);
     if (!bt_packer_start(packer)) return false;
-    BT_ASSERT(fits(packer, frame->kind, bytes));
+    BT_ASSERT(has_room(packer, frame->kind, bytes));
     bt_writer writer = bt_writer_over(packer->payload + packer->length, bytes);
     bt_write_frame(&writer, frame);
     packer->length += bytes;
@@ -48,7 +48,7 @@ bool bt_packer_add(bt_packer *packer, const bt_frame *frame) {
 }
 
 size_t bt_packer_segment_room(const bt_packer *packer) {
-    bool room = fits(packer, BT_FRAME_SEGMENT, BT_SEGMENT_FRAMING_BYTES + LEAST_CUT_BYTES);
+    bool room = has_room(packer, BT_FRAME_SEGMENT, BT_SEGMENT_FRAMING_BYTES + LEAST_CUT_BYTES);
     return BT_MAX_SEGMENT_BYTES - (room ? packer->length : 0);
 }
 

@@ -156,7 +156,7 @@
 ---@class net.RpcOptions
 ---@field reply? fun(ok: boolean, value: any, outcome: net.Outcome) If not ok, value says why.
 ---@field to? net.Player|"all" Host only: a message, which has no reply.
----@field stream? 0|1|2|3 With `to`: order holds only within a stream. Replies are on 0, the default.
+---@field stream? 0|1|2|3 With `to`: order holds only within one. Replies are on 0, the default.
 
 ---@class net.Transfer
 ---@field id integer

@@ -80,14 +80,14 @@ static const char *keep_news(bt_script *script, const char *news) {
 
 static const char *open_join(const bt_script *script, baton_transport **transport) {
     const char *address = script->plan.address;
+    if (!baton_is_invite(address))
+        return script->hooks.open_join(script->hooks.context, address, transport);
     char relay[sizeof script->plan.address];
-    if (baton_is_invite(address)) {
-        baton_lobby_config lobby = bt_lua_lobby_config(script);
-        if (baton_find_relay(&lobby, address, relay, sizeof relay) != BATON_OK)
-            return baton_error_text();
-        address = relay;
-    }
-    return script->hooks.open_join(script->hooks.context, address, transport);
+    baton_lobby_config lobby = bt_lua_lobby_config(script);
+    if (baton_find_relay(&lobby, address, relay, sizeof relay) != BATON_OK)
+        return baton_error_text();
+    // cppcheck-suppress returnDanglingLifetime ; the hook returns a sentence of its own.
+    return script->hooks.open_join(script->hooks.context, relay, transport);
 }
 
 static const char *open_transport(const bt_script *script, bt_wish wish,

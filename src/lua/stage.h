@@ -16,7 +16,7 @@ typedef struct bt_stage {
     baton_session *session;
     baton_transport *transport;
     struct baton_store *store; /* Or NULL. */
-    uint32_t number; /* From 1, in the order of starting. */
+    uint32_t number;           /* From 1, in the order of starting. */
     bool offline;
     bool framed;     /* It has had a frame. */
     bool connecting; /* It has yet to get the host's state. */

@@ -46,8 +46,9 @@ static double enough_lag_us(const bt_view_clock *clock) {
     size_t count = BT_MIN(clock->states, (size_t)BT_CLOCK_STATES);
     double highest_us[OUTLIERS + 1];
     for (size_t rank = 0; rank <= OUTLIERS; rank++) highest_us[rank] = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        double lag_us = clock->needed_lags_us[i];
+    for (const double *needed = clock->needed_lags_us; needed < clock->needed_lags_us + count;
+         needed++) {
+        double lag_us = *needed;
         for (size_t rank = 0; rank <= OUTLIERS; rank++) {
             double lower_us = BT_MIN(lag_us, highest_us[rank]);
             highest_us[rank] = BT_MAX(lag_us, highest_us[rank]);

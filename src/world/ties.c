@@ -56,14 +56,15 @@ baton_result bt_check_parent(const baton_world *world, const bt_row *row, baton_
                        above->type->name);
     }
     int height = 0;
-    for (const bt_row *below = row; below; below = bt_next_descendant(world, row, below)) {
+    const bt_row *top = row;
+    for (const bt_row *below = top; below; below = bt_next_descendant(world, top, below)) {
         if (below == above) {
             return BT_FAIL(BATON_ERROR_ARGUMENT,
                            "of entity %" PRIu64 " cannot take entity %" PRIu64
                            ", which would make a cycle. Part the two first.",
                            row->id, parent);
         }
-        int steps = steps_up(world, below, row);
+        int steps = steps_up(world, below, top);
         height = BT_MAX(height, steps);
     }
     int ancestors = steps_up(world, above, NULL) + 1 + height;
