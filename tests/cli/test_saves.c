@@ -178,6 +178,36 @@ TEST(a_shutdown_that_cannot_be_saved_is_a_failure) {
     assert_contains(log, "world \"w\" could not be saved");
 }
 
+TEST(a_script_calls_off_a_quit_until_the_save_works) {
+    write_game(
+        "g", "net.save { world = 'w' }"
+             "local function quit() net.commit(function(ok, outcome)"
+             "  print(ok, outcome, net.saveStatus().age ~= nil)"
+             "  if ok then net.quit() else os.rename('away', 'd/worlds/w.db') quit() end"
+             " end) end "
+             "net.on('saveFailed', function(reason) print(reason == net.saveStatus().failure) end)"
+             "net.on('created', function() os.rename('d/worlds/w.db', 'away') quit() end)");
+    assert_string_equal(said(run(0, "baton run g --data d"), OUT),
+                        "true\nfalse\tunknown\tfalse\ntrue\tconfirmed\ttrue\n");
+}
+
+TEST(what_a_leavers_body_held_is_saved_before_it_goes) {
+    write_game("g", "net.type('Body', { gold = 'int' })"
+                    "net.playerData { gold = { 'int', lifetime = 'permanent' } }"
+                    "net.on('playerJoined', function(p) if net.isServer() then"
+                    "  print('has', p.gold) net.spawn('Body', { gold = p.gold + 5 }, { owner = p })"
+                    "else net.quit() end end)"
+                    "net.on('playerLeft', function(p) p.gold = net.each('Body')().gold end)"
+                    "net.on('playerSaved', function(p) print('saved', p.gold) end)");
+    for (int visit = 0; visit < 2; visit++) {
+        process *server = start("baton serve g --data d --world w" LOCAL);
+        run(0, "baton run g --data bob --join %s" LOCAL, address_of(server));
+        await_line(server, OUT, visit ? "saved\t10" : "saved\t5");
+        send_signal(server, SIGKILL);
+        expect_exit(server, 128 + SIGKILL);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_kill_at_any_moment_loses_no_commit_and_no_coin),
@@ -188,6 +218,8 @@ int main(void) {
         scratch_test(a_value_that_no_longer_fits_refuses_the_load_by_name),
         scratch_test(a_script_that_fails_saves_no_half_tick),
         scratch_test(a_shutdown_that_cannot_be_saved_is_a_failure),
+        scratch_test(a_script_calls_off_a_quit_until_the_save_works),
+        scratch_test(what_a_leavers_body_held_is_saved_before_it_goes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
