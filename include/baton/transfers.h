@@ -21,7 +21,8 @@ enum {
     BATON_DEFAULT_TRANSFER_BYTES = 16 * 1048576, /* For max_transfer_bytes, */
     BATON_MAX_TRANSFER_BYTES = 1024 * 1048576,   /* and the most that it can be. */
     BATON_MAX_OPEN_TRANSFERS = 16,               /* From one machine to another. */
-    BATON_TRANSFER_OFFER_MS = 30000 /* An offer is refused this long after it was polled. */
+    BATON_TRANSFER_OFFER_MS = 30000, /* An offer is refused this long after it was polled. */
+    BATON_TRANSFER_STALL_MS = 120000 /* One is lost after this long with no block. */
 };
 
 typedef enum baton_transfer_state {

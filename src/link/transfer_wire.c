@@ -96,6 +96,14 @@ static bt_transfer_verdict take_offer(bt_transfers *transfers, const bt_transfer
     return BT_TRANSFER_HEARD;
 }
 
+/* Transfers take turns on a link, so a block of one shows that none has stalled. */
+static void renew_waits(const bt_transfers *transfers, bt_link_id link) {
+    for (size_t i = 0; i < transfers->all.count; i++) {
+        bt_transfer *each = transfers->all.items[i];
+        if (each->link == link && each->state == BATON_TRANSFER_MOVING) each->expires_us = 0;
+    }
+}
+
 static bt_transfer_verdict take_block(bt_transfers *transfers, bt_transfer *transfer,
                                       bt_reader *reader) {
     if (!transfer) return BT_TRANSFER_HEARD;
@@ -105,6 +113,7 @@ static bt_transfer_verdict take_block(bt_transfers *transfers, bt_transfer *tran
                       transfer->total_bytes - transfer->done_bytes);
     if (reader->failed) return BT_TRANSFER_BROKEN;
     transfer->owes_receipt = true;
+    renew_waits(transfers, transfer->link);
     if (transfer->done_bytes == transfer->total_bytes) transfer->state = BATON_TRANSFER_DONE;
     return BT_TRANSFER_ADVANCED;
 }

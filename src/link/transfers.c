@@ -156,6 +156,7 @@ baton_result bt_transfers_accept(bt_transfers *transfers, baton_transfer id) {
     if (!offer->owned) return BATON_ERROR_MEMORY;
     offer->state = offer->total_bytes ? BATON_TRANSFER_MOVING : BATON_TRANSFER_DONE;
     offer->owes_receipt = true;
+    offer->expires_us = 0;
     return BATON_OK;
 }
 
@@ -210,15 +211,25 @@ bt_transfer_news bt_transfers_poll(bt_transfers *transfers, uint64_t now_us,
     return BT_TRANSFER_NO_NEWS;
 }
 
+static void expire(bt_transfers *transfers, bt_transfer *transfer, uint64_t now_us) {
+    bool moving = transfer->state == BATON_TRANSFER_MOVING;
+    if (moving && !transfer->expires_us) {
+        transfer->expires_us = now_us + BATON_TRANSFER_STALL_MS * UINT64_C(1000);
+    }
+    if (!transfer->expires_us || now_us < transfer->expires_us) return;
+    if (moving) {
+        bt_transfer_stop(transfers, transfer, BATON_TRANSFER_LOST, "the data stopped coming.");
+    } else {
+        bt_transfer_stop(transfers, transfer, BATON_TRANSFER_REFUSED,
+                         "the receiver did not answer the offer.");
+    }
+}
+
 void bt_transfers_tidy(bt_transfers *transfers, uint64_t now_us) {
     size_t kept = 0;
     for (size_t i = 0; i < transfers->all.count; i++) {
         bt_transfer *each = transfers->all.items[i];
-        if (each->state == BATON_TRANSFER_OFFERED && each->expires_us &&
-            now_us >= each->expires_us) {
-            bt_transfer_stop(transfers, each, BATON_TRANSFER_REFUSED,
-                             "the receiver did not answer the offer.");
-        }
+        if (each->incoming && bt_transfer_is_open(each)) expire(transfers, each, now_us);
         if (each->ended_here) {
             each->known_here = false;
             drop_data(transfers, each);

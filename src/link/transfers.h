@@ -40,7 +40,7 @@ typedef struct bt_transfer {
     bool known_to_peer, owes_receipt, owes_stop;
     bool known_here, ended_here; /* The room above has been told. */
     size_t told_bytes;
-    uint64_t expires_us; /* Of an offer that is known here. */
+    uint64_t expires_us; /* Of an incoming one; 0 until its wait has been timed. */
 
     char name[BATON_MAX_NAME_BYTES + 1];
     char reason[BATON_MAX_REASON_BYTES + 1];
