@@ -3,6 +3,7 @@
 #include "replicate/owner_writes.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 #include "replicate/frame.h"
 #include "replicate/whole_value.h"
 #include "world/ids.h"
@@ -39,6 +40,19 @@ static heading read_heading(const baton_world *world, bt_reader *reader) {
     read.type = &layout->types[bt_read_at_most(reader, layout->type_count - 1)];
     read.fields = bt_read_varint(reader);
     return read;
+}
+
+size_t bt_owner_writes_ceiling(const baton_world *world) {
+    const bt_layout *layout = bt_world_layout(world);
+    size_t highest = 0;
+    for (uint32_t rank = 0; rank < layout->type_count; rank++) {
+        const bt_type *type = &layout->types[rank];
+        for (uint64_t fields = type->owner_written; fields;) {
+            size_t ceiling = bt_take_field(type, &fields)->shape.max_bytes;
+            highest = BT_MAX(highest, ceiling);
+        }
+    }
+    return highest;
 }
 
 void bt_owner_writes_cut(const baton_world *world, bt_owner_fields *from, size_t enough_bytes,

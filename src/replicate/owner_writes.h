@@ -12,6 +12,9 @@
 bool bt_owner_writes_encode(baton_world *world, baton_player owner, uint64_t revision,
                             bt_writer *writer);
 
+/* The highest ceiling of any owner-written field; 0 if none has one. */
+size_t bt_owner_writes_ceiling(const baton_world *world);
+
 /* A place among encoded writes. Set `rest` to all of them, and leave the others zero. */
 typedef struct bt_owner_fields {
     bt_reader rest;

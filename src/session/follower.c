@@ -10,7 +10,7 @@
 enum {
     MAX_STREAM_ACK_BYTES = 32,
     /* A part ends with the field that takes it past this, and so is within a member's limit. */
-    OWNER_PART_BYTES = BT_MAX_PAYLOAD_BYTES / 2
+    OWNER_PART_BYTES = BT_MAX_PARCEL_BYTES / 2
 };
 
 void bt_follower_detach(baton_session *session) {
@@ -283,7 +283,7 @@ static void send_owner_writes(baton_session *session) {
     follower->owner_sent = revision;
     bool large = writer->length > BT_ONE_PACKET_BYTES;
     bool posted =
-        writer->length > BT_MAX_MEMBER_MESSAGE_BYTES && !writer->failed
+        large && !writer->failed && writer->length > bt_max_member_message_bytes(session->world)
             ? post_owner_writes_in_parts(session, revision, start)
             : bt_post(session, follower->link, large ? BT_CHANNEL_VIEW : BT_CHANNEL_UNRELIABLE);
     if (posted && large) follower->owner_in_flight = revision;

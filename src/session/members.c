@@ -87,7 +87,7 @@ void bt_member_link(baton_session *session, bt_member *member, bt_caller *caller
     member->link = caller->link;
     caller->member = member;
     caller->seated = true;
-    bt_link_set_limits(session->endpoint, caller->link, BT_MAX_MEMBER_MESSAGE_BYTES,
+    bt_link_set_limits(session->endpoint, caller->link, bt_max_member_message_bytes(session->world),
                        MAX_QUEUED_BYTES);
 }
 

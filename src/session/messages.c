@@ -2,12 +2,19 @@
 #include "session/messages.h"
 
 #include "base/address.h"
+#include "base/numbers.h"
+#include "replicate/owner_writes.h"
 
 #include <baton/identity.h>
 
 enum {
     MAX_STREAM_ACK_BYTES = 64
 };
+
+size_t bt_max_member_message_bytes(const baton_world *world) {
+    size_t ceiling = bt_owner_writes_ceiling(world);
+    return BT_MAX_PARCEL_BYTES + BT_MAX(ceiling, BATON_DEFAULT_CEILING_BYTES);
+}
 
 /* Counters are stored in the world as signed integers, and have one added without a check. */
 static uint64_t read_counter(bt_reader *reader) {
@@ -159,8 +166,7 @@ bt_parcel bt_read_parcel(bt_reader *reader, bt_message_kind kind) {
         bt_read_text(reader, parcel.name, sizeof parcel.name);
     }
     parcel.data = bt_read_rest(reader);
-    if (parcel.data.length > BT_MAX_PAYLOAD_BYTES ||
-        (kind == BT_MESSAGE_REQUEST && !parcel.welcome))
+    if (parcel.data.length > BT_MAX_PARCEL_BYTES || (kind == BT_MESSAGE_REQUEST && !parcel.welcome))
         bt_reader_fail(reader);
     return parcel;
 }

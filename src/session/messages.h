@@ -59,12 +59,14 @@ typedef enum bt_channel {
 } bt_channel;
 
 enum {
-    /* The largest message from a stranger (a schema or a proof), from a member (an owner-written
-     * field), and from a host (a mirror's first frame). */
+    /* The largest message from a stranger (a schema or a proof), and from a host (a mirror's first
+     * frame). */
     BT_MAX_STRANGER_MESSAGE_BYTES = 384 * 1024,
-    BT_MAX_MEMBER_MESSAGE_BYTES = BATON_MAX_CEILING_BYTES + BT_MAX_PAYLOAD_BYTES,
     BT_MAX_HOST_MESSAGE_BYTES = 1 << 30
 };
+
+/* The largest message from a member: room for a request, and for any one owner-written field. */
+size_t bt_max_member_message_bytes(const baton_world *world);
 
 /* Why a session closed a link. */
 enum {

@@ -10,7 +10,7 @@
 #include <baton/session.h>
 
 enum {
-    BT_MAX_PAYLOAD_BYTES = 1024 * 1024 /* The highest limit on a request, a reply or a message. */
+    BT_MAX_PARCEL_BYTES = 1024 * 1024 /* The highest limit on a request, a reply or a message. */
 };
 
 typedef struct bt_rules {

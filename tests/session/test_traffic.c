@@ -271,6 +271,20 @@ TEST(a_member_that_floods_is_slowed_and_then_dropped_while_the_others_play_on) {
     fair_close(all);
 }
 
+TEST(a_member_whose_message_is_larger_than_its_schema_needs_is_dropped) {
+    party *all = fair_of(2, (network){6, 1, 0});
+    puppet *hoarder = puppet_join(all, BATON_MEMBER_GUEST);
+    bt_writer *message = puppet_compose(hoarder, BT_MESSAGE_OWNER_WRITES);
+    while (message->length < (size_t)2 * MEGABYTE) bt_write_u64(message, 0);
+    puppet_send(hoarder, &all->peers[0]);
+    puppet_run(hoarder, 2000);
+    assert_int_equal(hoarder->links[0], 0);
+    assert_in_range(counters_of(&all->peers[0]).bytes_received, 0, MEGABYTE * 3 / 2);
+    assert_purchase(&all->peers[1], BATON_OUTCOME_CONFIRMED);
+    puppet_destroy(hoarder);
+    fair_close(all);
+}
+
 TEST(a_member_that_acknowledges_no_state_is_sent_less_and_then_dropped) {
     party *all = fair_of(2, (network){5, 20, 0});
     const peer *a = &all->peers[0];
@@ -301,6 +315,7 @@ int main(void) {
         cmocka_unit_test(a_world_of_many_entities_streams_in_with_progress),
         cmocka_unit_test(owner_writes_too_large_for_one_message_all_arrive),
         cmocka_unit_test(a_member_that_floods_is_slowed_and_then_dropped_while_the_others_play_on),
+        cmocka_unit_test(a_member_whose_message_is_larger_than_its_schema_needs_is_dropped),
         cmocka_unit_test(a_member_that_acknowledges_no_state_is_sent_less_and_then_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
