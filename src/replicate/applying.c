@@ -232,14 +232,15 @@ baton_result bt_frame_apply(bt_applier *applier, const bt_frame *frame, bt_reade
 }
 
 baton_result bt_remove_stale(const bt_applier *applier, const bt_baseline *baseline,
-                             bool everything) {
+                             const bt_census *census) {
     for (uint32_t rank = 0; rank < baseline->layout->type_count; rank++) {
         const bt_type *type = &baseline->layout->types[rank];
-        if (type->id == BATON_TYPE_SHARED || (bt_type_is_ordinary(type) && !everything)) continue;
+        if (type->id == BATON_TYPE_SHARED) continue;
         for (bt_row *row = bt_world_first_row(applier->world, type); row;) {
             bt_row *next = row->next;
             uint32_t place = 0;
-            if (!bt_baseline_find(baseline, type, row->id, &place)) {
+            if (!bt_baseline_find(baseline, type, row->id, &place) &&
+                !(bt_type_is_ordinary(type) && bt_census_has(census, row->id))) {
                 BT_TRY(bt_staging_settle(&applier->staging, row));
             }
             row = next;

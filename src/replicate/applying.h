@@ -2,6 +2,7 @@
 #ifndef BT_REPLICATE_APPLYING_H
 #define BT_REPLICATE_APPLYING_H
 
+#include "replicate/census.h"
 #include "replicate/frame_coding.h"
 #include "replicate/receiver.h"
 #include "replicate/staging.h"
@@ -21,9 +22,9 @@ baton_result bt_frame_check(bt_applier *applier, const bt_frame *frame, bt_reade
 baton_result bt_frame_apply(bt_applier *applier, const bt_frame *frame, bt_reader values,
                             uint64_t missed, bt_frame_report *report);
 
-/* Removes what the stream has not brought: the records and own types, and if `everything` the
- * game's entities too, though an unsaid one returns to its pattern. Errors: MEMORY. */
+/* Removes what a stream's first frame neither brought nor listed, though an unsaid entity returns
+ * to its pattern. Errors: MEMORY. */
 baton_result bt_remove_stale(const bt_applier *applier, const bt_baseline *baseline,
-                             bool everything);
+                             const bt_census *census);
 
 #endif

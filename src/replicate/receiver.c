@@ -17,6 +17,7 @@ struct bt_receiver {
     bt_applier applier;
     bt_baseline baseline;
     bt_frame frame;
+    bt_census census;     /* Only while the first frame is in hand. */
     bt_queue uncommitted; /* The frames taken since the baseline's. */
     bt_ack ack;
     uint64_t tick; /* Of the newest frame taken. */
@@ -53,6 +54,7 @@ void bt_receiver_destroy(bt_receiver *receiver) {
     bt_staging_free(&receiver->applier.staging);
     bt_baseline_free(&receiver->baseline);
     bt_frame_free(&receiver->frame);
+    bt_free(receiver->allocator, receiver->census.items);
     bt_queue_free(receiver->allocator, &receiver->uncommitted);
     bt_free(receiver->allocator, receiver);
 }
@@ -92,6 +94,12 @@ static baton_result decode(bt_receiver *receiver, uint64_t number, bt_frame_addr
     bt_frame *frame = &receiver->frame;
     BT_TRY(bt_frame_read(frame, &receiver->baseline, receiver->applier.audience,
                          bt_world_max_entities(receiver->applier.world), address, reader));
+    receiver->census.count = 0;
+    if (!receiver->started && !frame->header.complete) {
+        BT_TRY(bt_census_read(receiver->allocator, &receiver->census,
+                              2 * (size_t)bt_world_max_entities(receiver->applier.world),
+                              &reader->bytes));
+    }
     if (bt_bits_failed(reader)) return refuse(number, "it is malformed or cut short");
     if (receiver->started && frame->header.tick <= receiver->tick) {
         return refuse(number, "its tick is not after the last");
@@ -112,17 +120,16 @@ static baton_result take_unreliable(bt_receiver *receiver) {
     return bt_frame_keep(&receiver->frame, queue);
 }
 
-/* Every frame up to the first complete one is reliable, so until then the baseline is all that the
- * stream has brought. */
 static baton_result take_reliable(bt_receiver *receiver) {
     bt_queue_clear(&receiver->uncommitted);
     bt_outcome outcome = bt_frame_outcome(&receiver->frame);
     BT_TRY(bt_baseline_commit(&receiver->baseline, &outcome));
-    bool joins = !receiver->joined && outcome.header.complete;
-    if (joins || !receiver->started) {
-        BT_TRY(bt_remove_stale(&receiver->applier, &receiver->baseline, joins));
+    if (!receiver->started) {
+        BT_TRY(bt_remove_stale(&receiver->applier, &receiver->baseline, &receiver->census));
+        bt_free(receiver->allocator, receiver->census.items);
+        receiver->census = (bt_census){0};
     }
-    if (joins) {
+    if (!receiver->joined && outcome.header.complete) {
         /* No later frame is likely to need as much memory as the join did. */
         receiver->joined = true;
         bt_frame_shrink(&receiver->frame);

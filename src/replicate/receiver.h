@@ -1,8 +1,8 @@
 /* The receiving end of one stream of frames.
  *
- * The world need not be empty when a stream starts. Entities that the stream brings are kept and
- * corrected, and the rest are despawned once it has brought everything; so a new host's stream
- * undoes what was lost through ordinary changes. */
+ * The world need not be empty when a stream starts. Entities that are in the new view are kept and
+ * corrected, and the rest are despawned by its first frame; so a new host's stream undoes what was
+ * lost through ordinary changes. */
 #ifndef BT_REPLICATE_RECEIVER_H
 #define BT_REPLICATE_RECEIVER_H
 

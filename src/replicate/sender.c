@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "replicate/ack.h"
+#include "replicate/census.h"
 #include "replicate/entries.h"
 #include "replicate/judging.h"
 #include "replicate/selection.h"
@@ -173,6 +174,19 @@ static baton_result send_reliably(bt_sender *sender, bt_draft *draft) {
     return BATON_OK;
 }
 
+/* Lists the arrivals that wait. The viewer may keep those from an earlier stream, so from now on it
+ * must be told if one leaves. The draft's order has room for twice the pending watches. */
+static void take_census(bt_watches *watches, bt_draft *draft, bt_writer *writer) {
+    draft->order.count = 0;
+    for (size_t i = 0; i < watches->pending.count; i++) {
+        bt_watch *watch = &watches->all.items[watches->pending.items[i]];
+        if (watch->state != BT_WATCH_ARRIVING || watch->turn == 0) continue;
+        watch->told = true;
+        draft->order.items[draft->order.count++].key = watch->id;
+    }
+    bt_census_write(&draft->order, writer);
+}
+
 static baton_result compose(bt_sender *sender, bt_draft *draft, uint64_t tick, size_t budget_bytes,
                             bt_writer *writer) {
     const bt_watches *watches = &sender->watches;
@@ -186,6 +200,9 @@ static baton_result compose(bt_sender *sender, bt_draft *draft, uint64_t tick, s
     size_t start_bytes = writer->length;
     BT_TRY(bt_frame_write(&draft->frame, &sender->baseline, watches->audience,
                           sender->selection.tunings, &draft->coding, writer));
+    if (watches->next_number == sender->first_number && !draft->frame.header.complete) {
+        take_census(&sender->watches, draft, writer);
+    }
     bt_write_bytes(writer, draft->values.data, draft->values.length);
     if (writer->failed) return BT_FAIL(BATON_ERROR_MEMORY, "there is no room for a frame.");
     sender->frame_bytes = writer->length - start_bytes;

@@ -23,7 +23,8 @@ void fuzz_prepare(bt_writer *sample) {
         viewer = played.players[0];
         for (unsigned i = 0; i < 3 * seed; i++) play_at_random(&played);
         stream link = {
-            .config = {.world = played.world, .mirror = mirror, .viewer = mirror ? 0 : viewer}};
+            .config = {.world = played.world, .mirror = mirror, .viewer = mirror ? 0 : viewer},
+            .budget_bytes = seed % 4 == 2 ? 20 : 0};
         stream_open(&link);
         bt_write_u8(sample, mirror);
         for (unsigned i = 0; i <= seed; i++) record_frame(&link, &played, sample);

@@ -242,7 +242,7 @@ TEST(distance_is_measured_between_rounded_positions) {
     finish(&link, &played);
 }
 
-TEST(a_new_stream_corrects_in_place_and_removes_the_rest_once_it_is_complete) {
+TEST(a_new_stream_corrects_in_place_and_removes_the_rest_at_once) {
     game played = game_start(1);
     stream link = {0};
     baton_entity kept[50];
@@ -263,15 +263,20 @@ TEST(a_new_stream_corrects_in_place_and_removes_the_rest_once_it_is_complete) {
     run(&link, &heir, 1);
     assert_null(bt_world_row(link.view, mark));
     assert_null(bt_world_row(link.view, stranger));
+    assert_false(baton_exists(link.view, lost));
+    for (int i = 0; i < 50; i++) assert_true(baton_exists(link.view, kept[i]));
+
+    assert_int_equal(bt_sender_relevance(link.sender, kept[25]), BATON_RELEVANT_WAITING);
+    assert_ok(baton_despawn(heir.world, kept[25]));
+    run(&link, &heir, 1);
+    assert_false(baton_exists(link.view, kept[25]));
     assert_false(link.report.complete);
     while (!link.report.complete) {
-        assert_true(baton_exists(link.view, lost));
         run(&link, &heir, 1);
         assert_int_equal(link.report.arrivals, 0);
     }
-    assert_false(baton_exists(link.view, lost));
     assert_string_equal(text_of(link.view, kept[0], "name"), "");
-    assert_int_equal(bt_world_notice_count(link.view), 1);
+    assert_int_equal(bt_world_notice_count(link.view), 2);
     finish(&link, &heir);
     game_end(&played);
 }
@@ -310,7 +315,7 @@ int main(void) {
         cmocka_unit_test(only_the_changed_elements_of_a_list_are_sent),
         cmocka_unit_test(an_entity_comes_into_view_at_the_radius_and_leaves_a_tenth_beyond_it),
         cmocka_unit_test(distance_is_measured_between_rounded_positions),
-        cmocka_unit_test(a_new_stream_corrects_in_place_and_removes_the_rest_once_it_is_complete),
+        cmocka_unit_test(a_new_stream_corrects_in_place_and_removes_the_rest_at_once),
         cmocka_unit_test(a_mirror_has_everything_at_once_and_mints_no_id_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -225,6 +225,31 @@ TEST(a_subtree_arrives_as_one_however_short_the_budget) {
     fair_close(land.all);
 }
 
+TEST(a_new_host_takes_access_away_at_once_though_the_rest_of_the_view_must_wait) {
+    realm land = realm_empty(rough(9));
+    party *all = land.all;
+    all->rules.budget_bytes_per_s = 3000;
+    fair_fill(all, 4);
+    const peer *viewer = commoner_of(all);
+    for (int i = 0; i < 2000; i++) realm_spawn(&land, UNIT, 0, (i * 7919) % 2000);
+    baton_entity ping = realm_spawn(&land, PING, 0, 1e6);
+    put_text(&land, ping, SQUAD, "red");
+    assert_ok(baton_set_member(hosts_world(&land), "red", player_of(viewer), true));
+    run_until(all, has(viewer, ping), 30000);
+    assert_views_agree(all);
+
+    crash(host_of(all));
+    run_until(all, host_of(all), 3000);
+    assert_ok(baton_set_member(hosts_world(&land), "red", player_of(viewer), false));
+    run_until(all, !baton_is_member(world_of(viewer), "red", player_of(viewer)), 3000);
+    assert_false(has(viewer, ping));
+    assert_int_equal(baton_count(world_of(viewer), land.types[UNIT]), 2000);
+    baton_view_report report = {.size = sizeof report};
+    assert_ok(baton_describe_view(host_of(all)->session, player_of(viewer), &report));
+    assert_true(report.waiting > 0);
+    fair_close(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pin_outranks_distance_but_not_ownership_and_outlives_the_host),
@@ -234,6 +259,8 @@ int main(void) {
         cmocka_unit_test(an_entity_leaves_a_group_as_its_viewer_does),
         cmocka_unit_test(the_host_and_each_client_get_the_same_events_once_each),
         cmocka_unit_test(a_subtree_arrives_as_one_however_short_the_budget),
+        cmocka_unit_test(
+            a_new_host_takes_access_away_at_once_though_the_rest_of_the_view_must_wait),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
