@@ -35,6 +35,11 @@ BATON_API baton_result baton_refuse(baton_session *session, const char *reason);
  * disk. If it cannot be written, the outcome is UNKNOWN.
  * Errors: ARGUMENT, DENIED, LIMIT, MEMORY. */
 BATON_API baton_result baton_commit(baton_session *session, uint64_t *request);
+/* Before baton_reply: in a saved world, has this tick written at once, and holds the reply until it
+ * is on the disk of whoever is host by then. The sender's later replies wait behind it. If it
+ * cannot be written, the outcome is UNKNOWN. A refusal does not wait.
+ * Errors: ARGUMENT, STATE (no request is being handled). */
+BATON_API baton_result baton_commit_reply(baton_session *session);
 
 /* Host only: a message to one player, or with 0 to all, the host's own included. Messages arrive
  * in order and at most once, when the player's world has caught up with the tick that sent them.

@@ -116,16 +116,28 @@ static int net_on_rpc(lua_State *lua) {
 
 static int net_commit(lua_State *lua) {
     baton_session *session = bt_lua_need_session(lua, "net.commit");
-    bt_lua_check_function(lua, 1, "net.commit: the callback");
+    bool has_callback = !lua_isnoneornil(lua, 1);
+    if (has_callback) bt_lua_check_function(lua, 1, "net.commit: the callback");
     uint64_t number = 0;
     bt_lua_check(lua, baton_commit(session, &number), "net.commit");
-    keep_callback(lua, 1, -(lua_Integer)number);
+    if (has_callback) keep_callback(lua, 1, -(lua_Integer)number);
+    return 0;
+}
+
+static int net_commit_reply(lua_State *lua) {
+    baton_session *session = bt_lua_need_session(lua, "net.commitReply");
+    if (baton_commit_reply(session) != BATON_OK) {
+        bt_lua_raise(lua, "net.commitReply: call it on the host, in the handler of a request");
+    }
     return 0;
 }
 
 void bt_lua_open_requests(lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"rpc", net_rpc}, {"onRpc", net_on_rpc}, {"commit", net_commit}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"rpc", net_rpc},
+                                         {"onRpc", net_on_rpc},
+                                         {"commit", net_commit},
+                                         {"commitReply", net_commit_reply},
+                                         {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
 }
 

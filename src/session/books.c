@@ -105,13 +105,15 @@ baton_result bt_books_declare(bt_books *books, baton_schema *schema) {
     BT_TRY(baton_schema_add_member(schema, books->fields[BT_RECORD_BANS], &text, NULL));
     text.name = "reason";
     BT_TRY(baton_schema_add_member(schema, books->fields[BT_RECORD_BANS], &text, NULL));
-    baton_field_config failed = {.size = sizeof failed, .name = "failed", .kind = BATON_KIND_BOOL};
+    baton_field_config flag = {.size = sizeof flag, .name = "failed", .kind = BATON_KIND_BOOL};
     baton_field_config reply = {.size = sizeof reply,
                                 .name = "reply",
                                 .kind = BATON_KIND_BYTES,
                                 .max_bytes = BATON_MAX_CEILING_BYTES / 4};
-    BT_TRY(baton_schema_add_member(schema, books->fields[BT_MARKS_REPLIES], &failed, NULL));
-    return baton_schema_add_member(schema, books->fields[BT_MARKS_REPLIES], &reply, NULL);
+    BT_TRY(baton_schema_add_member(schema, books->fields[BT_MARKS_REPLIES], &flag, NULL));
+    BT_TRY(baton_schema_add_member(schema, books->fields[BT_MARKS_REPLIES], &reply, NULL));
+    flag.name = "commits";
+    return baton_schema_add_member(schema, books->fields[BT_MARKS_REPLIES], &flag, NULL);
 }
 
 uint64_t bt_books_number(const bt_books *books, baton_entity entity, bt_entry entry) {

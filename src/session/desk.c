@@ -30,10 +30,12 @@ bool bt_desk_accept(baton_session *session, bt_member *member, const bt_parcel *
 
 /* Even a refusal waits for confirmation: an heir with a newer mirror of an earlier host may have
  * run the same request, and that heir is ruled out only once this host's tick is confirmed. */
-static bool owe_reply(baton_session *session, bt_member *member, uint64_t sequence) {
+static bool owe_reply(baton_session *session, bt_member *member, uint64_t sequence, bool commits) {
     bt_due_reply *due = bt_queue_push(&session->allocator, &member->replies, sizeof *due);
-    if (due) *due = (bt_due_reply){sequence, bt_ticker_open_tick(&session->ticker)};
-    return due != NULL;
+    if (!due) return false;
+    *due = (bt_due_reply){sequence, bt_ticker_open_tick(&session->ticker), commits};
+    if (commits) session->host->reply_commit_tick = due->tick;
+    return true;
 }
 
 static const bt_queued_parcel *next_to_run(baton_session *session, bt_member *member) {
@@ -47,7 +49,9 @@ static const bt_queued_parcel *next_to_run(baton_session *session, bt_member *me
                                           session->now_us));
             return may_run ? request : NULL;
         }
-        if (!owe_reply(session, member, request->sequence)) break;
+        bt_mark mark;
+        bool marked = bt_marks_find(&session->books, member->marks, request->sequence, &mark);
+        if (!owe_reply(session, member, request->sequence, marked && mark.commits)) break;
         bt_queue_pop(&member->requests);
     }
     return NULL;
@@ -57,7 +61,8 @@ static bool begin_handling(baton_session *session, bt_member *member, baton_even
     const bt_queued_parcel *request = next_to_run(session, member);
     if (!request) return false;
     bt_host *host = session->host;
-    host->handling = (bt_handling){member, bt_queue_end(&host->post), host->boundary, host->kicks};
+    host->handling =
+        (bt_handling){member, bt_queue_end(&host->post), host->boundary, host->kicks, false};
     bt_world_begin_handler(session->world);
     event->kind = BATON_EVENT_REQUEST;
     event->request = request->sequence;
@@ -101,7 +106,7 @@ baton_result bt_desk_answer(baton_session *session, const bt_mark *mark) {
         bt_world_begin_handler(session->world);
     }
     bt_queue_mark replies = bt_queue_end(&member->replies);
-    if (!owe_reply(session, member, request->sequence)) return BATON_ERROR_MEMORY;
+    if (!owe_reply(session, member, request->sequence, mark->commits)) return BATON_ERROR_MEMORY;
     baton_result result = bt_marks_write(&session->books, member->marks, request->sequence, mark);
     if (result != BATON_OK) {
         bt_queue_rewind(&member->replies, replies);
@@ -118,7 +123,8 @@ baton_result bt_desk_answer(baton_session *session, const bt_mark *mark) {
 void bt_desk_finish(baton_session *session) {
     bt_host *host = session->host;
     if (!host || !host->handling.member) return;
-    if (bt_desk_answer(session, &(bt_mark){.reply.data = (const uint8_t *)""}) == BATON_OK) return;
+    bt_mark empty = {.reply.data = (const uint8_t *)"", .commits = host->handling.commits};
+    if (bt_desk_answer(session, &empty) == BATON_OK) return;
     /* Without its mark the request must not have happened. It runs again in a later frame. */
     take_back(session);
     host->handling.member = NULL;
@@ -126,9 +132,23 @@ void bt_desk_finish(baton_session *session) {
     session->short_of_memory = true;
 }
 
+static uint64_t kept_tick(const baton_session *session) {
+    return session->store ? bt_keeper_of(session->store)->kept_tick : UINT64_MAX;
+}
+
+static bool is_unsaved(const baton_session *session, const bt_due_reply *due) {
+    return due->commits && due->tick > kept_tick(session);
+}
+
 static bt_parcel reply_for(const baton_session *session, const bt_member *member,
                            const bt_due_reply *due) {
     bt_parcel reply = {.sequence = due->sequence, .tick = due->tick};
+    if (is_unsaved(session, due)) {
+        static const char reason[] = "it took effect, but the host could not save it yet.";
+        reply.outcome = BATON_OUTCOME_UNKNOWN;
+        reply.data = (bt_span){(const uint8_t *)reason, sizeof reason - 1};
+        return reply;
+    }
     bt_mark mark;
     if (!bt_marks_find(&session->books, member->marks, due->sequence, &mark)) {
         reply.outcome = BATON_OUTCOME_UNKNOWN;
@@ -144,6 +164,7 @@ static void send_replies(baton_session *session, bt_member *member) {
     if (member != &host->own && member->elector.line_count < host->standing_count) return;
     for (const bt_due_reply *due; (due = bt_queue_first(&member->replies));) {
         if (due->tick > host->lineup.confirmed_tick) return;
+        if (is_unsaved(session, due) && due->tick > host->unsaved_tick) return;
         bt_parcel reply = reply_for(session, member, due);
         if (member == &host->own) {
             if (!bt_outbox_accept(session, BT_MESSAGE_REPLY, &reply)) return;
@@ -159,7 +180,7 @@ void bt_desk_send_replies(baton_session *session) {
     bt_host *host = session->host;
     for (size_t i = host->members.count; i-- > 0;) send_replies(session, bt_member_at(host, i));
     send_replies(session, &host->own);
-    uint64_t kept_tick = session->store ? bt_keeper_of(session->store)->kept_tick : UINT64_MAX;
-    bt_receipts_close(session, BT_RECEIPT_COMMIT, BT_MIN(host->lineup.confirmed_tick, kept_tick),
+    bt_receipts_close(session, BT_RECEIPT_COMMIT,
+                      BT_MIN(host->lineup.confirmed_tick, kept_tick(session)),
                       bt_host_outcome(session), "");
 }

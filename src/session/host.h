@@ -50,6 +50,7 @@ typedef struct bt_member {
 
 typedef struct bt_due_reply {
     uint64_t sequence, tick;
+    bool commits;
 } bt_due_reply;
 
 /* The end of a scene or run that the game has asked for. */
@@ -65,6 +66,7 @@ typedef struct bt_handling {
     bt_queue_mark post;
     bt_boundary boundary;
     uint64_t kicks;
+    bool commits; /* The game has called baton_commit_reply. */
 } bt_handling;
 
 typedef enum bt_handover_stage {
@@ -98,6 +100,8 @@ typedef struct bt_host {
     unsigned frames_put_off;
     bt_queue post; /* This tick's messages. */
     bt_handling handling;
+    uint64_t reply_commit_tick; /* The newest tick with a reply that waits for the disk. */
+    uint64_t unsaved_tick;      /* Such replies up to here have stopped waiting. */
     size_t next_to_serve; /* Of the members; SIZE_MAX to serve no one for the rest of the frame. */
     uint64_t kicks, kicks_done;
     baton_player leaver; /* Whose entities are to be released at the next poll. */

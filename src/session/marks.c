@@ -27,17 +27,20 @@ baton_result bt_marks_write(const bt_books *books, baton_entity marks, uint64_t 
     baton_value element[] = {{.kind = BATON_KIND_BOOL, .as.integer = mark->failed},
                              {.kind = BATON_KIND_BYTES,
                               .length = (uint32_t)mark->reply.length,
-                              .as.data = mark->reply.data}};
-    BT_TRY(baton_map_set(books->world, marks, books->fields[BT_MARKS_REPLIES], &key, element, 2));
+                              .as.data = mark->reply.data},
+                             {.kind = BATON_KIND_BOOL, .as.integer = mark->commits}};
+    BT_TRY(baton_map_set(books->world, marks, books->fields[BT_MARKS_REPLIES], &key, element, 3));
     return bt_books_set_number(books, marks, BT_MARKS_LAST_REQUEST, sequence);
 }
 
 bool bt_marks_find(const bt_books *books, baton_entity marks, uint64_t sequence, bt_mark *mark) {
     baton_value key = key_of(sequence);
-    baton_value element[2];
+    baton_value element[3];
     baton_field replies = books->fields[BT_MARKS_REPLIES];
-    if (baton_map_get(books->world, marks, replies, &key, element, 2) != BATON_OK) return false;
-    *mark = (bt_mark){element[0].as.integer != 0, {element[1].as.data, element[1].length}};
+    if (baton_map_get(books->world, marks, replies, &key, element, 3) != BATON_OK) return false;
+    *mark = (bt_mark){element[0].as.integer != 0,
+                      {element[1].as.data, element[1].length},
+                      element[2].as.integer != 0};
     return true;
 }
 

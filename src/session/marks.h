@@ -9,6 +9,7 @@
 typedef struct bt_mark {
     bool failed;
     bt_span reply; /* Or the reason for the failure. It lives until the world next changes. */
+    bool commits;  /* The reply waits for the disk too. */
 } bt_mark;
 
 /* Gives the marks to `process`, if they are another's. Whether its requests up to `last_sent` ran

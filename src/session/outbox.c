@@ -135,7 +135,8 @@ static bool deliver(baton_session *session, const bt_queued_parcel *parcel, bato
         if (!parcel->kind || !request || request->sequence != parcel->sequence) return false;
         close_oldest(session, outcome_of(session, request, parcel), event);
     }
-    if (event->outcome == BATON_OUTCOME_FAILED) {
+    bool unsaved = parcel->outcome == BATON_OUTCOME_UNKNOWN && parcel->length;
+    if (event->outcome == BATON_OUTCOME_FAILED || unsaved) {
         bt_copy_printable(session->news.text, sizeof session->news.text, parcel->data,
                           parcel->length);
         event->text = session->news.text;

@@ -24,6 +24,9 @@ baton_result bt_receipts_open(baton_session *session, bt_receipt_kind kind, uint
 
 void bt_receipts_close(baton_session *session, bt_receipt_kind kind, uint64_t tick,
                        baton_outcome outcome, const char *reason) {
+    if (session->host && kind == BT_RECEIPT_COMMIT && outcome == BATON_OUTCOME_UNKNOWN) {
+        session->host->unsaved_tick = tick; /* Replies that commit give up too. */
+    }
     for (size_t i = 0; i < session->receipts.count; i++) {
         bt_receipt *receipt = &session->receipts.items[i];
         if (receipt->kind != kind || receipt->outcome || receipt->tick > tick) continue;

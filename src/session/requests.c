@@ -26,7 +26,9 @@ baton_result baton_reply(baton_session *session, const void *data, size_t length
             "the reply is %zu bytes; its limit is %llu. Raise max_message_bytes, or send less.",
             length, (unsigned long long)session->rules.max_message_bytes);
     }
-    return bt_desk_answer(session, &(bt_mark){.reply = {data ? data : "", length}});
+    bt_mark mark = {.reply = {data ? data : "", length},
+                    .commits = session->host->handling.commits};
+    return bt_desk_answer(session, &mark);
 }
 
 baton_result baton_refuse(baton_session *session, const char *reason) {
@@ -34,7 +36,13 @@ baton_result baton_refuse(baton_session *session, const char *reason) {
     BT_REQUIRE(reason);
     bt_reason text;
     bt_copy_printable(text, sizeof text, reason, strlen(reason));
-    return bt_desk_answer(session, &(bt_mark){true, {(const uint8_t *)text, strlen(text)}});
+    return bt_desk_answer(session, &(bt_mark){true, {(const uint8_t *)text, strlen(text)}, false});
+}
+
+baton_result baton_commit_reply(baton_session *session) {
+    BT_TRY(require_request(session));
+    session->host->handling.commits = true;
+    return BATON_OK;
 }
 
 baton_result baton_commit(baton_session *session, uint64_t *request) {

@@ -35,6 +35,7 @@ static void note_seats(baton_store *store) {
 }
 
 static bool has_new_commit(const baton_store *store) {
+    if (store->session->host->reply_commit_tick > store->captured_tick) return true;
     const bt_receipts *receipts = &store->session->receipts;
     for (size_t i = 0; i < receipts->count; i++) {
         const bt_receipt *receipt = &receipts->items[i];

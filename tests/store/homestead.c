@@ -163,6 +163,11 @@ static void run_frame(settler *self) {
     for (baton_event event; baton_poll(self->session, &event);) {
         self->events[event.kind]++;
         self->last[event.kind] = event;
+        if (event.kind == BATON_EVENT_REQUEST && strcmp(event.text, "earn") == 0) {
+            set_int_at(self, event.player, self->home->purse,
+                       int_at(self, event.player, self->home->purse) + 1);
+            assert_ok(baton_commit_reply(self->session));
+        }
     }
     baton_result sent = baton_send(self->session);
     if (self->store_config.allocator) return;
