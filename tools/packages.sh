@@ -17,6 +17,7 @@ needs_of() {
         echo 'libsqlite3-dev pkg-config --exists sqlite3'
         echo 'libjansson-dev pkg-config --exists jansson'
         echo 'liblua5.4-dev pkg-config --exists lua5.4'
+        echo 'libncurses-dev pkg-config --exists ncursesw'
         ;;
     test)
         echo 'libcmocka-dev pkg-config --exists cmocka'

@@ -1,6 +1,7 @@
 # The `baton` command, which sees only the public API and the `net` module's script.h.
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(CURSES REQUIRED ncursesw)
 
 # The files that `baton new` writes, as pairs of a C name and a path.
 set(template
@@ -16,5 +17,7 @@ add_custom_command(OUTPUT template.c DEPENDS embed.cmake ${template_paths} VERBA
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(baton_command ${sources} ${CMAKE_CURRENT_BINARY_DIR}/template.c)
 target_link_libraries(baton_command PRIVATE baton_lua baton PkgConfig::JANSSON)
+target_link_libraries(baton_command PRIVATE ${CURSES_LINK_LIBRARIES})
+set_source_files_properties(terminal.c PROPERTIES INCLUDE_DIRECTORIES "${CURSES_INCLUDE_DIRS}")
 set_target_properties(baton_command PROPERTIES
   OUTPUT_NAME baton RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -12,6 +12,7 @@
 #include "cli/operator.h"
 #include "cli/signals.h"
 #include "cli/standby.h"
+#include "cli/terminal.h"
 
 #include <baton/discovery.h>
 #include <baton/identity.h>
@@ -31,6 +32,7 @@ typedef struct play {
     bt_ghosts *ghosts; /* Or NULL. */
     bt_standby standby;
     bt_operator admin;
+    bt_terminal terminal;
     uint8_t server_secret[BATON_KEY_BYTES];
     uint64_t stop_at_us;
     bool stopping;
@@ -117,7 +119,8 @@ static bool load_script(play *self) {
                   .open_join = open_join,
                   .open_browser = open_browser,
                   .print = bt_print_line,
-                  .observe = observe},
+                  .observe = observe,
+                  .screen = bt_terminal_lend(&self->terminal)},
         .worlds = self->worlds,
         .world = options->world,
         .session = options->session,
@@ -200,6 +203,7 @@ static bool start(play *self) {
 static void stop_if_due(play *self, uint64_t now_us) {
     if (!self->stopping &&
         (bt_stop_requested() || self->admin.stop_ordered || now_us >= self->stop_at_us)) {
+        bt_terminal_close(&self->terminal); /* A second signal would leave no time for that. */
         bt_note(BATON_LOG_INFO, "leaving%s",
                 bt_stop_requested() ? "; a second signal ends this process at once" : "");
         self->stopping = true;
@@ -273,10 +277,12 @@ int bt_play(const bt_play_options *options) {
     int status = BT_EXIT_FAILURE;
     if (start(&self)) {
         run_frames(&self);
+        bt_terminal_close(&self.terminal);
         status = conclude(self.script);
         see_ghosts_out(&self);
         bt_ghosts_report(self.ghosts);
     }
+    bt_terminal_close(&self.terminal);
     bt_ghosts_destroy(self.ghosts);
     bt_script_destroy(self.script);
     baton_store_provider_destroy(self.worlds);

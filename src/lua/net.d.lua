@@ -610,8 +610,11 @@ function net.rpc(name, args, options) end
 function net.onRpc(name, handler) end
 
 ---Host only. Calls back once this tick is confirmed and, in a saved world, on disk.
----@param callback fun(ok: boolean, outcome: net.Outcome)
+---@param callback? fun(ok: boolean, outcome: net.Outcome)
 function net.commit(callback) end
+
+---In the handler of a request: saves this tick at once, and has the reply wait for the disk.
+function net.commitReply() end
 
 ---Host only; acts at the end of the tick.
 function net.newRun() end
@@ -679,6 +682,31 @@ function net.isPaused() end
 ---Seconds played, leaving out pauses, holds and loads.
 ---@return number
 function net.clock() end
+
+---This machine's steady time in seconds, from no particular start. For drawing and measuring.
+---@return number
+function net.now() end
+
+---@alias net.Colour "plain"|"red"|"green"|"yellow"|"blue"|"magenta"|"cyan"|"dim"|"bold"|"inverse"
+
+---@class net.Text
+---@field [1] integer The column, from 1.
+---@field [2] integer The row, from 1.
+---@field [3] string
+---@field [4]? net.Colour
+
+---Nothing, unless standard input and output are a terminal that can be drawn on.
+---@return integer? columns
+---@return integer? rows
+function net.screenSize() end
+
+---Replaces all that the terminal shows. Later texts cover earlier ones.
+---@param texts net.Text[]
+function net.drawScreen(texts) end
+
+---The keys pressed since the last call: each is a character, or a name such as "up" or "enter".
+---@return string[]
+function net.readKeys() end
 
 ---Host only. The timer event comes once, on whoever is host by then.
 ---@param name string

@@ -19,6 +19,7 @@ void bt_lua_open_flow(lua_State *lua);
 void bt_lua_open_succession(lua_State *lua);
 void bt_lua_open_status(lua_State *lua);
 void bt_lua_open_link(lua_State *lua);
+void bt_lua_open_screen(lua_State *lua);
 void bt_lua_open_missing(lua_State *lua);
 
 /* Gives the present session the script's line of sight, before it sends. */

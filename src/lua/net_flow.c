@@ -70,6 +70,13 @@ static int net_clock(lua_State *lua) {
     return 1;
 }
 
+static int net_now(lua_State *lua) {
+    (void)bt_lua_need_session(lua, "net.now");
+    uint64_t now_us = baton_transport_now_us(bt_script_of(lua)->stage.transport);
+    lua_pushnumber(lua, (double)now_us / microseconds);
+    return 1;
+}
+
 static int net_set_timer(lua_State *lua) {
     static const char subject[] = "net.setTimer: the delay";
     baton_session *session = bt_lua_need_session(lua, "net.setTimer");
@@ -105,18 +112,13 @@ static int net_timer_left(lua_State *lua) {
 }
 
 void bt_lua_open_flow(lua_State *lua) {
-    static const luaL_Reg functions[] = {{"newRun", net_new_run},
-                                         {"travel", net_travel},
-                                         {"scene", net_scene},
-                                         {"beginLoad", net_begin_load},
-                                         {"endLoad", net_end_load},
-                                         {"passGate", net_pass_gate},
-                                         {"setPaused", net_set_paused},
-                                         {"isPaused", net_is_paused},
-                                         {"clock", net_clock},
-                                         {"setTimer", net_set_timer},
-                                         {"cancelTimer", net_cancel_timer},
-                                         {"timerLeft", net_timer_left},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"newRun", net_new_run},       {"travel", net_travel},
+        {"scene", net_scene},          {"beginLoad", net_begin_load},
+        {"endLoad", net_end_load},     {"passGate", net_pass_gate},
+        {"setPaused", net_set_paused}, {"isPaused", net_is_paused},
+        {"clock", net_clock},          {"now", net_now},
+        {"setTimer", net_set_timer},   {"cancelTimer", net_cancel_timer},
+        {"timerLeft", net_timer_left}, {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
 }

@@ -61,6 +61,7 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_requests(lua);
     bt_lua_open_transfers(lua);
     bt_lua_open_link(lua);
+    bt_lua_open_screen(lua);
     bt_lua_open_missing(lua);
     lua_createtable(lua, (int)config->arg_count, 0);
     for (size_t i = 0; i < config->arg_count; i++) {

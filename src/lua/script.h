@@ -52,6 +52,8 @@ typedef struct bt_script_hooks {
     /* Set this to simulate: os.time, os.clock and os.date then follow it, in UTC, and the script
      * cannot read standard input or start programs. */
     uint64_t (*simulated_us)(void *context);
+    /* The terminal, as screen.h describes it. Borrowed. With NULL, the script has none. */
+    const struct bt_screen *screen;
 } bt_script_hooks;
 
 /* Zero means default. Everything is copied, except what the contexts point to. */

@@ -1,0 +1,24 @@
+/* The terminal that a script may draw on and read keys from. */
+#ifndef BT_CLI_TERMINAL_H
+#define BT_CLI_TERMINAL_H
+
+#include "lua/screen.h"
+
+#include <stdio.h>
+
+typedef struct bt_terminal {
+    bt_screen screen;
+    bool tried;            /* It is opened at most once. */
+    struct screen *curses; /* NULL unless it is open. */
+    FILE *output;
+    /* Meanwhile, lines that were bound for it wait in a pipe. */
+    int held_lines;
+    int real_log; /* Standard error, or -1 if that goes elsewhere anyway. */
+} bt_terminal;
+
+/* `terminal` starts zeroed. Nothing happens to the terminal until the script uses the result. */
+const bt_screen *bt_terminal_lend(bt_terminal *terminal);
+/* Gives it back for good, and writes the lines that were held. It may be called again. */
+void bt_terminal_close(bt_terminal *terminal);
+
+#endif
