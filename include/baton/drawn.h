@@ -19,11 +19,12 @@ extern "C" {
 
 /* For a float, vec2, vec3, angle or quat. Angles and rotations turn the short way. A field that
  * this machine writes as the owner reads as it is now. Baton follows a field from its first such
- * read until it has gone unread for two seconds. Errors: those of baton_get; MEMORY. */
+ * read until it has gone unread for two seconds. Errors: those of baton_get; MEMORY, after which
+ * the value is the plain one. */
 BATON_API baton_result baton_get_drawn(baton_session *session, baton_entity entity,
                                        baton_field field, baton_value *value);
 /* As baton_world_pose, from the drawn position and rotation of the entity and of all that it is
- * attached to. Errors: ARGUMENT, STALE, HIDDEN, MEMORY. */
+ * attached to. Errors: ARGUMENT, STALE, HIDDEN; MEMORY, after which the pose is the plain one. */
 BATON_API baton_result baton_get_drawn_pose(baton_session *session, baton_entity entity,
                                             baton_pose *pose);
 /* The same for `count` entities. One that cannot be read gets the origin, the rest are still read,

@@ -21,8 +21,8 @@ typedef struct bt_followed {
     baton_entity entity;
     const bt_field *field;
     uint64_t read_us;
-    uint64_t revision;          /* The field's, at the last stop. */
-    uint64_t teleports, parent; /* As last seen. */
+    uint64_t revision;                   /* The field's, at the last stop. */
+    uint64_t teleports, parent, spawned; /* As last seen. */
     /* An entity that is sent less often than the rest is drawn further behind. */
     bool sparse;
     double behind_ticks;
@@ -89,6 +89,7 @@ static void begin_trail(followed *self, const bt_row *row, double tick) {
     self->revision = bt_field_revision(row, self->field);
     self->teleports = bits_of(row, row->type->teleport);
     self->parent = frame_of_reference(row);
+    self->spawned = row->spawned;
     self->sparse = false;
     self->behind_ticks = 0;
     self->error_us = 0;
@@ -171,7 +172,9 @@ void bt_smoother_note_state(bt_smoother *smoother, const baton_world *world,
         }
         bt_parts was = trail_point(self, &before);
         bt_parts was_drawn = drawn_point(self, &before);
-        bool glides = self->parent == frame_of_reference(row);
+        /* An authored entity keeps its id when it is made afresh. */
+        bool glides =
+            self->parent == frame_of_reference(row) && (new_host || self->spawned == row->spawned);
         if (new_host || !glides) {
             glides = glides && self->teleports == bits_of(row, row->type->teleport);
             begin_trail(self, row, after.newest_tick);

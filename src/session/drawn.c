@@ -57,16 +57,18 @@ static baton_result read_own_pose(baton_session *session, const bt_row *row, bat
 
 baton_result baton_get_drawn_pose(baton_session *session, baton_entity entity, baton_pose *pose) {
     BT_REQUIRE(session);
-    /* This shows that every ancestor is here and may be read. */
+    /* This shows that every ancestor is here and may be read, and stands if memory runs out. */
     BT_TRY(baton_world_pose(session->world, entity, pose));
     const bt_row *row = bt_readable_row(session->world, entity);
-    BT_TRY(read_own_pose(session, row, pose));
+    baton_pose drawn;
+    BT_TRY(read_own_pose(session, row, &drawn));
     while (bt_row_is_attached(row)) {
         row = bt_row_parent(session->world, row);
         baton_pose above;
         BT_TRY(read_own_pose(session, row, &above));
-        baton_pose_compose(&above, pose, pose);
+        baton_pose_compose(&above, &drawn, &drawn);
     }
+    *pose = drawn;
     return BATON_OK;
 }
 
@@ -77,9 +79,7 @@ baton_result baton_get_drawn_poses(baton_session *session, const baton_entity *e
     baton_result last = BATON_OK;
     for (size_t i = 0; i < count; i++) {
         baton_result result = baton_get_drawn_pose(session, entities[i], &poses[i]);
-        if (result == BATON_OK) continue;
-        poses[i] = (baton_pose){.rotation.w = 1};
-        last = result;
+        if (result != BATON_OK) last = result;
     }
     return last;
 }

@@ -1,5 +1,8 @@
 /* Drawn reads: a ball that the host moves along a known path, watched from the other machines. */
 #include "party.h"
+#include "support/counting_allocator.h"
+
+#include <baton/levels.h>
 
 #include <math.h>
 
@@ -9,7 +12,7 @@ static const double TURN = 6.283185307179586;
 typedef struct pitch {
     party *party;
     baton_type ball, hat;
-    baton_field position, yaw, spin, steps, jumps, hat_position, hat_wearer;
+    baton_field position, yaw, spin, steps, jumps, hat_position, hat_wearer, hat_tilt;
     bool rolling;
     double leap;
     /* What each machine drew last, and the longest and shortest steps between two of its frames. */
@@ -103,23 +106,37 @@ static void declare(pitch *self, uint32_t send_rate_hz) {
     self->hat_wearer =
         add(self, self->hat,
             (baton_field_config){.name = "wearer", .kind = BATON_KIND_ENTITY, .attachment = 1});
+    self->hat_tilt = add(self, self->hat,
+                         (baton_field_config){.name = "tilt",
+                                              .kind = BATON_KIND_FLOAT,
+                                              .precision = 0.001,
+                                              .writer = BATON_WRITER_OWNER});
 }
 
 /* Frames come at 125 Hz, so a steady step is 4 cm. */
-static void open_pitch(pitch *self, network conditions, uint32_t send_rate_hz) {
-    *self = (pitch){.party = party_empty(conditions)};
-    declare(self, send_rate_hz);
+static void kick_off(pitch *self) {
     self->party->frame_us = 8000;
     self->party->context = self;
     self->party->market.still = true;
     party_fill(self->party, 3);
-    baton_entity ball;
-    assert_ok(baton_spawn(world_of(host_of(self->party)), self->ball, 0, &ball));
+    const peer *hosting = host_of(self->party);
+    if (!first_of(hosting, self->ball))
+        assert_ok(baton_spawn(world_of(hosting), self->ball, 0, &(baton_entity){0}));
     for (size_t i = 0; i < 3; i++) self->party->peers[i].hook = on_event;
     self->party->after_frame = draw;
     self->rolling = true;
     run_for_ms(self->party, 3000);
     watch_afresh(self);
+}
+
+static void prepare_pitch(pitch *self, network conditions, uint32_t send_rate_hz) {
+    *self = (pitch){.party = party_empty(conditions)};
+    declare(self, send_rate_hz);
+}
+
+static void open_pitch(pitch *self, network conditions, uint32_t send_rate_hz) {
+    prepare_pitch(self, conditions, send_rate_hz);
+    kick_off(self);
 }
 
 static void assert_between(double value, double least, double most) {
@@ -300,6 +317,118 @@ TEST(what_is_attached_is_drawn_on_its_drawn_parent) {
     party_destroy(game.party);
 }
 
+TEST(what_waits_for_the_budget_is_drawn_with_no_jump) {
+    pitch game;
+    prepare_pitch(&game, rough(7), 0);
+    game.party->rules.budget_bytes_per_s = 3000;
+    kick_off(&game);
+    baton_world *world = world_of(host_of(game.party));
+    baton_entity hats[100];
+    for (size_t i = 0; i < 100; i++) assert_ok(baton_spawn(world, game.hat, 0, &hats[i]));
+    const peer *viewer = &game.party->peers[1];
+    double longest_plain = 0;
+    for (int step = 0; step < 300; step++) {
+        for (size_t i = 0; i < 100; i++) {
+            baton_vec3 anywhere = {baton_random_unit(&game.party->market.random) * 1e6, 0, 0};
+            assert_ok(baton_set_vec3(world, hats[i], game.hat_position, &anywhere));
+        }
+        if (step == 100) watch_afresh(&game);
+        double before = true_x(&game, viewer);
+        run_for_ms(game.party, 16);
+        longest_plain = fmax(longest_plain, true_x(&game, viewer) - before);
+    }
+    assert_between(longest_plain, 0.5, 2);
+    assert_steps(&game, 1, 0, 0.08);
+    party_destroy(game.party);
+}
+
+TEST(an_owners_field_is_drawn_as_it_is_by_its_owner_and_smoothly_by_the_rest) {
+    pitch game;
+    open_pitch(&game, rough(8), 0);
+    const peer *owner = &game.party->peers[1];
+    baton_entity hat;
+    assert_ok(baton_spawn(world_of(host_of(game.party)), game.hat, player_of(owner), &hat));
+    run_for_ms(game.party, 500);
+    double last[3] = {0};
+    double longest[3] = {0};
+    double shortest[3] = {0};
+    for (int step = 1; step <= 600; step++) {
+        assert_ok(baton_set_float(world_of(owner), hat, game.hat_tilt, step));
+        for (size_t i = 0; i < 3; i++) {
+            baton_value tilt;
+            assert_ok(baton_get_drawn(game.party->peers[i].session, hat, game.hat_tilt, &tilt));
+            longest[i] = fmax(longest[i], tilt.as.numbers[0] - last[i]);
+            shortest[i] = fmin(shortest[i], tilt.as.numbers[0] - last[i]);
+            last[i] = tilt.as.numbers[0];
+        }
+        assert_between(last[1], step, step);
+        run_for_ms(game.party, 8);
+    }
+    /* Plain reads would step by 4 with each send, and by 8 or more after a loss. */
+    for (size_t i = 0; i < 3; i++) {
+        assert_between(shortest[i], -1, 0);
+        assert_between(longest[i], 1, 6);
+        assert_between(last[i], 550, 600);
+    }
+    party_destroy(game.party);
+}
+
+TEST(an_authored_entity_that_is_made_afresh_does_not_glide_home) {
+    pitch game;
+    prepare_pitch(&game, rough(9), 0);
+    baton_world_config config = {.size = sizeof config, .schema = game.party->market.schema};
+    baton_world *draft;
+    assert_ok(baton_world_create(&config, &draft));
+    baton_authored ball = {.size = sizeof ball, .key = "ball", .type = game.ball};
+    assert_ok(baton_author(draft, &ball, NULL));
+    assert_ok(baton_schema_set_levels(game.party->market.schema, draft));
+    baton_world_destroy(draft);
+    kick_off(&game);
+    for (int run = 0; run < 2; run++) {
+        watch_afresh(&game);
+        assert_ok(baton_new_run(host_of(game.party)->session));
+        run_for_ms(game.party, 3000);
+        for (size_t i = 0; i < 3; i++) assert_between(game.sights[i].shortest, -20, -13);
+    }
+    party_destroy(game.party);
+}
+
+TEST(a_read_that_is_refused_memory_gives_the_plain_value_and_the_next_recovers) {
+    counting_allocator memory;
+    counting_allocator_start(&memory);
+    pitch game;
+    prepare_pitch(&game, rough(10), 0);
+    game.party->rules.allocator = &memory.allocator;
+    kick_off(&game);
+    baton_world *world = world_of(host_of(game.party));
+    baton_entity hats[40];
+    for (size_t i = 0; i < 40; i++) {
+        assert_ok(baton_spawn(world, game.hat, 0, &hats[i]));
+        assert_ok(baton_attach(world, hats[i], first_of(host_of(game.party), game.ball)));
+    }
+    run_for_ms(game.party, 500);
+    const peer *viewer = &game.party->peers[1];
+    size_t refusals = 0;
+    for (size_t i = 0; i < 40; i++) {
+        baton_pose plain;
+        baton_pose pose;
+        assert_ok(baton_world_pose(world_of(viewer), hats[i], &plain));
+        memory.refuse_at = memory.calls + 1 + (refusals % 2);
+        baton_result result = baton_get_drawn_poses(viewer->session, &hats[i], 1, &pose);
+        memory.refuse_at = 0;
+        if (result != BATON_OK) {
+            refusals++;
+            assert_int_equal(result, BATON_ERROR_MEMORY);
+            assert_memory_equal(&pose, &plain, sizeof pose);
+        }
+        assert_ok(baton_get_drawn_pose(viewer->session, hats[i], &pose));
+        assert_between(plain.position.x - pose.position.x, 0.01, 1);
+    }
+    assert_true(refusals >= 2);
+    party_destroy(game.party);
+    assert_int_equal(memory.live, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steady_motion_is_drawn_in_even_steps_under_loss_on_every_machine),
@@ -312,6 +441,10 @@ int main(void) {
         cmocka_unit_test(a_type_that_is_sent_seldom_is_drawn_as_smoothly),
         cmocka_unit_test(a_takeover_is_drawn_with_no_jump_and_so_is_a_late_join),
         cmocka_unit_test(what_is_attached_is_drawn_on_its_drawn_parent),
+        cmocka_unit_test(what_waits_for_the_budget_is_drawn_with_no_jump),
+        cmocka_unit_test(an_owners_field_is_drawn_as_it_is_by_its_owner_and_smoothly_by_the_rest),
+        cmocka_unit_test(an_authored_entity_that_is_made_afresh_does_not_glide_home),
+        cmocka_unit_test(a_read_that_is_refused_memory_gives_the_plain_value_and_the_next_recovers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
