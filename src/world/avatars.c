@@ -8,32 +8,30 @@ bool bt_is_avatar(const baton_world *world, baton_entity id) {
     return listing && listing->avatar;
 }
 
-/* NULL unless the listing is of an avatar that exists. */
-static bt_row *avatar_at(const baton_world *world, size_t place) {
-    const bt_authored *listing = &world->levels.catalogue.listings.items[place];
-    return listing->avatar ? bt_world_row(world, listing->id) : NULL;
+static const bt_authored *avatar_at(const baton_world *world, size_t index) {
+    const bt_catalogue *catalogue = &world->levels.catalogue;
+    return &catalogue->listings.items[catalogue->avatars.items[index]];
 }
 
 size_t bt_world_free_avatars(const baton_world *world) {
     size_t count = 0;
-    for (size_t i = 0; i < world->levels.catalogue.listings.count; i++) {
-        const bt_row *row = avatar_at(world, i);
+    for (size_t i = 0; i < world->levels.catalogue.avatars.count; i++) {
+        const bt_row *row = bt_world_row(world, avatar_at(world, i)->id);
         count += row && !row->owner;
     }
     return count;
 }
 
 baton_result bt_world_deal_avatar(baton_world *world, baton_player player) {
-    const bt_catalogue *catalogue = &world->levels.catalogue;
     bt_row *first = NULL;
     uint32_t lowest = 0;
-    for (size_t i = 0; i < catalogue->listings.count; i++) {
-        bt_row *row = avatar_at(world, i);
+    for (size_t i = 0; i < world->levels.catalogue.avatars.count; i++) {
+        const bt_authored *listing = avatar_at(world, i);
+        bt_row *row = bt_world_row(world, listing->id);
         if (row && row->owner == player) return BATON_OK;
-        if (!row || row->owner || (first && catalogue->listings.items[i].avatar >= lowest))
-            continue;
+        if (!row || row->owner || (first && listing->avatar >= lowest)) continue;
         first = row;
-        lowest = catalogue->listings.items[i].avatar;
+        lowest = listing->avatar;
     }
     return first ? bt_row_set_owner(world, first, player) : BATON_OK;
 }

@@ -11,6 +11,7 @@ void bt_catalogue_free(const baton_allocator *allocator, bt_catalogue *catalogue
         bt_free(allocator, catalogue->listings.items[i].level);
     }
     bt_free(allocator, catalogue->listings.items);
+    bt_free(allocator, catalogue->avatars.items);
     bt_id_map_free(allocator, &catalogue->places);
     *catalogue = (bt_catalogue){0};
 }
@@ -45,6 +46,9 @@ baton_result bt_catalogue_copy(const baton_allocator *allocator, bt_catalogue *c
     for (size_t i = 0; i < source->listings.count; i++) {
         const bt_authored *listing = &source->listings.items[i];
         BT_TRY(bt_catalogue_put(allocator, catalogue, *listing, listing->level, listing->key));
+        if (listing->avatar && !BT_PUSH(allocator, catalogue->avatars, (uint32_t)i)) {
+            return BATON_ERROR_MEMORY;
+        }
     }
     return BATON_OK;
 }

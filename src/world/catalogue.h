@@ -17,7 +17,8 @@ typedef struct bt_authored {
 
 typedef struct bt_catalogue {
     BT_ARRAY(bt_authored) listings;
-    bt_id_map places; /* By id. */
+    bt_id_map places;           /* By id. */
+    BT_ARRAY(uint32_t) avatars; /* Their places. Only a copy has these. */
 } bt_catalogue;
 
 void bt_catalogue_free(const baton_allocator *allocator, bt_catalogue *catalogue);

@@ -186,7 +186,6 @@ void bt_world_write_schema(const baton_world *world, bt_writer *writer) {
 baton_result bt_world_compare_schema(const baton_world *world, bt_span theirs, const char *our_name,
                                      const char *their_name) {
     bt_span ours = {world->form.data, world->form.length};
-    bt_span our_levels = {world->levels.digest.data, world->levels.digest.length};
     bt_span their_levels = {0};
     bt_reader reader = bt_reader_over(theirs.data, theirs.length);
     if (theirs.length && bt_read_u8(&reader) == BT_LEVEL_END) {
@@ -195,5 +194,5 @@ baton_result bt_world_compare_schema(const baton_world *world, bt_span theirs, c
         theirs = bt_read_rest(&reader);
     }
     BT_TRY(bt_form_compare(ours, theirs, our_name, their_name));
-    return bt_digest_compare(our_levels, their_levels, our_name, their_name);
+    return bt_digest_compare(&world->levels, their_levels, our_name, their_name);
 }

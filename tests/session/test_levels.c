@@ -137,23 +137,38 @@ TEST(a_level_comes_afresh_with_its_scene_but_for_what_outlives_that) {
     fair_close(all);
 }
 
-TEST(a_joiner_whose_level_differs_is_refused_by_its_name) {
+/* Walls `first` to `end`, of which `changed` have more health. */
+static void author_cave(realm *land, int first, int end, int changed) {
+    for (int i = first; i < end; i++) {
+        char key[16];
+        (void)snprintf(key, sizeof key, "wall%d", i);
+        put_int(land, realm_author(land, "cave", key, UNIT, 0), HEALTH, i >= 200 - changed);
+    }
+}
+
+TEST(a_joiner_whose_level_differs_is_refused_by_its_name_and_key) {
+    static const struct {
+        int first, end, changed;
+        const char *reason;
+    } builds[] = {
+        {0, 200, 0, "level \"attic\" is declared by the joiner, but not by the host"},
+        {0, 200, 1, "level \"cave\" has another \"wall199\" for the host than for the joiner"},
+        {0, 200, 9, "level \"cave\" has another \"wall19"},
+        {1, 201, 0, "level \"cave\" has \"wall0\" for the host, but not for the joiner"},
+        {0, 201, 0, "level \"cave\" has 200 entities for the host, but 201 for the joiner"},
+        {0, 200, 200, "level \"cave\" has other keys or values for the host than for the joiner"}};
     realm land = realm_empty(rough(5));
-    put_int(&land, realm_author(&land, "cave", "door", UNIT, 0), HEALTH, 1);
+    author_cave(&land, 0, 200, 0);
     realm_set_levels(&land);
     fair_fill(land.all, 1);
-    static const char *const reasons[] = {
-        "level \"cave\" has other keys or values for the host than for the joiner",
-        "level \"cave\" has 1 entities for the host, but 2 for the joiner",
-        "level \"attic\" is declared by the joiner, but not by the host"};
-    for (size_t i = 0; i < 3; i++) {
-        put_int(&land, realm_author(&land, "cave", "door", UNIT, 0), HEALTH, i == 0 ? 2 : 1);
-        if (i > 0) realm_author(&land, i == 1 ? "cave" : "attic", "bat", UNIT, 0);
+    for (size_t i = 0; i < sizeof builds / sizeof *builds; i++) {
+        author_cave(&land, builds[i].first, builds[i].end, builds[i].changed);
+        if (i == 0) realm_author(&land, "attic", "bat", UNIT, 0);
         realm_set_levels(&land);
         peer *other = fair_add(land.all, BATON_MEMBER_PLAYER);
         join(other, host_of(land.all));
         run_until(land.all, other->over, 3000);
-        assert_contains(other->last_reason, reasons[i]);
+        assert_contains(other->last_reason, builds[i].reason);
     }
     fair_close(land.all);
 }
@@ -225,7 +240,7 @@ int main(void) {
         cmocka_unit_test(differences_and_tombstones_reach_far_and_late_players_and_the_next_host),
         cmocka_unit_test(what_a_lost_host_did_but_never_passed_on_returns_to_the_level),
         cmocka_unit_test(a_level_comes_afresh_with_its_scene_but_for_what_outlives_that),
-        cmocka_unit_test(a_joiner_whose_level_differs_is_refused_by_its_name),
+        cmocka_unit_test(a_joiner_whose_level_differs_is_refused_by_its_name_and_key),
         cmocka_unit_test(avatars_go_to_players_in_order_and_come_free_when_they_leave),
         cmocka_unit_test(a_dedicated_host_is_kept_no_avatar),
         cmocka_unit_test(an_owner_that_the_game_chose_stands),
