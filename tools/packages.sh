@@ -44,6 +44,7 @@ needs_of() {
         echo 'cppcheck command -v cppcheck'
         echo 'shellcheck command -v shellcheck'
         echo 'lua-check command -v luacheck'
+        echo 'eslint command -v eslint'
         ;;
     esac
 }

@@ -4,20 +4,19 @@
 // Prints the median milliseconds of one send: in all, and for the encoder alone.
 //
 // Colyseus leaves relevance to the game, so this has the usual grid, with Baton's hysteresis.
-import assert from "node:assert/strict";
-import { Decoder, Encoder, StateView, schema, t } from "@colyseus/schema";
+import {Decoder, Encoder, schema, StateView, t} from '@colyseus/schema';
+import assert from 'node:assert/strict';
 
-const [viewerCount, entityCount, side, radius, warmUpTicks, ticks] = process.argv
-  .slice(2)
-  .map(Number);
+const [viewerCount, entityCount, side, radius, warmUpTicks, ticks] =
+    process.argv.slice(2).map(Number);
 const RATE_HZ = 20;
 const REACH = 1.1 * radius;
 const CELL = radius / 2;
 const CELLS = Math.ceil(side / CELL);
-const UNITS_PER_M = 65535 / side; // Sixteen bits, its smallest encoding, are 1.2 cm here.
+const UNITS_PER_M = 65535 / side;  // Sixteen bits, its smallest encoding, are 1.2 cm here.
 
-const Thing = schema({ x: t.uint16(), y: t.uint16(), yaw: t.uint16() }, "Thing");
-const State = schema({ things: t.map(Thing).view() }, "State");
+const Thing = schema({x: t.uint16(), y: t.uint16(), yaw: t.uint16()}, 'Thing');
+const State = schema({things: t.map(Thing).view()}, 'State');
 
 let seed = 1;
 function random() {
@@ -53,12 +52,12 @@ function wander(body) {
 Encoder.BUFFER_SIZE = 8 * 1024 * 1024;
 const state = new State();
 const encoder = new Encoder(state);
-const grid = Array.from({ length: CELLS * CELLS }, () => []);
+const grid = Array.from({length: CELLS * CELLS}, () => []);
 
 // Avatars start a radius from every edge, so that each has a full view.
 function addBody(margin) {
   const along = () => margin + (side - 2 * margin) * random();
-  const body = { x: along(), y: along(), wantedX: 0, wantedY: 0, vx: 0, vy: 0, cell: 0 };
+  const body = {x: along(), y: along(), wantedX: 0, wantedY: 0, vx: 0, vy: 0, cell: 0};
   chooseVelocity(body);
   body.vx = body.wantedX;
   body.vy = body.wantedY;
@@ -72,15 +71,17 @@ function addBody(margin) {
   return body;
 }
 
-const bodies = Array.from({ length: entityCount }, () => addBody(0));
-const viewers = Array.from({ length: viewerCount }, (_, index) => ({
-  index,
-  avatar: addBody(radius),
-  view: new StateView(),
-  seen: [],
-  inbox: [], // Decoded afterwards, so that the viewers take none of the cache.
-  decoder: new Decoder(new State()),
-}));
+const bodies = Array.from({length: entityCount}, () => addBody(0));
+const viewers = Array.from(
+    {length: viewerCount},
+    (_, index) => ({
+      index,
+      avatar: addBody(radius),
+      view: new StateView(),
+      seen: [],
+      inbox: [],  // Decoded afterwards, so that the viewers take none of the cache.
+      decoder: new Decoder(new State()),
+    }));
 const movers = [...bodies.filter((_, i) => i % 10 === 0), ...viewers.map((one) => one.avatar)];
 
 function refile(body) {
@@ -91,9 +92,9 @@ function refile(body) {
   body.cell = cell;
 }
 
-function updateView({ index, avatar, view, seen }) {
+function updateView({index, avatar, view, seen}) {
   const within = (body, reach) =>
-    (body.x - avatar.x) ** 2 + (body.y - avatar.y) ** 2 <= reach * reach;
+      (body.x - avatar.x) ** 2 + (body.y - avatar.y) ** 2 <= reach * reach;
   for (let i = seen.length - 1; i >= 0; i--) {
     if (within(seen[i], REACH)) continue;
     view.remove(seen[i].thing);
@@ -114,10 +115,10 @@ function updateView({ index, avatar, view, seen }) {
 }
 
 function encode() {
-  const iterator = { offset: 0 };
+  const iterator = {offset: 0};
   encoder.encode(iterator);
   const shared = iterator.offset;
-  const patches = viewers.map(({ view }) => encoder.encodeView(view, shared, iterator));
+  const patches = viewers.map(({view}) => encoder.encodeView(view, shared, iterator));
   encoder.discardChanges();
   return patches;
 }
@@ -126,16 +127,16 @@ function encode() {
 function join() {
   encoder.encode();
   encoder.discardChanges();
-  const iterator = { offset: 0 };
+  const iterator = {offset: 0};
   encoder.encodeAll(iterator);
   const shared = iterator.offset;
-  for (const { view, decoder } of viewers) {
+  for (const {view, decoder} of viewers) {
     decoder.decode(encoder.encodeAllView(view, shared, iterator));
   }
 }
 
 function cpuMs() {
-  const { user, system } = process.cpuUsage();
+  const {user, system} = process.cpuUsage();
   return (user + system) / 1000;
 }
 
@@ -152,16 +153,16 @@ for (let tick = 0; tick < warmUpTicks + ticks; tick++) {
   const judged = cpuMs();
   const patches = encode();
   const ended = cpuMs();
-  viewers.forEach(({ inbox }, i) => inbox.push(patches[i]));
+  viewers.forEach(({inbox}, i) => inbox.push(patches[i]));
   if (tick < warmUpTicks) continue;
   sends.push(ended - began);
   encodings.push(ended - judged);
 }
 
-for (const { seen, inbox, decoder } of viewers) {
+for (const {seen, inbox, decoder} of viewers) {
   for (const patch of inbox) decoder.decode(patch);
   assert.equal(decoder.state.things.size, seen.length);
-  for (const { key, thing } of seen) {
+  for (const {key, thing} of seen) {
     assert.deepEqual(decoder.state.things.get(key).toJSON(), thing.toJSON());
   }
 }
