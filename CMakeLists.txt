@@ -6,6 +6,7 @@ option(BATON_BUILD_PROGRAMS "Build the command, samples and benchmarks" ${PROJEC
 option(BATON_BUILD_STORE "Build baton::store, which the tests and programs need" ON)
 option(BATON_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 option(BATON_SANITIZE "Use the address and undefined-behaviour sanitizers" OFF)
+option(BATON_SANITIZE_THREADS "Use the thread sanitizer, in place of those" OFF)
 option(BATON_FUZZ "Instrument the code for libFuzzer, which needs Clang" OFF)
 
 include(cmake/Options.cmake)

@@ -3,7 +3,6 @@
  * At every frame, a viewer holds nothing that was withheld from it at the tick that it shows. And
  * whenever play pauses, its world becomes exactly what the filter gives. BATON_SEED replays one. */
 #include "realm.h"
-#include "session/state.h"
 
 #include <baton/interest.h>
 
@@ -176,8 +175,6 @@ static void after_frame(peer *self) {
         record_moment(self, then);
     }
     if (baton_is_host(self->session) || !recorded || !is_playing(self)) return;
-    /* What the last host sent stays until the new one has sent all that it means to. */
-    if (!self->session->follower.complete_tick) return;
     size_t place = (size_t)(self - self->party->peers);
     for (size_t i = 0; i < trial.thing_count; i++) {
         bool reads = seen_by(&trial.land, self, trial.things[i], ORDERS) != UNREADABLE;

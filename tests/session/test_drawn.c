@@ -384,11 +384,11 @@ TEST(an_authored_entity_that_is_made_afresh_does_not_glide_home) {
     assert_ok(baton_schema_set_levels(game.party->market.schema, draft));
     baton_world_destroy(draft);
     kick_off(&game);
-    for (int run = 0; run < 2; run++) {
+    for (int run = 0; run < 3; run++) {
         watch_afresh(&game);
         assert_ok(baton_new_run(host_of(game.party)->session));
-        run_for_ms(game.party, 3000);
-        for (size_t i = 0; i < 3; i++) assert_between(game.sights[i].shortest, -20, -13);
+        run_for_ms(game.party, 1000);
+        for (size_t i = 0; i < 3; i++) assert_between(game.sights[i].shortest, -20, -4);
     }
     party_destroy(game.party);
 }

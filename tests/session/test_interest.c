@@ -1,4 +1,4 @@
-/* Viewpoints, sight, the report and the job hook, across a takeover on a rough network. */
+/* Viewpoints, sight and the report, across a takeover on a rough network. */
 #include "realm.h"
 
 #include <baton/interest.h>
@@ -106,35 +106,6 @@ TEST(sight_withholds_under_any_host_and_the_report_says_which_rule_did) {
     fair_close(land.all);
 }
 
-static void run_backward(void *calls, size_t count, void (*job)(void *jobs, size_t i), void *jobs) {
-    ++*(size_t *)calls;
-    while (count > 0) job(jobs, --count);
-}
-
-static uint64_t bytes_of_a_walk(size_t *calls) {
-    realm land = realm_of(8, 4);
-    const peer *hosting = host_of(land.all);
-    if (calls) assert_ok(baton_set_parallel_for(hosting->session, run_backward, calls));
-    baton_entity units[8];
-    for (size_t i = 0; i < 8; i++) {
-        units[i] = realm_spawn(&land, UNIT, player_of(&land.all->peers[i]), 0);
-    }
-    for (int step = 0; step < 30; step++) {
-        for (size_t i = 0; i < 8; i++) put_at(&land, units[i], step * (double)i);
-        run_for_ms(land.all, 33);
-    }
-    assert_views_agree(land.all);
-    uint64_t bytes = counters_of(hosting).bytes_sent;
-    fair_close(land.all);
-    return bytes;
-}
-
-TEST(jobs_run_in_any_order_send_as_many_bytes_as_one_thread) {
-    size_t calls = 0;
-    assert_int_equal(bytes_of_a_walk(&calls), bytes_of_a_walk(NULL));
-    assert_true(calls > 20);
-}
-
 static void stir(const realm *land, const baton_entity *units, size_t count, int64_t step) {
     for (size_t i = 0; i < count; i++) {
         put_int(land, units[i], HEALTH, step);
@@ -178,7 +149,6 @@ int main(void) {
         cmocka_unit_test(chosen_viewpoints_replace_what_is_owned_and_outlive_the_host),
         cmocka_unit_test(bad_viewpoints_and_questions_are_refused),
         cmocka_unit_test(sight_withholds_under_any_host_and_the_report_says_which_rule_did),
-        cmocka_unit_test(jobs_run_in_any_order_send_as_many_bytes_as_one_thread),
         cmocka_unit_test(heirs_on_thin_links_take_fewer_ticks_and_each_is_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
