@@ -18,6 +18,7 @@
 #include <baton/link.h>
 #include <baton/lobby.h>
 #include <baton/maths.h>
+#include <baton/play.h>
 #include <baton/players.h>
 #include <baton/relay.h>
 #include <baton/relay_load.h>

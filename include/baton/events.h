@@ -90,6 +90,13 @@ typedef enum baton_event_kind {
      * the baton_copy_relation of the other in `number`, and the two names in `text`. */
     BATON_EVENT_OTHER_COPY = 52,
 
+    /* These two come only with play (play.h), before their BATON_EVENT_TICK. The first asks for the
+     * input of the controller in `number`, at the machine of `player`. */
+    BATON_EVENT_INPUT = 60,
+    /* Step `entity`, of `type`, once. `player` is its owner, and `number` rises by one from each of
+     * its steps to the next. */
+    BATON_EVENT_STEP = 61,
+
     /* On the host, if the door asks the game: a joiner waits for baton_admit or baton_turn_away.
      * The knock is in `request`, and the name that they chose in `text`. */
     BATON_EVENT_KNOCK = 40,

@@ -16,6 +16,7 @@ extern "C" {
 typedef struct baton_schema baton_schema;
 typedef uint32_t baton_type;  /* Never 0. */
 typedef uint32_t baton_field; /* Never 0, and unique in its schema. */
+typedef uint32_t baton_input; /* One field of a player's input. Never 0. */
 
 /* Every schema has these two types, named "shared" and "player", with no fields at first. */
 enum {
@@ -31,6 +32,7 @@ enum {
     BATON_MAX_ANCESTORS = 16,     /* Of one entity: its parent, and that one's, and so on. */
     BATON_MAX_MEMBERS = 16,       /* In one element of a list or map. */
     BATON_MAX_ENUM_VALUES = 1024,
+    BATON_MAX_INPUT_BYTES = 64, /* Of one controller's input for one tick, packed. */
     BATON_DEFAULT_CEILING_BYTES = 64 * 1024,
     BATON_MAX_CEILING_BYTES = 16 * 1024 * 1024
 };
@@ -86,6 +88,16 @@ typedef enum baton_on_leave {
     BATON_ON_LEAVE_FREE = 2  /* It stays, with no owner. */
 } baton_on_leave;
 
+/* Who simulates a type's entities (play.h). The last two round each value as it is written, so that
+ * every machine steps from the same numbers. */
+typedef enum baton_mode {
+    BATON_MODE_AUTHORITY = 0, /* The host. */
+    BATON_MODE_PREDICTED = 1, /* The host, and ahead of it the entity's owner. */
+    /* Every machine. The type is always relevant, and its fields are for everyone and have no
+     * writer but the host and the steps. */
+    BATON_MODE_ROLLBACK = 2
+} baton_mode;
+
 /* One value of any kind but list and map. */
 typedef struct baton_value {
     baton_kind kind;
@@ -109,7 +121,7 @@ typedef struct baton_type_config {
     double range;          /* How far away its entities are still sent; the session's radius. */
     double priority;       /* Its weight when a player's budget is short; 1. */
     uint32_t send_rate_hz; /* The most updates of one entity in a second; the session's rate. */
-    uint32_t reserved;
+    baton_mode mode;
 } baton_type_config;
 
 /* An option that does not fit the field's kind is an error. */
@@ -153,7 +165,9 @@ typedef struct baton_field_config {
      * where it is when the parent is despawned. */
     uint32_t attachment;
     uint32_t teleport; /* This int changes when the entity jumps, so that no path is drawn. */
-    uint32_t reserved;
+    /* This int says which of its owner's controllers steers the entity (play.h); 0 means the first.
+     * It is written by the host, and is for everyone or the owner. */
+    uint32_t controller;
 } baton_field_config;
 
 /* Errors: ARGUMENT, MEMORY. */
@@ -181,6 +195,12 @@ BATON_API baton_result baton_schema_set_default_elements(baton_schema *schema,
                                                          const baton_value *keys,
                                                          const baton_value *values, size_t count);
 
+/* Adds a field to the input that each controller gives in each tick (play.h). It is of any kind of
+ * a fixed size, and has no audience, writer, lifetime or mark. A range and a precision keep it
+ * small. `input` may be NULL. Errors: ARGUMENT, SCHEMA, LIMIT, MEMORY. */
+BATON_API baton_result baton_schema_add_input(baton_schema *schema,
+                                              const baton_field_config *config, baton_input *input);
+
 /* Reflection. Types are numbered from 1 to baton_schema_type_count. Names, defaults and enum
  * names in a description belong to the schema, and live as long as it does. Descriptions come
  * with every default filled in, but for a number's range. Errors: ARGUMENT, NOT_FOUND. */
@@ -201,6 +221,10 @@ BATON_API baton_result baton_schema_describe_field(const baton_schema *schema, b
 BATON_API baton_result baton_schema_describe_member(const baton_schema *schema,
                                                     baton_field container, uint32_t member,
                                                     baton_field_config *description);
+/* Inputs are numbered from 1 to their count. */
+BATON_API uint32_t baton_schema_input_count(const baton_schema *schema);
+BATON_API baton_result baton_schema_describe_input(const baton_schema *schema, baton_input input,
+                                                   baton_field_config *description);
 /* The most bytes that the field's whole value can take in an encoded world; 0 for no such field. */
 BATON_API uint64_t baton_schema_worst_bytes(const baton_schema *schema, baton_field field);
 
@@ -209,6 +233,7 @@ BATON_API const char *baton_kind_name(baton_kind kind);
 BATON_API const char *baton_audience_name(baton_audience audience);
 BATON_API const char *baton_writer_name(baton_writer writer);
 BATON_API const char *baton_lifetime_name(baton_lifetime lifetime);
+BATON_API const char *baton_mode_name(baton_mode mode);
 
 /* Reads a lifetime's name. Case and surrounding spaces are ignored, and only the last part of
  * "Save|Run" counts. An unknown name is an error (SCHEMA), never a default. */

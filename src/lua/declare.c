@@ -141,9 +141,8 @@ static void read_type_options(lua_State *lua, int options, baton_type_config *co
         config->on_leave =
             (baton_on_leave)bt_lua_to_choice(lua, -1, label, "onLeave", BT_NAMES(on_leave));
     }
-    if (bt_lua_push_option(lua, options, label, "mode") &&
-        bt_lua_to_choice(lua, -1, label, "mode", BT_NAMES(modes)) != 0) {
-        bt_lua_raise_missing(lua, lua_pushfstring(lua, "mode = \"%s\"", lua_tostring(lua, -1)));
+    if (bt_lua_push_option(lua, options, label, "mode")) {
+        config->mode = (baton_mode)bt_lua_to_choice(lua, -1, label, "mode", BT_NAMES(modes));
     }
 }
 
@@ -156,6 +155,7 @@ static int net_type(lua_State *lua) {
     if (!lua_isnil(lua, 3)) read_type_options(lua, 3, &config);
     baton_type type = 0;
     bt_lua_check(lua, baton_schema_add_type(script->schema, &config, &type), "net.type");
+    if (config.mode != BATON_MODE_AUTHORITY) script->play.wanted = true;
 
     bt_lua_push_kept(lua, &script->types, NULL);
     lua_pushinteger(lua, type);

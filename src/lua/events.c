@@ -2,8 +2,6 @@
  * next. */
 #include "lua/events.h"
 
-#include <string.h>
-
 #include "lua/handle.h"
 #include "lua/machine.h"
 #include "lua/raise.h"
@@ -25,7 +23,7 @@ typedef enum arguments {
 
 typedef struct event_name {
     const char *name;
-    baton_event_kind kind; /* 0 if this version of the library never sends it. */
+    baton_event_kind kind;
     arguments arguments;
 } event_name;
 
@@ -63,7 +61,7 @@ static const event_name events[] = {
     {"playerSaved", BATON_EVENT_PLAYER_SAVED, PLAYER},
     {"saveFailed", BATON_EVENT_SAVE_FAILED, TEXT},
     {"otherCopy", BATON_EVENT_OTHER_COPY, RELATION_AND_TEXT},
-    {.name = "input"},
+    {"input", BATON_EVENT_INPUT, NOTHING},
 };
 
 enum {
@@ -75,7 +73,6 @@ static int net_on(lua_State *lua) {
     for (size_t i = 0; i < EVENT_COUNT; i++) names[i] = events[i].name;
     lua_settop(lua, 2);
     const char *name = names[bt_lua_to_choice(lua, 1, "net.on", "event", BT_NAMES(names))];
-    if (strcmp(name, "input") == 0) bt_lua_raise_missing(lua, "the input event");
     bt_lua_check_function(lua, 2, "net.on: the handler");
     bt_lua_push_kept(lua, &bt_script_of(lua)->event_handlers, NULL);
     luaL_getsubtable(lua, -1, name);
@@ -95,7 +92,9 @@ bool bt_lua_hears(const bt_script *script, baton_event_kind kind) {
     const bt_stage *stage = &script->stage;
     if (kind == BATON_EVENT_HOLD && stage->leaving) return false; /* No `resume` would follow. */
     if (!script->plan.ending) return true;
-    return script->plan.ending != BT_SCRIPT_FAILED && kind != BATON_EVENT_TICK && !stage->over &&
+    bool of_tick =
+        kind == BATON_EVENT_TICK || kind == BATON_EVENT_INPUT || kind == BATON_EVENT_STEP;
+    return script->plan.ending != BT_SCRIPT_FAILED && !of_tick && !stage->over &&
            baton_is_host(stage->session);
 }
 
@@ -129,6 +128,7 @@ static const event_name *find_event(baton_event_kind kind) {
 static int run_handlers(lua_State *lua) {
     bt_script *script = bt_script_of(lua);
     const baton_event *event = lua_touserdata(lua, 1);
+    if (event->kind == BATON_EVENT_STEP) return bt_lua_run_step(lua);
     const event_name *known = find_event(event->kind);
     bt_lua_push_kept(lua, &script->event_handlers, NULL);
     if (!known) return 0;
@@ -136,6 +136,7 @@ static int run_handlers(lua_State *lua) {
         if (known->arguments == TRANSFER) bt_lua_pass_over_transfer(lua, event);
         return 0;
     }
+    if (event->kind == BATON_EVENT_INPUT) return bt_lua_run_input(lua);
     int handlers = lua_gettop(lua);
     lua_Integer count = (lua_Integer)lua_rawlen(lua, handlers);
     push_arguments(lua, event, known->arguments);

@@ -47,9 +47,9 @@ baton_lifetime bt_lua_to_lifetime(lua_State *lua, int index, const char *label) 
 
 static void check_option_names(const reading *from) {
     static const char *const names[] = {
-        "audience", "writer", "lifetime", "default",    "min",     "max",      "precision",
-        "position", "bits",   "values",   "of",         "key",     "capacity", "maxBytes",
-        "rotation", "group",  "parent",   "attachment", "teleport"};
+        "audience", "writer", "lifetime", "default",    "min",      "max",       "precision",
+        "position", "bits",   "values",   "of",         "key",      "capacity",  "maxBytes",
+        "rotation", "group",  "parent",   "attachment", "teleport", "controller"};
     lua_Integer count = bt_lua_push_keys(from->lua, from->table);
     for (lua_Integer i = 2; i <= count; i++) { /* The first key is the kind's. */
         lua_rawgeti(from->lua, -1, i);
@@ -120,6 +120,7 @@ static void read_purpose(const reading *from) {
     from->config->position = flag_option(from, "position");
     from->config->rotation = flag_option(from, "rotation");
     from->config->teleport = flag_option(from, "teleport");
+    from->config->controller = flag_option(from, "controller");
     from->config->group = flag_option(from, "group");
     from->config->parent = flag_option(from, "parent");
     from->config->attachment = flag_option(from, "attachment");

@@ -15,6 +15,7 @@
 #include "lua/saves.h"
 #include "lua/script.h"
 #include "lua/stage.h"
+#include "lua/steps.h"
 
 struct bt_script {
     lua_State *lua;
@@ -50,6 +51,7 @@ struct bt_script {
     bt_plan plan;
     bt_lua_lobby lobby;
     bt_lua_saves saves;
+    bt_lua_play play;
     bt_lua_browsing browsing;
 
     /* Tables, for bt_lua_push_kept. */

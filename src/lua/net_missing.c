@@ -14,7 +14,7 @@ static void set_missing(lua_State *lua, const char *key, const char *name) {
 }
 
 void bt_lua_open_missing(lua_State *lua) {
-    static const char *const functions[] = {"input", "step", "startMatch"};
+    static const char *const functions[] = {"startMatch"};
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
         set_missing(lua, functions[i], functions[i]);
     }

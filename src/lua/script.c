@@ -58,6 +58,7 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_status(lua);
     bt_lua_open_door(lua);
     bt_lua_open_events(lua);
+    bt_lua_open_steps(lua);
     bt_lua_open_requests(lua);
     bt_lua_open_transfers(lua);
     bt_lua_open_link(lua);
@@ -90,6 +91,7 @@ static int load_game(lua_State *lua) {
     }
     bt_lua_build_shapes(lua);
     bt_lua_build_levels(lua);
+    bt_lua_settle_steps(lua);
     bt_lua_settle_rules(lua, &config->session);
     bt_lua_settle_door(lua, config);
     script->settings.schema = script->schema;

@@ -34,11 +34,20 @@ static bool on_either_end(baton_session *session, bt_link_id link, bt_message_ki
     }
 }
 
+/* A machine without play has no use for them. */
+static bool to_play(baton_session *session, bt_member *member, bt_message_kind kind,
+                    bt_reader *reader) {
+    return !session->play ||
+           bt_hooks_of(session->play)->on_message(session->play, member, kind, reader);
+}
+
 static bool from_caller(baton_session *session, bt_caller *caller, bt_message_kind kind,
                         bt_reader *reader) {
     if (kind == BT_MESSAGE_HELLO) return bt_door_on_hello(session, caller, reader);
     /* Unreliable messages may overtake the hello. */
     if (!caller->process) return true;
+    if (bt_is_for_play(kind))
+        return !caller->member || to_play(session, caller->member, kind, reader);
     switch (kind) {
     case BT_MESSAGE_JOIN: return bt_door_on_join(session, caller, reader);
     case BT_MESSAGE_ACK: return bt_hearing_on_ack(session, caller, reader);
@@ -66,6 +75,8 @@ static bool from_contact(baton_session *session, bt_contact *contact, bt_message
     if (kind == BT_MESSAGE_ADDRESSES) return bt_shortcuts_on_answer(session, contact, reader);
     if (kind == BT_MESSAGE_DESCENT) return bt_pin_on_descent(session, contact, reader);
     if (kind == BT_MESSAGE_SIGHTING) return bt_search_on_sighting(session, contact, reader);
+    if (bt_is_for_play(kind))
+        return contact->link != session->follower.link || to_play(session, NULL, kind, reader);
     if (!is_for_follower(kind)) return on_either_end(session, contact->link, kind, reader);
     return contact->link != session->follower.link || bt_follower_on_message(session, kind, reader);
 }

@@ -70,9 +70,14 @@ static void step(baton_session *session) {
     bt_ending_step(session);
 }
 
+static void finish_events(baton_session *session) {
+    bt_finish_event(session);
+    if (session->play) bt_hooks_of(session->play)->cut_short(session->play);
+}
+
 baton_result baton_receive(baton_session *session) {
     BT_REQUIRE(session);
-    bt_finish_event(session);
+    finish_events(session);
     size_t notices = bt_is_over(session) ? 0 : bt_world_notice_count(session->world);
     if (notices > MAX_UNPOLLED_EVENTS ||
         (session->news.bulletin_count > BT_MAX_BULLETINS / 2 && !bt_is_over(session))) {
@@ -94,6 +99,7 @@ baton_result baton_receive(baton_session *session) {
     }
     if (session->store) bt_keeper_of(session->store)->step(session->store);
     if (!bt_is_over(session)) step(session);
+    if (session->play && !bt_is_over(session)) bt_hooks_of(session->play)->received(session->play);
     if (bt_is_over(session)) bt_venue_end(session);
     return report_memory(session);
 }
@@ -115,7 +121,7 @@ static void send_as_host(baton_session *session) {
 
 baton_result baton_send(baton_session *session) {
     BT_REQUIRE(session);
-    bt_finish_event(session);
+    finish_events(session);
     if (!bt_is_over(session)) {
         bt_takeover_finish(session);
         if (session->host) {
@@ -123,6 +129,7 @@ baton_result baton_send(baton_session *session) {
         } else {
             bt_follower_send(session);
         }
+        if (session->play) bt_hooks_of(session->play)->send(session->play);
         bt_shipping_send(session);
     }
     if (session->endpoint) {

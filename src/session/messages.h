@@ -46,7 +46,10 @@ typedef enum bt_message_kind {
     /* Of joining by code. */
     BT_MESSAGE_ADDRESSES = 56, /* From the end that dialled, and in answer. */
     BT_MESSAGE_DEMAND = 57,    /* From one that has a full invite. */
-    BT_MESSAGE_DESCENT = 58    /* The answer to that. */
+    BT_MESSAGE_DESCENT = 58,   /* The answer to that. */
+    /* Between a host and its members, for play_hooks.h. */
+    BT_MESSAGE_FIRST_OF_PLAY = 96,
+    BT_MESSAGE_LAST_OF_PLAY = 119
 } bt_message_kind;
 
 typedef enum bt_channel {

@@ -15,6 +15,7 @@
 #include "session/venue_news.h"
 
 void bt_finish_event(baton_session *session) {
+    if (session->play) bt_hooks_of(session->play)->finish_event(session->play);
     if (!session->news.held.entity) bt_world_end_notice(session->world);
     bt_transfers_tidy(&session->transfers, session->now_us);
     bt_host *host = session->host;
@@ -30,6 +31,14 @@ static bool is_tick_due(const baton_session *session) {
            session->now_us >= bt_ticker_due_us(&session->ticker) && !bt_is_holding(session);
 }
 
+static bool take_play_first(baton_session *session, baton_event *event) {
+    return session->play && bt_hooks_of(session->play)->take_first(session->play, event);
+}
+
+static bool take_play_later(baton_session *session, baton_event *event) {
+    return session->play && bt_hooks_of(session->play)->take_later(session->play, event);
+}
+
 /* During a load the host's ticks go on unplayed, so that its members hear of the new scene and can
  * load it at the same time. */
 static bool take_tick(baton_session *session, baton_event *event) {
@@ -38,6 +47,10 @@ static bool take_tick(baton_session *session, baton_event *event) {
     if (bt_is_loading(session)) {
         if (session->host) bt_clock_skip(session, 1);
         return bt_boundary_take_clearing(session, event);
+    }
+    if (session->play) {
+        bt_hooks_of(session->play)->begin_tick(session->play);
+        return take_play_first(session, event) || take_play_later(session, event);
     }
     event->kind = BATON_EVENT_TICK;
     event->number = session->ticker.tick;
@@ -50,8 +63,9 @@ static bool take_store_event(baton_session *session, baton_event *event) {
 
 static bool take_event(baton_session *session, baton_event *event) {
     static bool (*const sources[])(baton_session *, baton_event *) = {
-        bt_news_take_bulletin,     bt_news_take_roster,
-        bt_news_take_world,        bt_news_take_resumption,
+        take_play_first,           bt_news_take_bulletin,
+        bt_news_take_roster,       bt_news_take_world,
+        take_play_later,           bt_news_take_resumption,
         bt_venue_take_event,       bt_outbox_take_arrival,
         take_store_event,          bt_receipts_take,
         bt_shipping_take_event,    bt_knocks_take,

@@ -20,6 +20,7 @@
 #include "session/mirror.h"
 #include "session/news.h"
 #include "session/outbox.h"
+#include "session/play_hooks.h"
 #include "session/receipts.h"
 #include "session/search.h"
 #include "session/testimony.h"
@@ -69,6 +70,7 @@ struct baton_session {
     baton_world *world;
     bt_books books;
     struct baton_store *store; /* NULL for none; see keeper.h. */
+    struct bt_play *play;      /* NULL for none; see play_hooks.h. */
     bt_shown shown;
     bt_ticker ticker;
     bt_smoother smoother;

@@ -142,12 +142,22 @@ static bool may_write(const baton_world *world, const bt_place *place) {
     return world->role == BT_ROLE_HOST && (!row->owner || row->spawned > world->tick_revision);
 }
 
+void bt_world_set_rights(baton_world *world, const bt_rights *rights, void *context) {
+    world->rights = rights;
+    world->rights_context = context;
+}
+
 baton_result bt_access_to_write(baton_world *world, baton_entity entity, baton_field field,
                                 unsigned kinds, bt_place *place) {
     if (!world) return BT_FAIL(BATON_ERROR_ARGUMENT, "the world is NULL.");
     if (world->read_only) return refuse_in_hook();
     BT_TRY(bt_access_row(world, entity, &place->row));
     BT_TRY(find_field(world, field, kinds, place));
+    if (world->rights && world->rights->check_write) {
+        baton_result verdict =
+            world->rights->check_write(world->rights_context, place->row, place->field);
+        if (verdict != BATON_PENDING) return verdict;
+    }
     if (may_write(world, place)) return BATON_OK;
 
     if (place->row->type->owner_written & bt_field_bit(place->field)) {

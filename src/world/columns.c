@@ -51,6 +51,7 @@ static baton_result add_column(batch *job, baton_entity first, const baton_colum
     bool viewer = job->world->role == BT_ROLE_VIEWER;
     uint64_t open = job->to_write ? ~field->type->owner_written
                                   : field->type->for_everyone | (viewer ? 0 : UINT64_MAX);
+    if (job->to_write && job->world->rights) open = 0;
     job->columns[job->column_count++] =
         (column){field, given->data, given->stride_bytes ? given->stride_bytes : value_bytes,
                  single, (open & bt_field_bit(field)) != 0};

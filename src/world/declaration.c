@@ -56,6 +56,7 @@ static baton_result check_options_fit(const baton_field_config *config) {
         {"parent", config->parent != 0, BT_KIND(ENTITY)},
         {"attachment", config->attachment != 0, BT_KIND(ENTITY)},
         {"teleport", config->teleport != 0, BT_KIND(INT)},
+        {"controller", config->controller != 0, BT_KIND(INT)},
         {"max_bytes", config->max_bytes != 0, SIZED},
         {"capacity", config->capacity != 0, CONTAINERS},
         {"of", config->of != BATON_KIND_NONE, CONTAINERS},
@@ -82,7 +83,6 @@ static baton_result check_choices(const baton_field_config *config) {
     if (!baton_writer_name(config->writer)) {
         return REFUSE("has writer %d. Use a BATON_WRITER value.", (int)config->writer);
     }
-    if (config->reserved) return REFUSE("sets `reserved`. Leave it zero.");
     if (config->kind == BATON_KIND_MAP && !is_among(config->key, KEYS)) {
         return REFUSE("needs a kind of key: int, string, entity or player.");
     }
@@ -154,6 +154,7 @@ static void fill_in(baton_field_config *config) {
     config->position = config->position != 0;
     config->rotation = config->rotation != 0;
     config->teleport = config->teleport != 0;
+    config->controller = config->controller != 0;
     config->group = config->group != 0;
     config->parent = config->parent != 0;
     config->attachment = config->attachment != 0;
@@ -256,6 +257,13 @@ void bt_declaration_destroy(const baton_allocator *allocator, bt_declaration *de
     }
     bt_writer_free(&declaration->preset);
     bt_free(allocator, declaration);
+}
+
+void bt_default_cell(const bt_declaration *declaration, bt_word *cell) {
+    const bt_shape *shape = &declaration->shape;
+    baton_result result = bt_cell_from_value(shape, &declaration->default_value, cell);
+    BT_ASSERT(result == BATON_OK);
+    bt_cell_round(shape, cell);
 }
 
 bt_shape bt_key_shape(const bt_declaration *map) {

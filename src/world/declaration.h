@@ -25,6 +25,8 @@ baton_result bt_declaration_create(const baton_allocator *allocator, baton_field
 /* With its members. NULL is ignored. */
 void bt_declaration_destroy(const baton_allocator *allocator, bt_declaration *declaration);
 
+/* Rounded, since machines that are never sent it must read the same as the host. */
+void bt_default_cell(const bt_declaration *declaration, bt_word *cell);
 /* Of a map's keys. */
 bt_shape bt_key_shape(const bt_declaration *map);
 

@@ -46,6 +46,11 @@ baton_result bt_edit_cell(baton_world *world, bt_row *row, const bt_field *field
                           const bt_word *cell) {
     const bt_shape *shape = &field->shape;
     const bt_word *old = row->words + field->offset;
+    bt_word rounded[BT_MAX_CELL_WORDS];
+    if (row->type->mode != BATON_MODE_AUTHORITY) {
+        cell = memcpy(rounded, cell, shape->words * sizeof *cell);
+        bt_cell_round(shape, rounded);
+    }
     bool equal = bt_cell_equal(shape, old, cell);
     if (equal && bt_cell_identical(shape, old, cell)) return BATON_OK;
     if (!bt_journal_reserve(world, BT_CHANGE_CELL, field)) return BATON_ERROR_MEMORY;
@@ -79,12 +84,15 @@ void bt_edit_count_blind_write(baton_world *world, bt_row *row, const bt_field *
     }
 }
 
+static void round_element(const bt_field *field, bt_word *element) {
+    for (uint32_t rank = 0; rank < field->member_count; rank++) {
+        bt_cell_round(&field->members[rank].shape, element + field->members[rank].offset);
+    }
+}
+
 static void round_elements(const bt_container *container, const bt_field *field) {
     for (size_t i = 0; i < bt_container_count(container); i++) {
-        bt_word *element = bt_container_at(container, i);
-        for (uint32_t rank = 0; rank < field->member_count; rank++) {
-            bt_cell_round(&field->members[rank].shape, element + field->members[rank].offset);
-        }
+        round_element(field, bt_container_at(container, i));
     }
 }
 
@@ -103,6 +111,7 @@ static bool copy_element(baton_world *world, const bt_field *field, const bt_wor
                          bt_word *copy) {
     memcpy(copy + BT_KEY_OFFSET, element + BT_KEY_OFFSET,
            (field->element_words - BT_KEY_OFFSET) * sizeof *copy);
+    if (field->type->mode != BATON_MODE_AUTHORITY) round_element(field, copy);
     return bt_element_own(&world->pool, field, copy);
 }
 

@@ -72,6 +72,12 @@ baton_result baton_spawn(baton_world *world, baton_type type, baton_player owner
                        "a player's record owns itself, and in a session it is made when the player "
                        "joins. Spawn one only in a world that stands alone, with no owner.");
     }
+    if (world->rights && world->rights->spawn) {
+        baton_entity made = 0;
+        baton_result verdict = world->rights->spawn(world->rights_context, spawned, owner, &made);
+        if (entity) *entity = made;
+        if (verdict != BATON_PENDING) return verdict;
+    }
     return bt_world_spawn(world, type, owner, entity);
 }
 
@@ -95,6 +101,11 @@ static baton_result find_to_change(const baton_world *world, baton_entity entity
 baton_result baton_despawn(baton_world *world, baton_entity entity) {
     BT_REQUIRE(world);
     bt_row *row;
+    if (world->rights && world->rights->despawn) {
+        BT_TRY(bt_access_row(world, entity, &row));
+        baton_result verdict = world->rights->despawn(world->rights_context, row);
+        if (verdict != BATON_PENDING) return verdict;
+    }
     BT_TRY(find_to_change(world, entity, "despawn", &row));
     return bt_world_despawn(world, row);
 }

@@ -12,9 +12,13 @@ static void close_group(baton_world *world, bool keep) {
     bt_journal_close(world, world->groups.marks[--world->groups.depth], keep);
 }
 
+static baton_result check_may_group(const baton_world *world) {
+    return world->rights ? BATON_OK : bt_access_as_host(world, "group its writes");
+}
+
 baton_result baton_begin_writes(baton_world *world) {
     BT_REQUIRE(world);
-    BT_TRY(bt_access_as_host(world, "group its writes"));
+    BT_TRY(check_may_group(world));
     if (world->groups.depth - world->groups.floor == BATON_MAX_GROUP_DEPTH) {
         return BT_FAIL(BATON_ERROR_LIMIT,
                        "%d groups of writes are open, which is the limit. Keep or undo one first.",
@@ -25,7 +29,7 @@ baton_result baton_begin_writes(baton_world *world) {
 }
 
 static baton_result close_games_group(baton_world *world, bool keep) {
-    BT_TRY(bt_access_as_host(world, "group its writes"));
+    BT_TRY(check_may_group(world));
     if (world->groups.depth == world->groups.floor) {
         return BT_FAIL(BATON_ERROR_STATE, "no group of writes is open. Call baton_begin_writes "
                                           "first, in the same tick.");

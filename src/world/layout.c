@@ -2,7 +2,6 @@
 #include "world/layout.h"
 
 #include "base/error.h"
-#include "world/cell.h"
 #include "world/element.h"
 #include "world/schema.h"
 
@@ -64,17 +63,11 @@ static void add_to_masks(bt_type *type, const bt_field *field, const bt_declarat
     if (config->position) type->position = field;
     if (config->rotation) type->rotation = field;
     if (config->teleport) type->teleport = field;
+    if (config->controller) type->controller = field;
     if (config->group) type->group = field;
     if (config->parent || config->attachment) type->parent = field;
     type->dependent |= config->parent != 0;
     type->attached |= config->attachment != 0;
-}
-
-/* A default is rounded, since machines that are never sent it must read the same as the host. */
-static void set_default(const bt_declaration *declared, bt_word *cell) {
-    baton_result result = bt_cell_from_value(&declared->shape, &declared->default_value, cell);
-    BT_ASSERT(result == BATON_OK);
-    bt_cell_round(&declared->shape, cell);
 }
 
 static baton_result compile_fields(const baton_allocator *allocator, const baton_schema *schema,
@@ -107,7 +100,7 @@ static baton_result compile_fields(const baton_allocator *allocator, const baton
         if (bt_kind_is_container(field->shape.kind)) {
             BT_TRY(compile_members(allocator, declared[i], field));
         } else {
-            set_default(declared[i], type->defaults + offset);
+            bt_default_cell(declared[i], type->defaults + offset);
         }
         offset += field->shape.words;
     }
@@ -143,12 +136,13 @@ baton_result bt_layout_compile(const baton_allocator *allocator, const baton_sch
                           .range = declared->config.range,
                           .priority = declared->config.priority,
                           .send_rate_hz = declared->config.send_rate_hz,
+                          .mode = declared->config.mode,
                           .lifetime = declared->config.lifetime,
                           .on_leave = declared->config.on_leave};
         layout->type_by_id[id] = type;
         BT_TRY(compile_fields(allocator, schema, layout, type));
     }
-    return BATON_OK;
+    return bt_input_compile(allocator, schema, &layout->input);
 }
 
 void bt_layout_free(const baton_allocator *allocator, bt_layout *layout) {
@@ -159,6 +153,7 @@ void bt_layout_free(const baton_allocator *allocator, bt_layout *layout) {
         bt_free(allocator, type->fields);
         bt_free(allocator, type->defaults);
     }
+    bt_free(allocator, layout->input.fields);
     bt_free(allocator, layout->types);
     bt_free(allocator, layout->type_by_id);
     bt_free(allocator, layout->field_by_id);

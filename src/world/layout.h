@@ -6,6 +6,7 @@
 #define BT_WORLD_LAYOUT_H
 
 #include "base/compiler.h"
+#include "world/input.h"
 #include "world/shape.h"
 
 #include <baton/world.h>
@@ -43,8 +44,8 @@ typedef struct bt_type {
     uint64_t preset;          /* The lists and maps that have default elements. */
     uint64_t motion;          /* The fields that have lanes. */
     const bt_field *position; /* NULL for none. It need not be motion. */
-    const bt_field *rotation, *group, *parent, *teleport; /* Likewise. */
-    bool dependent;                                       /* It is despawned with its parent. */
+    const bt_field *rotation, *group, *parent, *teleport, *controller; /* Likewise. */
+    bool dependent;        /* It is despawned with its parent. */
     bool attached;         /* Its position and rotation are relative to its parent's. */
     bool group_only;       /* Its entities are for the members of their group. */
     double range;          /* 0 for the session's radius. */
@@ -55,6 +56,7 @@ typedef struct bt_type {
     bool always_relevant; /* True of records and own types too. */
     baton_lifetime lifetime;
     baton_on_leave on_leave;
+    baton_mode mode;
     uint32_t row_words;
     bt_word *defaults; /* A new row's words. */
 } bt_type;
@@ -74,6 +76,7 @@ typedef struct bt_layout {
     const bt_type **type_by_id; /* Both from index 1. */
     const bt_field **field_by_id;
     const bt_field *const *own; /* The last of those, by bt_own_field. */
+    bt_input_layout input;
 } bt_layout;
 
 /* The layout points into `schema`. Free it even after an error: SCHEMA, MEMORY. */

@@ -1,4 +1,4 @@
-/* The names of kinds, audiences, writers and lifetimes. */
+/* The names of kinds, audiences, writers, lifetimes and modes. */
 #include "base/error.h"
 #include "base/numbers.h"
 
@@ -30,6 +30,11 @@ const char *baton_writer_name(baton_writer writer) {
 const char *baton_lifetime_name(baton_lifetime lifetime) {
     static const char *const names[] = {NULL, "scene", "run", "session", "permanent"};
     return name_at(names, BT_COUNT_OF(names), (size_t)lifetime);
+}
+
+const char *baton_mode_name(baton_mode mode) {
+    static const char *const names[] = {"authority", "predicted", "rollback"};
+    return name_at(names, BT_COUNT_OF(names), (size_t)mode);
 }
 
 /* Without <ctype.h>, whose answers follow the locale. */

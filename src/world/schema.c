@@ -62,11 +62,12 @@ static baton_result append_type(baton_schema *schema, const baton_type_config *c
         .name = added->name,
         .lifetime = config->lifetime ? config->lifetime : BATON_LIFETIME_SCENE,
         .on_leave = config->on_leave,
-        .always_relevant = config->always_relevant != 0,
+        .always_relevant = config->always_relevant || config->mode == BATON_MODE_ROLLBACK,
         .audience = config->audience,
         .range = config->range + 0.0,
         .priority = config->priority > 0 ? config->priority : 1,
         .send_rate_hz = config->send_rate_hz,
+        .mode = config->mode,
     };
     schema->types.items[schema->types.count++] = added;
     if (type) *type = (baton_type)schema->types.count;
@@ -110,6 +111,9 @@ void baton_schema_destroy(baton_schema *schema) {
     for (size_t i = 0; i < schema->types.count; i++) {
         bt_free(&schema->allocator, schema->types.items[i]);
     }
+    for (uint32_t i = 0; i < schema->input_count; i++) {
+        bt_declaration_destroy(&schema->allocator, schema->inputs[i]);
+    }
     bt_catalogue_free(&schema->allocator, &schema->catalogue);
     bt_writer_free(&schema->patterns);
     bt_free(&schema->allocator, schema->fields.items);
@@ -149,7 +153,13 @@ static baton_result check_type(const baton_schema *schema, const baton_type_conf
         return REFUSE("has on_leave %d. Use a BATON_ON_LEAVE value.", (int)config->on_leave);
     }
     BT_TRY(check_reach(config));
-    if (config->reserved) return REFUSE("sets `reserved`. Leave it zero.");
+    if (!baton_mode_name(config->mode)) {
+        return REFUSE("has mode %d. Use a BATON_MODE value.", (int)config->mode);
+    }
+    if (config->mode == BATON_MODE_ROLLBACK && (config->audience || config->range != 0)) {
+        return REFUSE("is a rollback type, which every machine steps, so it cannot have a range or "
+                      "be for its group only. Leave those out.");
+    }
     if (schema->types.count >= BATON_MAX_TYPES) {
         return BT_FAIL(BATON_ERROR_LIMIT, "would pass the limit of %d types. Merge some.",
                        BATON_MAX_TYPES);
@@ -235,6 +245,10 @@ static baton_result check_field(const baton_schema *schema, const bt_type_declar
         config->lifetime != type->config.lifetime) {
         return REFUSE("is a parent, which lives as long as its entity. Leave its lifetime out.");
     }
+    if (type->config.mode == BATON_MODE_ROLLBACK && (config->audience || config->writer)) {
+        return REFUSE("is of a rollback type, which every machine steps, so it cannot be hidden or "
+                      "written by its owner. Move it to another type.");
+    }
     return bt_purpose_check(config, record);
 }
 
@@ -272,9 +286,8 @@ static baton_result check_member(const bt_declaration *container,
     if (config->audience || config->writer || config->lifetime || config->position) {
         return REFUSE("sets an audience, writer, lifetime or position. Those are the field's.");
     }
-    if (config->rotation || config->group || config->parent || config->attachment ||
-        config->teleport) {
-        return REFUSE("is marked as a rotation, group, parent or teleport. Only a field can be.");
+    if (bt_purpose_of(config)) {
+        return REFUSE("is marked as a %s. Only a field can be.", bt_purpose_of(config));
     }
     if (container->preset.length) return REFUSE("comes after the default elements. Add it first.");
     for (uint32_t i = 0; i < container->member_count; i++) {
@@ -331,6 +344,9 @@ static baton_result append_copies(baton_schema *clone, const baton_schema *schem
     for (size_t i = 0; i < schema->fields.count; i++) {
         const bt_declaration *field = schema->fields.items[i];
         BT_TRY(append_copy(clone, field->type, field));
+    }
+    for (uint32_t i = 0; i < schema->input_count; i++) {
+        BT_TRY(bt_schema_append_input(clone, &schema->inputs[i]->config));
     }
     return BATON_OK;
 }

@@ -16,9 +16,12 @@ typedef struct bt_type_declaration {
 
 struct baton_schema {
     baton_allocator allocator;
-    BT_ARRAY(void *) types, fields; /* Their declarations, by id less 1. */
-    bt_catalogue catalogue;         /* Of its levels' entities, in order, */
-    bt_writer patterns;             /* and an encoded world of them. */
+    BT_ARRAY(void *) types, fields;           /* Their declarations, by id less 1. */
+    bt_catalogue catalogue;                   /* Of its levels' entities, in order, */
+    bt_writer patterns;                       /* and an encoded world of them. */
+    bt_declaration *inputs[BATON_MAX_FIELDS]; /* By id less 1. */
+    uint8_t input_at_rank[BATON_MAX_FIELDS];
+    uint32_t input_count;
 };
 
 /* NULL, with an error text, for no schema or no such id. */
@@ -36,6 +39,9 @@ baton_result bt_schema_of_field(const baton_schema *schema, baton_field field,
  * Errors: SCHEMA, LIMIT, MEMORY. */
 baton_result bt_schema_append_field(baton_schema *schema, baton_type type,
                                     const baton_field_config *config);
+
+/* Likewise, for a field of the input. */
+baton_result bt_schema_append_input(baton_schema *schema, const baton_field_config *config);
 
 /* 0 for no such name. */
 baton_type bt_schema_type_named(const baton_schema *schema, const char *name);

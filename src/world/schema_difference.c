@@ -22,7 +22,8 @@ static const char *const property_names[BT_FORM_PROPERTIES] = {
     "position",  "key",       "int_min",   "int_max",    "min",      "max",
     "precision", "bits",      "ceiling",   "capacity",   "default",  "default",
     "default y", "default z", "default w", "range",      "priority", "send_rate_hz",
-    "rotation",  "group",     "parent",    "attachment", "teleport"};
+    "rotation",  "group",     "parent",    "attachment", "teleport", "controller",
+    "mode"};
 
 /* The names of the type, field and member that the reading is within. */
 typedef struct path {
@@ -39,8 +40,10 @@ static void enter(path *at, const bt_form_entry *entry) {
 static void name_subject(const path *at, bt_form_level level, char *subject) {
     const char *type = at->names[BT_LEVEL_TYPE];
     const char *member = at->names[BT_LEVEL_MEMBER];
+    bool input = strcmp(type, BT_FORM_INPUT) == 0;
+    if (input) type = "input";
     if (level == BT_LEVEL_TYPE) {
-        (void)snprintf(subject, SUBJECT_BYTES, "type \"%s\"", type);
+        (void)snprintf(subject, SUBJECT_BYTES, input ? "%s" : "type \"%s\"", type);
         return;
     }
     const char *joint = level == BT_LEVEL_MEMBER ? "[]" : "";
@@ -59,6 +62,7 @@ static const char *choice_name(bt_form_property property, uint64_t value) {
     case BT_FORM_AUDIENCE: return baton_audience_name((baton_audience)value);
     case BT_FORM_WRITER: return baton_writer_name((baton_writer)value);
     case BT_FORM_LIFETIME: return baton_lifetime_name((baton_lifetime)value);
+    case BT_FORM_MODE: return baton_mode_name((baton_mode)value);
     case BT_FORM_ON_LEAVE: return value < BT_COUNT_OF(on_leave) ? on_leave[value] : NULL;
     default: return NULL;
     }

@@ -67,6 +67,7 @@ static bt_form_entry entry_of(bt_form_level level, const baton_field_config *con
     properties[BT_FORM_PARENT].bits = config->parent;
     properties[BT_FORM_ATTACHMENT].bits = config->attachment;
     properties[BT_FORM_TELEPORT].bits = config->teleport;
+    properties[BT_FORM_CONTROLLER].bits = config->controller;
     properties[BT_FORM_KEY].bits = config->key;
     if (config->int_min != 0 || config->int_max != 0) {
         properties[BT_FORM_INT_MIN].integer = config->int_min;
@@ -121,6 +122,21 @@ static void write_field(bt_writer *form, const bt_declaration *declared, const b
     }
 }
 
+static void write_input(bt_writer *form, const baton_schema *schema) {
+    if (schema->input_count == 0) return;
+    bt_form_entry entry = usual_entry(BT_LEVEL_TYPE, BT_FORM_INPUT);
+    write_entry(form, &entry);
+    for (uint32_t rank = 0; rank < schema->input_count; rank++) {
+        const bt_declaration *declared = schema->inputs[schema->input_at_rank[rank]];
+        bt_word cell[BT_MAX_CELL_WORDS];
+        bt_default_cell(declared, cell);
+        entry = entry_of(BT_LEVEL_FIELD, &declared->config);
+        add_default(&entry, &declared->shape, cell);
+        write_entry(form, &entry);
+        write_enum_values(form, &declared->shape);
+    }
+}
+
 baton_result bt_form_build(const baton_schema *schema, const bt_layout *layout, bt_writer *form,
                            size_t *game_bytes) {
     for (uint32_t rank = 0; rank < layout->type_count; rank++) {
@@ -133,12 +149,14 @@ baton_result bt_form_build(const baton_schema *schema, const bt_layout *layout, 
         entry.properties[BT_FORM_RANGE].number = type->range;
         entry.properties[BT_FORM_PRIORITY].number = type->priority;
         entry.properties[BT_FORM_SEND_RATE].bits = type->send_rate_hz;
+        entry.properties[BT_FORM_MODE].bits = type->mode;
         write_entry(form, &entry);
         for (uint32_t i = 0; i < type->field_count && !bt_field_is_own(&type->fields[i]); i++) {
             write_field(form, bt_schema_field(schema, type->fields[i].id), &type->fields[i]);
         }
         if (!type->own) *game_bytes = form->length;
     }
+    write_input(form, schema);
     if (form->failed) return BATON_ERROR_MEMORY;
     if (form->length <= BT_MAX_FORM_BYTES) return BATON_OK;
     return BT_FAIL(BATON_ERROR_SCHEMA,

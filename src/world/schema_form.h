@@ -12,6 +12,9 @@ enum {
     BT_MAX_FORM_BYTES = 256 * 1024
 };
 
+/* Any input is described last, as a type of this name. */
+#define BT_FORM_INPUT "~.input"
+
 typedef enum bt_form_level {
     BT_LEVEL_END, /* Never written. */
     BT_LEVEL_TYPE,
@@ -48,6 +51,8 @@ typedef enum bt_form_property {
     BT_FORM_PARENT,
     BT_FORM_ATTACHMENT,
     BT_FORM_TELEPORT,
+    BT_FORM_CONTROLLER,
+    BT_FORM_MODE,
     BT_FORM_PROPERTIES
 } bt_form_property;
 

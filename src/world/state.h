@@ -6,6 +6,7 @@
 #include "world/journal.h"
 #include "world/levels.h"
 #include "world/notices.h"
+#include "world/rights.h"
 #include "world/row_store.h"
 
 typedef enum bt_role {
@@ -44,6 +45,8 @@ struct baton_world {
     baton_player me;
     bool (*may_own)(void *context, baton_player player); /* NULL lets any player own. */
     void *may_own_context;
+    const bt_rights *rights; /* NULL outside a step. */
+    void *rights_context;
     uint64_t term, next_serial;
     uint64_t revision;
     uint64_t tick_revision; /* What the revision was as this tick began. */

@@ -79,12 +79,7 @@ return {
     raises(lacking, function() net.profile { xp = "int" } end)
     raises(lacking, function() return net.profile.xp end)
     raises(lacking, function() net.profile.xp = 1 end)
-    raises(lacking, function() net.input { jump = "bool" } end)
-    raises(lacking, function() net.step("T", print) end)
     raises(lacking, function() net.startMatch() end)
-    raises(lacking, function() net.on("input", print) end)
-    raises(lacking, function() net.type("P", {}, { mode = "predicted" }) end)
-    raises(lacking, function() net.type("R", {}, { mode = "rollback" }) end)
     raises(lacking, function() net.configure { inputDelay = 2 } end)
   end),
 

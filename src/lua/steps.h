@@ -1,0 +1,33 @@
+/* net.input, the input event and net.step. */
+#ifndef BT_LUA_STEPS_H
+#define BT_LUA_STEPS_H
+
+#include <lauxlib.h>
+
+#include <baton/events.h>
+#include <baton/play.h>
+
+#include "lua/script.h"
+#include "lua/shape.h"
+
+typedef struct bt_lua_play {
+    bool wanted; /* The script has declared something that needs play. */
+    baton_play_config config;
+    uint32_t controllers; /* 0 until the script says. */
+    bt_shape inputs[BATON_MAX_FIELDS];
+    uint32_t input_count;
+    /* Tables, for bt_lua_push_kept: by a type's name, its step and where that was given. */
+    int steps, step_places;
+} bt_lua_play;
+
+void bt_lua_open_steps(lua_State *lua);
+/* Raises if a step is for a type that the top level never declared, or that has no mode. */
+void bt_lua_settle_steps(lua_State *lua);
+/* For each new session. */
+baton_result bt_lua_attach_play(const bt_script *script, baton_session *session);
+
+/* Each is called with its event as a light userdata; the first has the handlers above that. */
+int bt_lua_run_input(lua_State *lua);
+int bt_lua_run_step(lua_State *lua);
+
+#endif
