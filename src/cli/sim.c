@@ -64,6 +64,9 @@ int bt_command_sim(int argc, char **argv) {
          .whole = &options.seconds, .min = 1, .max = MAX_SECONDS},
         {"--server", NULL, "A dedicated server hosts, besides the players.",
          .given = &options.server},
+        {"--impair", "50ms,5%",
+         "This delay and loss each way, in place of a network that changes at random.",
+         .text = &options.impair},
         {0}};
     const bt_usage usage = {
         .name = "sim",
@@ -81,6 +84,10 @@ int bt_command_sim(int argc, char **argv) {
     if (counted && range.replay) {
         return bt_wrong_call("sim", "--seeds tries many seeds and --seed plays one; give only one "
                                     "of them.");
+    }
+    options.impairment.size = sizeof options.impairment;
+    if (options.impair && baton_impairment_parse(options.impair, &options.impairment) != BATON_OK) {
+        return bt_wrong_call("sim", "--impair: %s", baton_error_text());
     }
     if (!bt_game_folder_check(call.folder)) return BT_EXIT_FAILURE;
 

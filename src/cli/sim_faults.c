@@ -14,7 +14,20 @@ static void set_conditions(bt_party *party, const baton_conditions *conditions) 
                                                    conditions));
 }
 
+static void impair(bt_party *party, const baton_impairment *impairment) {
+    set_conditions(party, &(baton_conditions){.size = sizeof(baton_conditions),
+                                              .delay_us = impairment->delay_us,
+                                              .jitter_us = impairment->jitter_us,
+                                              .loss = impairment->loss});
+    char text[BATON_IMPAIRMENT_TEXT_BYTES];
+    bt_party_note(party, network, "has %s", baton_impairment_format(impairment, text, sizeof text));
+}
+
 void bt_fault_weather(bt_party *party) {
+    if (party->options->impair) {
+        impair(party, &party->options->impairment);
+        return;
+    }
     static const unsigned percentages[] = {0, 0, 1, 2, 5, 10};
     const uint32_t choices = sizeof percentages / sizeof *percentages;
     unsigned delay_ms = 1 + draw(party, 120);

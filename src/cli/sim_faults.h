@@ -4,7 +4,8 @@
 
 #include "cli/sim_party.h"
 
-/* Sets a new delay, jitter, loss, duplication and reordering between all machines. */
+/* Sets a new delay, jitter, loss, duplication and reordering between all machines: those of
+ * --impair, if it was given. */
 void bt_fault_weather(bt_party *party);
 void bt_fault_clear_weather(bt_party *party);
 

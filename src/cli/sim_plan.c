@@ -172,7 +172,7 @@ static void play_rounds(bt_party *party) {
     bool first = true;
     while (goes_on(party) &&
            bt_party_now_us(party) < end_us + (takeover_owed ? MAX_OVERTIME_US : 0)) {
-        if (chance(party, 50)) bt_fault_weather(party);
+        if (party->options->impair || chance(party, 50)) bt_fault_weather(party);
         /* Some of them are still joining when the fault strikes. */
         if (!first) bring_players(party, 70, true);
         bt_party_run(party, between(party, 0, 3 * BT_SIM_SECOND_US));

@@ -26,6 +26,10 @@ static void print_replay(const bt_sim_options *options, uint64_t seed) {
     printf(" --players %" PRIu64, options->players);
     if (options->server) printf(" --server");
     if (options->seconds != BT_SIM_DEFAULT_SECONDS) printf(" --seconds %" PRIu64, options->seconds);
+    if (options->impair) {
+        printf(" --impair");
+        print_quoted(options->impair);
+    }
     printf(" --seed %" PRIu64, seed);
     if (options->word_count) printf(" --");
     for (size_t i = 0; i < options->word_count; i++) print_quoted(options->words[i]);

@@ -35,6 +35,16 @@ TEST(a_long_seed_has_every_kind_of_fault) {
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) assert_contains(story, faults[i]);
 }
 
+TEST(a_chosen_network_is_the_one_that_scripts_meet) {
+    write_game("game", "net.on('tick', function() if net.tick() > 600 and not net.isServer() then"
+                       "  error(('trip %d'):format(net.status().roundTripMs // 100), 0) end end)");
+    process *sim = run(1, "baton sim game --seed 1 --impair '210 ms'");
+    await_line(sim, OUT, "network ... has 210 ms delay");
+    await_line(sim, OUT, "trip 4");
+    await_line(sim, OUT, "baton sim game --players 4 --impair '210 ms' --seed 1");
+    assert_lacks(said(sim, OUT), "reorders");
+}
+
 TEST(the_promises_of_a_session_hold) {
     run(0, "baton sim " GAMES "/ledger --seeds 3 --seconds 30");
     run(0, "baton sim " GAMES "/ledger --seeds 2 --seconds 30 --players 2");
@@ -70,6 +80,7 @@ TEST(a_wrong_call_has_status_2) {
     write_game("game", "");
     assert_contains(said(run(2, "baton sim game --seeds 2 --seed 1"), LOG), "only one");
     assert_contains(said(run(2, "baton sim game --player 2"), LOG), "--players");
+    assert_contains(said(run(2, "baton sim game --impair 50"), LOG), "--impair: ");
     run(2, "baton sim");
     run(2, "baton sim game --players 0");
     run(2, "baton sim game --seeds 0");
@@ -84,6 +95,7 @@ int main(void) {
         scratch_test(a_game_that_names_a_relay_is_simulated_without_it),
         scratch_test(a_seed_gives_the_same_bytes_in_every_process),
         scratch_test(a_long_seed_has_every_kind_of_fault),
+        scratch_test(a_chosen_network_is_the_one_that_scripts_meet),
         scratch_test(the_promises_of_a_session_hold),
         scratch_test(interest_budgets_and_owner_writes_raise_no_alarm),
         scratch_test(a_dedicated_server_has_no_player_and_is_never_replaced),
