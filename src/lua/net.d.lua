@@ -553,6 +553,10 @@ function net.me() end
 ---@return net.Player[]
 function net.players() end
 
+---Everyone who has a record, present or away, in the order in which they first came.
+---@return net.Player[]
+function net.allPlayers() end
+
 ---@param player net.Player
 ---@return net.Identity
 function net.identity(player) end

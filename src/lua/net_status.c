@@ -66,6 +66,19 @@ static int net_players(lua_State *lua) {
     return 1;
 }
 
+static int net_all_players(lua_State *lua) {
+    baton_session *session = bt_script_of(lua)->stage.session;
+    baton_world *world = session ? baton_session_world(session) : NULL;
+    lua_newtable(lua);
+    lua_Integer count = 0;
+    for (baton_player each = 0; world && (each = baton_next(world, BATON_TYPE_PLAYER, each));) {
+        bt_lua_charge(lua, BT_COST_ELEMENT);
+        bt_lua_push_player(lua, each);
+        lua_rawseti(lua, -2, ++count);
+    }
+    return 1;
+}
+
 static void set_text(lua_State *lua, const char *name, const char *text) {
     lua_pushstring(lua, text);
     lua_setfield(lua, -2, name);
@@ -176,11 +189,17 @@ static int net_counters(lua_State *lua) {
 }
 
 void bt_lua_open_status(lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"role", net_role},   {"isServer", net_is_server}, {"joinState", net_join_state},
-        {"me", net_me},       {"players", net_players},    {"tick", net_tick},
-        {"epoch", net_epoch}, {"status", net_status},      {"counters", net_counters},
-        {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"role", net_role},
+                                         {"isServer", net_is_server},
+                                         {"joinState", net_join_state},
+                                         {"me", net_me},
+                                         {"players", net_players},
+                                         {"allPlayers", net_all_players},
+                                         {"tick", net_tick},
+                                         {"epoch", net_epoch},
+                                         {"status", net_status},
+                                         {"counters", net_counters},
+                                         {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
     set_text(lua, "version", baton_version());
 }

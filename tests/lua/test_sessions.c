@@ -321,6 +321,26 @@ TEST(an_heir_knows_it_and_holds_for_a_leaving_host_which_does_not) {
     party_destroy(party);
 }
 
+TEST(those_who_are_away_are_listed_for_a_late_joiner_and_a_successor) {
+    script_party *party = party_telling("assert(#net.allPlayers() == 0)\n"
+                                        "local function list()\n"
+                                        "  for _, each in ipairs(net.allPlayers()) do\n"
+                                        "    io.write(each.name, net.exists(each) and '+' or '-')\n"
+                                        "  end\n"
+                                        "  print(net.isServer())\n"
+                                        "end\n"
+                                        "at(2, 'B', net.quit) at(7, 'C', list)\n"
+                                        "at(8, 'A', net.quit) at(12, 'C', list)");
+    start(party, BT_SCRIPT_START_HOST);
+    start(party, BT_SCRIPT_START_JOIN);
+    run_for_ms(party, 4000);
+    member *late = start(party, BT_SCRIPT_START_JOIN);
+    run_for_ms(party, 9000);
+    assert_contains(late->printed, "A+B-C+false\n");
+    assert_contains(late->printed, "A-B-C+true\n");
+    party_destroy(party);
+}
+
 TEST(a_side_adrift_may_settle) {
     script_party *party = party_telling("at(8, 'A', net.settle)");
     assert_contains(cut_off_host(party)->printed, "settled\n");
@@ -347,6 +367,7 @@ int main(void) {
         cmocka_unit_test(a_request_that_is_open_when_the_session_ends_is_unknown),
         cmocka_unit_test(a_player_who_is_kicked_on_arrival_is_told_so),
         cmocka_unit_test(an_heir_knows_it_and_holds_for_a_leaving_host_which_does_not),
+        cmocka_unit_test(those_who_are_away_are_listed_for_a_late_joiner_and_a_successor),
         cmocka_unit_test(a_side_adrift_may_settle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
