@@ -1,5 +1,6 @@
 /* The roster. A player's seat (id, record and what they own) is kept while they are away,
- * unless all max_seats are taken and a newcomer needs one. */
+ * unless all max_seats are taken and a newcomer needs one. A saved world keeps all that even then.
+ */
 #ifndef BATON_PLAYERS_H
 #define BATON_PLAYERS_H
 
@@ -30,7 +31,8 @@ BATON_API baton_player baton_me(const baton_session *session);
 BATON_API size_t baton_player_count(const baton_session *session);
 BATON_API baton_player baton_player_at(const baton_session *session, size_t index);
 
-/* For any player with a seat, present or not. Errors: ARGUMENT, STALE. */
+/* For any player with a seat, present or not; and on a saved world's host, for any that it has
+ * ever had. Errors: ARGUMENT, STALE. */
 BATON_API baton_result baton_describe_player(baton_session *session, baton_player player,
                                              baton_player_info *info);
 

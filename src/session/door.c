@@ -153,7 +153,7 @@ static baton_result make_way(baton_session *session, const bt_join *join,
     BT_TRY(check_room(session, join, member));
     bool has_player = bt_books_number(&session->books, seat, BT_SEAT_PLAYER) != 0;
     if (!seat || (!has_player && join->kind != BATON_MEMBER_SERVER)) {
-        BT_TRY(bt_seats_make_room(session, join->kind));
+        BT_TRY(bt_seats_make_room(session, &joiner->person));
     }
     if (member) bt_member_oust(session, member, BT_CLOSE_ENDED, reason);
     member = bt_members_of_key(session->host, &joiner->person.key);

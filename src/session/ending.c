@@ -114,8 +114,16 @@ static bool has_loose_ends(const baton_session *session) {
            (session->self.player && follower->owner_acknowledged < follower->owner_sent);
 }
 
+static void finish_leaving(baton_session *session) {
+    bt_end(session, BATON_EVENT_LEFT, "this machine has left.");
+}
+
 void bt_ending_step(baton_session *session) {
     if (!bt_is_leaving(session)) return;
+    if (session->ending.seeing_off) {
+        finish_leaving(session);
+        return;
+    }
     bt_host *host = session->host;
     if (host && !host->seeks_successor && host->handover.stage <= BT_HANDOVER_PREPARING) {
         bt_handover_begin(session, 0, FIND_SUCCESSOR_US);
@@ -123,7 +131,19 @@ void bt_ending_step(baton_session *session) {
     if (host) host->seeks_successor = true;
     if (has_loose_ends(session) && session->now_us - session->ending.leaving_since_us < TIDY_UP_US)
         return;
-    bt_end(session, BATON_EVENT_LEFT, "this machine has left.");
+    /* With no successor to hear of these leavings, the last save must have what the game does. */
+    session->ending.seeing_off = host && bt_is_saved(session) && !session->ticker.running &&
+                                 host->handover.stage <= BT_HANDOVER_PREPARING &&
+                                 !bt_handover_is_possible(session);
+    if (!session->ending.seeing_off) finish_leaving(session);
+}
+
+bool bt_ending_see_off(baton_session *session, baton_event *event) {
+    if (bt_news_take_world(session, event)) return true;
+    if (!bt_roster_take_last(&session->news.roster, &event->player)) return false;
+    event->kind = BATON_EVENT_PLAYER_LEFT;
+    event->text = "the world is closing";
+    return true;
 }
 
 bool bt_ending_take_event(baton_session *session, baton_event *event) {

@@ -11,6 +11,8 @@ void bt_end(baton_session *session, baton_event_kind kind, const char *reason_fo
     BT_PRINTF(3, 4);
 /* Takes a machine that is leaving one step further. */
 void bt_ending_step(baton_session *session);
+/* While `seeing_off`, the only source of events. The next step ends the session. */
+bool bt_ending_see_off(baton_session *session, baton_event *event);
 bool bt_ending_take_event(baton_session *session, baton_event *event);
 
 #endif

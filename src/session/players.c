@@ -2,6 +2,7 @@
 #include <baton/players.h>
 
 #include "base/error.h"
+#include "session/absentees.h"
 #include "session/members.h"
 #include "session/names.h"
 #include "session/seats.h"
@@ -23,9 +24,12 @@ baton_player baton_player_at(const baton_session *session, size_t index) {
 baton_result baton_describe_player(baton_session *session, baton_player player,
                                    baton_player_info *info) {
     BT_REQUIRE(session);
-    baton_entity seat;
-    BT_TRY(bt_require_seat(session, player, &seat));
-    bt_person person = bt_seat_person(&session->books, seat);
+    bt_person person;
+    if (!bt_absentee_person(session->world, player, &person)) {
+        baton_entity seat;
+        BT_TRY(bt_require_seat(session, player, &seat));
+        person = bt_seat_person(&session->books, seat);
+    }
     return bt_person_describe(&person, bt_roster_has(&session->news.roster, player), info);
 }
 

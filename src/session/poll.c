@@ -93,6 +93,8 @@ bool baton_poll(baton_session *session, baton_event *event) {
     bool taken = false;
     if (bt_is_over(session)) {
         taken = bt_ending_take_event(session, event);
+    } else if (session->ending.seeing_off) {
+        taken = bt_ending_see_off(session, event);
     } else {
         do {
             taken = take_event(session, event);

@@ -95,3 +95,13 @@ bool bt_roster_take_joiner(const baton_allocator *allocator, bt_roster *roster,
     roster->complete = true;
     return false;
 }
+
+bool bt_roster_take_last(bt_roster *roster, baton_player *leaver) {
+    while (roster->entries.count) {
+        const bt_roster_entry *entry = &roster->entries.items[--roster->entries.count];
+        if (!entry->announced) continue;
+        *leaver = entry->player;
+        return true;
+    }
+    return false;
+}

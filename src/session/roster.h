@@ -28,6 +28,8 @@ void bt_roster_preview(const baton_allocator *allocator, bt_roster *roster, cons
 bool bt_roster_take_leaver(bt_roster *roster, const bt_books *books, bt_roster_entry *leaver);
 bool bt_roster_take_joiner(const baton_allocator *allocator, bt_roster *roster,
                            const bt_books *books, baton_player *joiner);
+/* For a session that is ending: takes someone who was announced, whatever the seats say. */
+bool bt_roster_take_last(bt_roster *roster, baton_player *leaver);
 bool bt_roster_is_current(const bt_roster *roster, const bt_books *books);
 bool bt_roster_has(const bt_roster *roster, baton_player player);
 

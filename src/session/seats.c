@@ -1,11 +1,13 @@
 /* Keys cost nothing, so seats must be freed. Time played is what a stranger cannot make up: the
  * seat that goes is an anonymous one before an account's, and the one least played in. Someone who
- * joins under key after key therefore frees only their own. */
+ * joins under key after key therefore frees only their own. In a saved world the seat's player
+ * stays, as an absentee. */
 #include "session/seats.h"
 
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "session/absentees.h"
 #include "session/members.h"
 #include "session/state.h"
 #include "world/receiving.h"
@@ -49,17 +51,25 @@ bt_person bt_seat_person(const bt_books *books, baton_entity seat) {
     return person;
 }
 
-static baton_result make_seat(const bt_books *books, baton_member_kind kind, baton_entity *seat) {
+static baton_result make_seat(const bt_books *books, const bt_person *person, baton_entity *seat) {
     baton_world *world = books->world;
     baton_player player = bt_books_number(books, *seat, BT_SEAT_PLAYER);
-    if (!player && kind != BATON_MEMBER_SERVER) {
-        BT_TRY(bt_world_spawn(world, BATON_TYPE_PLAYER, 0, &player));
+    baton_player absentee = 0;
+    if (!player && person->kind != BATON_MEMBER_SERVER) {
+        player = absentee = bt_absentee_find(world, person);
+        if (!player) BT_TRY(bt_world_spawn(world, BATON_TYPE_PLAYER, 0, &player));
     }
     if (!*seat) {
         baton_entity marks;
         BT_TRY(bt_world_spawn(world, books->types[BT_BOOK_SEAT], 0, seat));
         BT_TRY(bt_world_spawn(world, books->types[BT_BOOK_MARKS], 0, &marks));
         BT_TRY(bt_books_set_number(books, *seat, BT_SEAT_MARKS, marks));
+    }
+    if (absentee) {
+        /* A seat with no visits is given up, player and all, if this join fails. */
+        uint64_t visits = bt_books_number(books, *seat, BT_SEAT_VISITS);
+        BT_TRY(bt_books_set_number(books, *seat, BT_SEAT_VISITS, BT_MAX(visits, 1)));
+        BT_TRY(bt_absentee_recall(world, absentee));
     }
     return bt_books_set_number(books, *seat, BT_SEAT_PLAYER, player);
 }
@@ -80,7 +90,7 @@ static baton_result fill_seat(const baton_session *session, const bt_person *per
 
 baton_result bt_seats_take(baton_session *session, const bt_person *person, baton_entity *seat) {
     bt_world_begin_handler(session->world);
-    baton_result result = make_seat(&session->books, person->kind, seat);
+    baton_result result = make_seat(&session->books, person, seat);
     if (result == BATON_OK) result = fill_seat(session, person, *seat);
     bt_world_end_handler(session->world, result == BATON_OK);
     return result;
@@ -172,15 +182,40 @@ static baton_result disown(baton_world *world, baton_player player) {
     return BATON_OK;
 }
 
-baton_result bt_seats_make_room(baton_session *session, baton_member_kind kind) {
+static size_t count_seated_players(const bt_books *books) {
+    size_t count = 0;
+    for (baton_entity seat = 0; (seat = bt_books_next_seat(books, seat));) {
+        count += bt_books_number(books, seat, BT_SEAT_PLAYER) != 0;
+    }
+    return count;
+}
+
+/* Records are never dropped, so it is newcomers who are refused before they crowd out the game. */
+static baton_result make_absentee(baton_session *session, baton_entity seat,
+                                  const bt_person *joiner) {
     const bt_books *books = &session->books;
-    if (kind == BATON_MEMBER_SERVER) {
+    size_t records = baton_count(books->world, BATON_TYPE_PLAYER);
+    if (records >= session->rules.max_entities / 2 && !bt_absentee_find(books->world, joiner)) {
+        return BT_FAIL(BATON_ERROR_LIMIT,
+                       "this world has had %zu players, and has no room for a new one until its "
+                       "max_entities is raised.",
+                       records);
+    }
+    bt_person person = bt_seat_person(books, seat);
+    BT_TRY(bt_absentee_file(books->world, bt_books_number(books, seat, BT_SEAT_PLAYER), &person));
+    BT_TRY(bt_books_set_number(books, seat, BT_SEAT_PLAYER, 0));
+    return remove_seat(books, seat);
+}
+
+baton_result bt_seats_make_room(baton_session *session, const bt_person *joiner) {
+    const bt_books *books = &session->books;
+    if (joiner->kind == BATON_MEMBER_SERVER) {
         /* A server that starts again has a new key, and nothing to come back to. */
         baton_entity spent = least_valued(session, false);
         bool settled = spent && bt_seat_empty_us(session, spent) >= session->rules.regroup_us;
         return settled ? remove_seat(books, spent) : BATON_OK;
     }
-    if (baton_count(books->world, BATON_TYPE_PLAYER) < session->rules.max_seats) return BATON_OK;
+    if (count_seated_players(books) < session->rules.max_seats) return BATON_OK;
     baton_entity seat = least_valued(session, true);
     if (!seat) {
         return BT_FAIL(BATON_ERROR_LIMIT, "all %llu seats are taken.",
@@ -191,6 +226,7 @@ baton_result bt_seats_make_room(baton_session *session, baton_member_kind kind) 
         bt_roster_has(&session->news.roster, player)) {
         return BATON_PENDING;
     }
+    if (bt_is_saved(session)) return make_absentee(session, seat, joiner);
     bt_log(&session->logger, BATON_LOG_WARNING, "session",
            "all %llu seats are taken, so \"%s\", who is away and has played least, is forgotten",
            (unsigned long long)session->rules.max_seats, bt_books_text(books, seat, BT_SEAT_NAME));

@@ -25,8 +25,8 @@ void bt_seats_count_play(baton_session *session);
 /* How long the seat has been empty, in the session's ticks; 0 while its member is present. */
 uint64_t bt_seat_empty_us(const baton_session *session, baton_entity seat);
 
-/* Makes room for a new seat of this kind, on the host.
+/* Makes room for the joiner's new seat, on the host.
  * Results: OK; PENDING, if there will be room in a moment; LIMIT; MEMORY. */
-baton_result bt_seats_make_room(baton_session *session, baton_member_kind kind);
+baton_result bt_seats_make_room(baton_session *session, const bt_person *joiner);
 
 #endif

@@ -51,6 +51,7 @@ typedef struct bt_ending {
     /* A host that is leaving has voted for its successor, or seen it win. Its successor counts that
      * as its last word, so it votes for no one else. */
     bool handed_over;
+    bool seeing_off; /* The game is being told that everyone leaves, and then it is over. */
     bool told;
     bt_reason reason;
 } bt_ending;
@@ -129,6 +130,12 @@ static inline bool bt_is_loading(const baton_session *session) {
 
 static inline bool bt_is_leaving(const baton_session *session) {
     return session->ending.leaving_since_us != 0;
+}
+
+/* Only a host can tell. */
+static inline bool bt_is_saved(const baton_session *session) {
+    const bt_books *books = &session->books;
+    return *bt_books_text(books, bt_books_record(books), BT_RECORD_SAVE_NAME) != '\0';
 }
 
 static inline bool bt_is_over(const baton_session *session) {

@@ -66,6 +66,7 @@ typedef enum bt_own_field {
     BT_OWN_PINS,       /* Of a player, by entity: whether it is shown. */
     BT_OWN_GROUPS,     /* Of a player: the keys are its groups. */
     BT_OWN_VIEWPOINTS, /* Of a player: bytes, which the replicating room reads and writes. */
+    BT_OWN_HOLDER,     /* Of a player: text, which the session reads and writes. */
     BT_OWN_COHORTS,    /* Of the shared record, by cohort: its era. See levels.h. */
     BT_OWN_FIELDS
 } bt_own_field;

@@ -1,4 +1,4 @@
-/* Each is a map, or without a key bytes. The tilde sorts after any name of the game's. */
+/* One with a key is a map. The tilde sorts after any name of the game's. */
 #include "world/own_fields.h"
 
 #include "base/error.h"
@@ -20,14 +20,20 @@ static const struct {
     [BT_OWN_GROUPS] = {BATON_TYPE_PLAYER,
                        {.name = "~groups",
                         .audience = BATON_AUDIENCE_OWNER,
-                        .lifetime = BATON_LIFETIME_SESSION,
+                        .lifetime = BATON_LIFETIME_PERMANENT,
                         .key = BATON_KIND_STRING,
                         .of = BATON_KIND_BOOL,
                         .capacity = BATON_MAX_GROUPS}},
     [BT_OWN_VIEWPOINTS] = {BATON_TYPE_PLAYER,
                            {.name = "~viewpoints",
+                            .kind = BATON_KIND_BYTES,
                             .audience = BATON_AUDIENCE_HOST,
                             .lifetime = BATON_LIFETIME_SCENE}},
+    [BT_OWN_HOLDER] = {BATON_TYPE_PLAYER,
+                       {.name = "~holder",
+                        .kind = BATON_KIND_STRING,
+                        .audience = BATON_AUDIENCE_HOST,
+                        .lifetime = BATON_LIFETIME_PERMANENT}},
     [BT_OWN_COHORTS] = {BATON_TYPE_SHARED,
                         {.name = "~cohorts",
                          .lifetime = BATON_LIFETIME_PERMANENT,
@@ -39,7 +45,7 @@ static const struct {
 baton_result bt_declare_own_fields(baton_schema *schema) {
     for (size_t i = 0; i < BT_OWN_FIELDS; i++) {
         baton_field_config config = own_fields[i].config;
-        config.kind = config.key ? BATON_KIND_MAP : BATON_KIND_BYTES;
+        if (config.key) config.kind = BATON_KIND_MAP;
         config.max_bytes = BATON_MAX_CEILING_BYTES;
         BT_TRY(bt_schema_append_field(schema, own_fields[i].type, &config));
     }

@@ -208,6 +208,22 @@ TEST(what_a_leavers_body_held_is_saved_before_it_goes) {
     }
 }
 
+TEST(a_shutdown_saves_what_the_bodies_of_those_still_there_held) {
+    write_game("g", "net.configure { heirs = 0 } net.type('Body', { gold = 'int' })"
+                    "net.playerData { gold = { 'int', lifetime = 'permanent' } }"
+                    "net.on('playerJoined', function(p) if net.isServer() then"
+                    "  print('has', p.gold) net.spawn('Body', { gold = p.gold + 5 }, { owner = p })"
+                    "end end)"
+                    "net.on('playerLeft', function(p) p.gold = net.each('Body')().gold end)");
+    for (int visit = 0; visit < 2; visit++) {
+        process *server = start("baton serve g --data d --world w" LOCAL);
+        process *bob = start("baton run g --data bob --join %s" LOCAL, address_of(server));
+        await_line(server, OUT, visit ? "has\t5" : "has\t0");
+        stop(server);
+        expect_exit(bob, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_kill_at_any_moment_loses_no_commit_and_no_coin),
@@ -220,6 +236,7 @@ int main(void) {
         scratch_test(a_shutdown_that_cannot_be_saved_is_a_failure),
         scratch_test(a_script_calls_off_a_quit_until_the_save_works),
         scratch_test(what_a_leavers_body_held_is_saved_before_it_goes),
+        scratch_test(a_shutdown_saves_what_the_bodies_of_those_still_there_held),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
