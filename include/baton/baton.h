@@ -2,6 +2,7 @@
 #ifndef BATON_BATON_H
 #define BATON_BATON_H
 
+#include <baton/archive.h>
 #include <baton/audience.h>
 #include <baton/containers.h>
 #include <baton/core.h>

@@ -11,6 +11,7 @@
  *   TOO_NEW      a later provider laid it out
  *   SYSTEM       a write failed, as on a full disk
  *   DENIED       the fence is too low
+ *   STATE        of a write: earlier writes were lost, and only a batch that replaces all will do
  */
 #ifndef BATON_STORE_PROVIDER_H
 #define BATON_STORE_PROVIDER_H
@@ -77,6 +78,9 @@ typedef struct baton_store_provider {
 
     /* Deletes a world that no one holds. */
     baton_result (*remove)(void *context, const char *name);
+    /* Gives a world that no one holds another name, even if it is damaged or too new. It is STATE
+     * if that name is taken. */
+    baton_result (*rename)(void *context, const char *name, const char *new_name);
     /* Visits each world's name, in any order. */
     baton_result (*list)(void *context, baton_name_visitor visit, void *visit_context);
     void (*destroy)(void *context); /* May be NULL. */

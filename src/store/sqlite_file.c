@@ -64,14 +64,17 @@ static int begin_new_file(const char *path, sqlite3 **file) {
                              : code;
 }
 
+static int lay_out(const char *path, sqlite3 **file) {
+    int code = begin_new_file(path, file);
+    if (code != SQLITE_OK) return code;
+    return run(*file, "PRAGMA application_id = " APPLICATION_ID ";"
+                      "PRAGMA user_version = " LAYOUT ";"
+                      "CREATE TABLE records (id INTEGER PRIMARY KEY, data BLOB NOT NULL)");
+}
+
 baton_result bt_sqlite_make(const char *path) {
     sqlite3 *file;
-    int code = begin_new_file(path, &file);
-    if (code == SQLITE_OK) {
-        code = run(file, "PRAGMA application_id = " APPLICATION_ID ";"
-                         "PRAGMA user_version = " LAYOUT ";"
-                         "CREATE TABLE records (id INTEGER PRIMARY KEY, data BLOB NOT NULL)");
-    }
+    int code = lay_out(path, &file);
     return finish_new_file(file, code);
 }
 
@@ -159,11 +162,34 @@ static int write_records(sqlite3 *file, const baton_store_batch *batch) {
     return code;
 }
 
-baton_result bt_sqlite_write(sqlite3 *file, const baton_store_batch *batch) {
+static int write_batch(sqlite3 *file, const baton_store_batch *batch) {
     int code =
         run(file, batch->replace ? "BEGIN IMMEDIATE; DELETE FROM records" : "BEGIN IMMEDIATE");
     if (code == SQLITE_OK) code = write_records(file, batch);
-    if (code == SQLITE_OK) code = run(file, "COMMIT");
+    return code == SQLITE_OK ? run(file, "COMMIT") : code;
+}
+
+baton_result bt_sqlite_make_backup(const char *path, const baton_store_batch *batch) {
+    sqlite3 *file;
+    int code = lay_out(path, &file);
+    if (code == SQLITE_OK) code = write_batch(file, batch);
+    baton_result result = judge(file, code, BATON_ERROR_SYSTEM);
+    (void)sqlite3_close(file);
+    return result;
+}
+
+void bt_sqlite_empty_log(const char *path) {
+    sqlite3 *file;
+    if (bt_sqlite_open(path, true, &file) == BATON_OK) {
+        (void)run(file, "PRAGMA wal_checkpoint(TRUNCATE)");
+    }
+    (void)sqlite3_close(file);
+}
+
+/* The file may be a backup that was moved into place by hand. */
+baton_result bt_sqlite_write(sqlite3 *file, const baton_store_batch *batch) {
+    int code = run(file, "PRAGMA journal_mode = WAL");
+    if (code == SQLITE_OK) code = write_batch(file, batch);
     baton_result result = judge(file, code, BATON_ERROR_SYSTEM);
     if (result == BATON_OK)
         (void)sqlite3_db_config(file, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);

@@ -125,19 +125,20 @@ static baton_result write_world(void *opened, const baton_store_batch *batch) {
                    path_of(self, ".db").text);
 }
 
-static baton_result copy_to(world *copy, sqlite3 *model) {
-    BT_TRY(hold(copy));
-    baton_result found = find(copy);
-    if (found == BATON_ERROR_NOT_FOUND) return make(copy, model);
+static baton_result hold_free_name(world *self) {
+    BT_TRY(hold(self));
+    baton_result found = find(self);
+    if (found == BATON_ERROR_NOT_FOUND) return BATON_OK;
     BT_TRY(found);
-    return BT_FAIL(BATON_ERROR_STATE, "there is a world \"%s\" already.", copy->name);
+    return BT_FAIL(BATON_ERROR_STATE, "there is a world \"%s\" already.", self->name);
 }
 
 static baton_result copy_world(void *opened, const char *name) {
     const world *self = opened;
     world copy;
     BT_TRY(name_world(&copy, self->home, name));
-    baton_result result = copy_to(&copy, self->file);
+    baton_result result = hold_free_name(&copy);
+    if (result == BATON_OK) result = make(&copy, self->file);
     let_go(&copy);
     return result;
 }
@@ -155,6 +156,35 @@ static baton_result remove_world(void *context, const char *name) {
         result = BT_FAIL(BATON_ERROR_SYSTEM, "cannot delete %s: %s.", file.text, strerror(errno));
     }
     let_go(&self);
+    return result;
+}
+
+/* Two files cannot be renamed at once, so the log is first played into a file that will take it. */
+static baton_result move(world *from, world *to) {
+    BT_TRY(find(from));
+    BT_TRY(hold(from));
+    BT_TRY(hold_free_name(to));
+    remove_leavings(to);
+    file_path file = path_of(from, ".db");
+    file_path log = path_of(from, ".db-wal");
+    if (bt_file_find(log.text) == BATON_OK) bt_sqlite_empty_log(file.text);
+    const char *home = from->home->path;
+    BT_TRY(bt_folder_rename(home, file.text, path_of(to, ".db").text));
+    if (bt_file_find(log.text) != BATON_ERROR_NOT_FOUND) {
+        BT_TRY(bt_folder_rename(home, log.text, path_of(to, ".db-wal").text));
+    }
+    remove_leavings(from);
+    return BATON_OK;
+}
+
+static baton_result rename_world(void *context, const char *name, const char *new_name) {
+    world from;
+    world to;
+    BT_TRY(name_world(&from, context, name));
+    BT_TRY(name_world(&to, context, new_name));
+    baton_result result = move(&from, &to);
+    let_go(&from);
+    let_go(&to);
     return result;
 }
 
@@ -190,6 +220,7 @@ baton_result baton_sqlite_provider_create(const char *path, baton_store_provider
                                             .write = write_world,
                                             .copy = copy_world,
                                             .remove = remove_world,
+                                            .rename = rename_world,
                                             .list = list_worlds,
                                             .destroy = destroy};
     *provider = &home->provider;

@@ -144,6 +144,16 @@ static baton_result remove_world(void *context, const char *name) {
     return BATON_OK;
 }
 
+static baton_result rename_world(void *context, const char *name, const char *new_name) {
+    cellar_world *world = named(context, name);
+    if (!world) return baton_store_fail(BATON_ERROR_NOT_FOUND, "the cellar does not have it.");
+    if (world->holder) return baton_store_fail(BATON_ERROR_UNAVAILABLE, "it is held.");
+    if (named(context, new_name))
+        return baton_store_fail(BATON_ERROR_STATE, "it is there already.");
+    (void)snprintf(world->name, sizeof world->name, "%s", new_name);
+    return BATON_OK;
+}
+
 static baton_result list_worlds(void *context, baton_name_visitor visit, void *visit_context) {
     const cellar *self = context;
     baton_result result = BATON_OK;
@@ -162,6 +172,7 @@ void cellar_open(cellar *self) {
                                   .write = write_world,
                                   .copy = copy_world,
                                   .remove = remove_world,
+                                  .rename = rename_world,
                                   .list = list_worlds}};
     (void)pthread_mutex_init(&self->gate, NULL);
 }
