@@ -213,12 +213,13 @@ TEST(a_shutdown_saves_what_the_bodies_of_those_still_there_held) {
                     "net.playerData { gold = { 'int', lifetime = 'permanent' } }"
                     "net.on('playerJoined', function(p) if net.isServer() then"
                     "  print('has', p.gold) net.spawn('Body', { gold = p.gold + 5 }, { owner = p })"
-                    "end end)"
+                    "else print('in') end end)"
                     "net.on('playerLeft', function(p) p.gold = net.each('Body')().gold end)");
     for (int visit = 0; visit < 2; visit++) {
         process *server = start("baton serve g --data d --world w" LOCAL);
         process *bob = start("baton run g --data bob --join %s" LOCAL, address_of(server));
         await_line(server, OUT, visit ? "has\t5" : "has\t0");
+        await_line(bob, OUT, "in");
         stop(server);
         expect_exit(bob, 0);
     }
