@@ -17,9 +17,8 @@ void bt_write_unary(bt_bit_writer *writer, unsigned zeros) {
 void bt_write_number(bt_bit_writer *writer, uint64_t value) {
     unsigned width = bt_bit_width(value);
     unsigned zeros = bt_bit_width((width + 1) / 2);
-    bt_write_unary(writer, zeros);
-    bt_write_bits(writer, width + 1, zeros);
-    if (width > 1) bt_write_bits(writer, value, width - 1);
+    bt_write_bits(writer, (uint64_t)((2 * (width + 1)) + 1) << zeros, (2 * zeros) + 1);
+    bt_write_bits(writer, value, BT_MAX(width, 1) - 1);
 }
 
 unsigned bt_number_bits(uint64_t value) {

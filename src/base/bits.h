@@ -26,18 +26,22 @@ static inline uint64_t bt_low_bits(uint64_t value, unsigned count) {
     return count < 64 ? value & (((uint64_t)1 << count) - 1) : value;
 }
 
-/* Writes the lowest `count` bits of `value`, up to 64. */
-static inline void bt_write_bits(bt_bit_writer *writer, uint64_t value, unsigned count) {
-    value = bt_low_bits(value, count);
+/* `code` has no bit set but among its lowest `count`, which is up to 64. */
+static inline void bt_write_code(bt_bit_writer *writer, uint64_t code, unsigned count) {
     unsigned room = 64 - writer->held_count;
-    writer->held |= value << writer->held_count;
+    writer->held |= code << writer->held_count;
     if (count < room) {
         writer->held_count += count;
         return;
     }
     bt_write_u64(writer->bytes, writer->held);
-    writer->held = room < 64 ? value >> room : 0;
+    writer->held = room < 64 ? code >> room : 0;
     writer->held_count = count - room;
+}
+
+/* Writes the lowest `count` bits of `value`, up to 64. */
+static inline void bt_write_bits(bt_bit_writer *writer, uint64_t value, unsigned count) {
+    bt_write_code(writer, bt_low_bits(value, count), count);
 }
 
 static inline void bt_write_bit(bt_bit_writer *writer, bool bit) {

@@ -10,10 +10,13 @@
 #define BT_MUST_USE __attribute__((warn_unused_result))
 /* For a loop that is compiled once for each of a few constant arguments. */
 #define BT_ALWAYS_INLINE __attribute__((always_inline)) inline
+/* For a short loop that is to become vector instructions, which it does not once unrolled. */
+#define BT_VECTOR_LOOP _Pragma("GCC unroll 1")
 #else
 #define BT_PRINTF(format_at, arguments_at)
 #define BT_MUST_USE
 #define BT_ALWAYS_INLINE inline
+#define BT_VECTOR_LOOP
 #endif
 
 /* Has the processor start to fetch bytes that will soon be used. */

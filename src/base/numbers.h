@@ -17,6 +17,15 @@ static inline int64_t bt_unzigzag(uint64_t value) {
     return (int64_t)((value >> 1) ^ (0 - (value & 1)));
 }
 
+/* The same on 32 bits, which are read as a signed number. */
+static inline uint32_t bt_zigzag32(uint32_t value) {
+    return (value << 1) ^ (0U - (value >> 31));
+}
+
+static inline uint32_t bt_unzigzag32(uint32_t value) {
+    return (value >> 1) ^ (0U - (value & 1));
+}
+
 /* The finaliser of SplitMix64: a one-to-one map in which each bit in stirs every bit out. */
 static inline uint64_t bt_mix(uint64_t value) {
     value = (value ^ (value >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);

@@ -33,17 +33,17 @@ static bool fits_its_type(const bt_entry *entry) {
 
 static baton_result check_fields(const bt_frame *frame, const bt_entry *entry, const bt_row *row,
                                  bt_reader *values) {
-    size_t at = entry->lanes_at;
     for (uint64_t left = entry->fields; left;) {
         const bt_field *field = bt_take_field(entry->type, &left);
         if (field->shape.lane_count > 0) {
-            if (!bt_lanes_valid(&field->shape, &frame->lanes.items[at])) bt_reader_fail(values);
+            int64_t lanes[BT_MAX_LANES];
+            bt_entry_lanes(frame, entry, field, lanes);
+            if (!bt_lanes_valid(&field->shape, lanes)) bt_reader_fail(values);
         } else if (entry->kind == BT_ENTRY_ARRIVAL) {
             bt_check_whole_value(field, values);
         } else {
             bt_field_check(row, field, values);
         }
-        at += field->shape.lane_count;
         if (values->failed) {
             return BT_FAIL(BATON_ERROR_DATA,
                            "a frame is damaged: entity %" PRIu64 " (%s) has a bad \"%s\".",
@@ -148,17 +148,18 @@ static baton_result remove_if_present(baton_world *world, baton_entity id) {
 
 static baton_result apply_fields(baton_world *world, const bt_frame *frame, const bt_entry *entry,
                                  bt_row *row, uint64_t kept, bt_reader *values) {
-    size_t at = entry->lanes_at;
     for (uint64_t left = entry->fields; left;) {
         const bt_field *field = bt_take_field(entry->type, &left);
         bool is_motion = field->shape.lane_count > 0;
         if (kept & bt_field_bit(field)) {
             if (!is_motion) bt_field_skip(field, values);
+        } else if (is_motion) {
+            int64_t lanes[BT_MAX_LANES];
+            bt_entry_lanes(frame, entry, field, lanes);
+            BT_TRY(bt_field_set_lanes(world, row, field, lanes));
         } else {
-            BT_TRY(is_motion ? bt_field_set_lanes(world, row, field, &frame->lanes.items[at])
-                             : bt_field_apply(world, row, field, values));
+            BT_TRY(bt_field_apply(world, row, field, values));
         }
-        at += field->shape.lane_count;
     }
     return BATON_OK;
 }

@@ -8,47 +8,38 @@
 
 #include <string.h>
 
-/* A step in the journal is the entity's words as they were, then its place, rank and one of these,
- * so that it can be read from its end. */
-typedef enum step {
+typedef enum step_kind {
     STEP_ADDED,
     STEP_SAMPLED,
     STEP_REMOVED
-} step;
+} step_kind;
 
-enum {
-    STEP_WORDS = 3,
-    BATCH = 64 /* Entities whose samples are added together, a field at a time. */
-};
+/* In the journal it follows the entity as it was, so that the journal can be read from its end. */
+typedef struct step {
+    uint32_t rank, place;
+    step_kind kind;
+} step;
 
 baton_result bt_baseline_start(bt_baseline *baseline, const baton_allocator *allocator,
                                const bt_layout *layout, uint64_t first_number) {
     *baseline = (bt_baseline){.allocator = allocator, .layout = layout};
     baseline->mark.next_number = first_number;
     baseline->tables = bt_allocate(allocator, layout->type_count, sizeof(bt_table));
-    baseline->track_at = bt_allocate(allocator, (size_t)layout->field_count + 1, sizeof(uint32_t));
-    if (!baseline->tables || !baseline->track_at) return BATON_ERROR_MEMORY;
+    if (!baseline->tables) return BATON_ERROR_MEMORY;
 
     baseline->table_count = layout->type_count;
     for (uint32_t rank = 0; rank < layout->type_count; rank++) {
-        const bt_type *type = &layout->types[rank];
-        bt_table *table = &baseline->tables[rank];
-        table->stride = 1;
-        for (uint64_t left = type->motion; left;) {
-            const bt_field *field = bt_take_field(type, &left);
-            baseline->track_at[field->id] = table->stride;
-            table->stride += bt_track_words(&field->shape);
-        }
+        baseline->tables[rank].stride =
+            (uint32_t)(sizeof(bt_tracked) + (layout->types[rank].quad_count * sizeof(bt_track)));
     }
     return BATON_OK;
 }
 
 void bt_baseline_free(bt_baseline *baseline) {
     for (uint32_t rank = 0; rank < baseline->table_count; rank++) {
-        bt_free(baseline->allocator, baseline->tables[rank].words.items);
+        bt_free(baseline->allocator, baseline->tables[rank].bytes.items);
     }
     bt_free(baseline->allocator, baseline->tables);
-    bt_free(baseline->allocator, baseline->track_at);
     bt_free(baseline->allocator, baseline->journal.items);
     bt_id_map_free(baseline->allocator, &baseline->places);
 }
@@ -61,23 +52,22 @@ bool bt_baseline_search(const bt_baseline *baseline, const bt_table *table, bato
     return true;
 }
 
-static baton_result note_step(bt_baseline *baseline, step taken, uint32_t rank, uint32_t place) {
+static baton_result note_step(bt_baseline *baseline, step_kind kind, uint32_t rank,
+                              uint32_t place) {
     if (!baseline->tentative) return BATON_OK;
     const bt_table *table = &baseline->tables[rank];
-    size_t count = baseline->journal.count + table->stride + STEP_WORDS;
+    size_t count = baseline->journal.count + table->stride + sizeof(step);
     if (!BT_RESERVE(baseline->allocator, baseline->journal, count)) return BATON_ERROR_MEMORY;
-    uint64_t *words = baseline->journal.items + baseline->journal.count;
-    memcpy(words, bt_table_entity(table, place), table->stride * sizeof *words);
-    words[table->stride] = place;
-    words[table->stride + 1] = rank;
-    words[table->stride + 2] = taken;
+    uint8_t *bytes = baseline->journal.items + baseline->journal.count;
+    memcpy(bytes, bt_table_entity(table, place), table->stride);
+    memcpy(bytes + table->stride, &(step){rank, place, kind}, sizeof(step));
     baseline->journal.count = count;
     return BATON_OK;
 }
 
 /* Records where the entity at this place is. The map has room. */
 static void index_entity(bt_baseline *baseline, uint32_t rank, uint32_t place) {
-    baton_entity id = bt_table_entity(&baseline->tables[rank], place)[0];
+    baton_entity id = bt_table_entity(&baseline->tables[rank], place)->id;
     bool indexed = bt_id_map_put(baseline->allocator, &baseline->places, id, place);
     BT_ASSERT(indexed);
 }
@@ -85,14 +75,13 @@ static void index_entity(bt_baseline *baseline, uint32_t rank, uint32_t place) {
 static void move_entity(bt_baseline *baseline, uint32_t rank, uint32_t from, uint32_t to) {
     if (from == to) return;
     const bt_table *table = &baseline->tables[rank];
-    memcpy(bt_table_entity(table, to), bt_table_entity(table, from),
-           table->stride * sizeof(uint64_t));
+    memcpy(bt_table_entity(table, to), bt_table_entity(table, from), table->stride);
     index_entity(baseline, rank, to);
 }
 
 static void drop_entity(bt_baseline *baseline, uint32_t rank, uint32_t place) {
     bt_table *table = &baseline->tables[rank];
-    baton_entity id = bt_table_entity(table, place)[0];
+    baton_entity id = bt_table_entity(table, place)->id;
     bt_id_map_remove(&baseline->places, id);
     move_entity(baseline, rank, --table->count, place);
 }
@@ -110,18 +99,17 @@ static baton_result remove_if_present(bt_baseline *baseline, const bt_entry *ent
     return BATON_OK;
 }
 
+/* Its tracks are left for the caller to fill. */
 static baton_result append(bt_baseline *baseline, const bt_entry *entry, uint32_t *place) {
     const baton_allocator *allocator = baseline->allocator;
     bt_table *table = &baseline->tables[entry->type->rank];
     size_t count = baseline->places.count + 1;
-    if (!BT_RESERVE(allocator, table->words, ((size_t)table->count + 1) * table->stride) ||
+    if (!BT_RESERVE(allocator, table->bytes, ((size_t)table->count + 1) * table->stride) ||
         !bt_id_map_reserve(allocator, &baseline->places, count)) {
         return BATON_ERROR_MEMORY;
     }
     *place = table->count++;
-    uint64_t *words = bt_table_entity(table, *place);
-    memset(words, 0, table->stride * sizeof *words);
-    words[0] = entry->id;
+    bt_table_entity(table, *place)->id = entry->id;
     index_entity(baseline, entry->type->rank, *place);
     if (!bt_id_is_authored(entry->id)) {
         baseline->mark.newest_id = BT_MAX(baseline->mark.newest_id, entry->id);
@@ -129,73 +117,79 @@ static baton_result append(bt_baseline *baseline, const bt_entry *entry, uint32_
     return note_step(baseline, STEP_ADDED, entry->type->rank, *place);
 }
 
-/* Entries of one type, each with its entity's words and the lanes that are yet to be added. */
-typedef struct batch {
-    const bt_type *type;
-    uint64_t any_fields;
-    size_t count;
-    uint64_t fields[BATCH];
-    bt_sample next[BATCH];
-} batch;
+/* Gives what has rested the sample that it is owed, but for its timing. */
+static void settle_tracks(bt_tracked *entity, const bt_type *type) {
+    for (uint32_t at = 0; at < type->quad_count; at++) entity->tracks[at].newer_step = (bt_quad){0};
+}
 
-static void add_batch(const bt_baseline *baseline, batch *taken, uint64_t tick) {
-    for (uint64_t left = taken->any_fields; left;) {
-        const bt_field *field = bt_take_field(taken->type, &left);
-        const size_t track_at = baseline->track_at[field->id];
-        const size_t lane_count = field->shape.lane_count;
-        const unsigned rank = field->rank;
-        bt_sample samples[BATCH + 1];
-        bt_sample *sample = samples;
-        for (size_t i = 0, count = taken->count; i < count; i++) {
-            size_t has = (taken->fields[i] >> rank) & 1;
-            *sample = (bt_sample){taken->next[i].track + track_at, taken->next[i].lanes};
-            taken->next[i].lanes += has * lane_count;
-            sample += has;
-        }
-        bt_samples_add(samples, (size_t)(sample - samples), &field->shape,
-                       bt_baseline_moment(baseline, taken->type, tick));
+/* A lane that an update leaves out has the value of its last sample. */
+static inline void add_update(bt_tracked *restrict entity, const bt_quad_form *restrict forms,
+                              size_t quad_count, uint64_t fields, const bt_quad *restrict quads) {
+    for (size_t at = 0; at < quad_count; at++) {
+        bt_track *track = &entity->tracks[at];
+        bt_track_add(track, &forms[at],
+                     bt_quad_blend(&forms[at], fields, quads[at], track->sample));
     }
 }
 
-/* Takes the entries from `*at` that are of one type, and whose entities are at the places that they
- * name. Those are nearly all, and change nothing but their tracks. */
+/* Takes the updates from `*at` that are of one type, and whose entities are at the places that they
+ * name. Those are nearly all, and change nothing but their tracks. The first is such. */
 static baton_result commit_placed(bt_baseline *baseline, const bt_outcome *outcome, size_t *at) {
-    const bt_entry *first = &outcome->entries[*at];
-    const bt_entry *end = first + BT_MIN(outcome->entry_count - *at, BATCH);
-    const bt_type *type = first->type;
+    const bt_entry *entry = &outcome->entries[*at];
+    const bt_entry *end = outcome->entries + outcome->entry_count;
+    const bt_type *type = entry->type;
     const bt_table table = baseline->tables[type->rank];
-    batch taken;
-    uint64_t any_fields = 0;
-    size_t count = 0;
-    for (const bt_entry *entry = first; entry < end && entry->type == type; entry++) {
-        if (bt_entry_leaves(entry) || !bt_table_holds(&table, entry->place, entry->id)) break;
-        any_fields |= taken.fields[count] = entry->fields;
-        taken.next[count++] =
-            (bt_sample){bt_table_entity(&table, entry->place), outcome->lanes + entry->lanes_at};
+    const bt_moment moment = bt_baseline_moment(baseline, type, outcome->header.tick);
+    const bool tentative = baseline->tentative;
+    bt_timing before = bt_table_entity(&table, entry->place)->timing;
+    bt_timing after = bt_timing_after(before, moment);
+    for (; entry < end && entry->type == type; entry++) {
+        if (!bt_table_holds(&table, entry->place, entry->id)) break;
+        if (tentative) BT_TRY(note_step(baseline, STEP_SAMPLED, type->rank, entry->place));
+        bt_tracked *entity = bt_table_entity(&table, entry->place);
+        if (entity->timing != before) {
+            before = entity->timing;
+            after = bt_timing_after(before, moment);
+        }
+        if (bt_has_rested(before, moment)) settle_tracks(entity, type);
+        entity->timing = after;
+        add_update(entity, type->quads, type->quad_count, entry->fields,
+                   outcome->quads + entry->quads_at);
     }
-    for (size_t i = 0; baseline->tentative && i < count; i++) {
-        BT_TRY(note_step(baseline, STEP_SAMPLED, type->rank, first[i].place));
-    }
-    taken.type = type;
-    taken.any_fields = any_fields & type->motion;
-    taken.count = count;
-    add_batch(baseline, &taken, outcome->header.tick);
-    *at += count;
+    *at = (size_t)(entry - outcome->entries);
     return BATON_OK;
 }
 
-/* An arrival is repeated until it is acknowledged, so the entity may be here already; its lanes are
- * then one more sample. */
+/* Makes an entry that is not at the place it names into one that is. An arrival is repeated until
+ * it is acknowledged, so the entity may be here already; its lanes are then one more sample. */
 static baton_result commit_unplaced(bt_baseline *baseline, const bt_outcome *outcome,
                                     bt_entry entry) {
     if (bt_entry_leaves(&entry)) return remove_if_present(baseline, &entry);
-    if (!bt_baseline_find(baseline, entry.type, entry.id, &entry.place)) {
-        if (entry.kind != BT_ENTRY_ARRIVAL) return BATON_OK;
-        BT_TRY(remove_if_present(baseline, &entry));
-        BT_TRY(append(baseline, &entry, &entry.place));
+    const bt_type *type = entry.type;
+    bool known = bt_baseline_find(baseline, type, entry.id, &entry.place);
+    bt_quad whole[BT_MAX_QUADS];
+    bt_outcome alone = {outcome->header, &entry, outcome->quads, 1};
+    if (entry.kind == BT_ENTRY_ARRIVAL) {
+        for (uint32_t at = 0; at < type->quad_count; at++) {
+            const bt_quad_form *form = &type->quads[at];
+            whole[at] = bt_quad_blend(form, entry.fields, outcome->quads[entry.quads_at + at],
+                                      form->defaults);
+        }
+        alone.quads = whole;
+        entry.quads_at = 0;
+        entry.fields = type->all_fields;
     }
-    size_t at = 0;
-    return commit_placed(baseline, &(bt_outcome){outcome->header, &entry, outcome->lanes, 1}, &at);
+    if (known) return commit_placed(baseline, &alone, &(size_t){0});
+    if (entry.kind != BT_ENTRY_ARRIVAL) return BATON_OK;
+
+    BT_TRY(remove_if_present(baseline, &entry));
+    BT_TRY(append(baseline, &entry, &entry.place));
+    bt_tracked *entity = bt_table_entity(&baseline->tables[type->rank], entry.place);
+    entity->timing = (uint32_t)outcome->header.tick;
+    for (uint32_t at = 0; at < type->quad_count; at++) {
+        entity->tracks[at] = (bt_track){.sample = whole[at]};
+    }
+    return BATON_OK;
 }
 
 baton_result bt_baseline_commit(bt_baseline *baseline, const bt_outcome *outcome) {
@@ -228,18 +222,19 @@ void bt_baseline_keep(bt_baseline *baseline) {
 }
 
 static void undo_step(bt_baseline *baseline) {
-    const uint64_t *tail = baseline->journal.items + (baseline->journal.count - STEP_WORDS);
-    uint32_t place = (uint32_t)tail[0];
-    uint32_t rank = (uint32_t)tail[1];
-    bt_table *table = &baseline->tables[rank];
-    baseline->journal.count -= table->stride + STEP_WORDS;
-    if (tail[2] == STEP_ADDED) {
-        drop_entity(baseline, rank, place);
+    step taken;
+    memcpy(&taken, baseline->journal.items + (baseline->journal.count - sizeof taken),
+           sizeof taken);
+    bt_table *table = &baseline->tables[taken.rank];
+    baseline->journal.count -= table->stride + sizeof taken;
+    if (taken.kind == STEP_ADDED) {
+        drop_entity(baseline, taken.rank, taken.place);
         return;
     }
-    if (tail[2] == STEP_REMOVED) move_entity(baseline, rank, place, table->count++);
-    memcpy(bt_table_entity(table, place), tail - table->stride, table->stride * sizeof *tail);
-    index_entity(baseline, rank, place);
+    if (taken.kind == STEP_REMOVED) move_entity(baseline, taken.rank, taken.place, table->count++);
+    memcpy(bt_table_entity(table, taken.place), baseline->journal.items + baseline->journal.count,
+           table->stride);
+    index_entity(baseline, taken.rank, taken.place);
 }
 
 void bt_baseline_undo(bt_baseline *baseline) {

@@ -10,9 +10,15 @@
 #include "replicate/frame.h"
 #include "replicate/motion.h"
 
-/* One type's entities. Each is `stride` words: its id, and then its tracks. */
+typedef struct bt_tracked {
+    baton_entity id;
+    bt_timing timing;
+    bt_track tracks[]; /* One for each of its type's quads. */
+} bt_tracked;
+
+/* One type's entities, each a bt_tracked of `stride` bytes. */
 typedef struct bt_table {
-    BT_ARRAY(uint64_t) words;
+    BT_ARRAY(uint8_t) bytes;
     uint32_t count, stride;
 } bt_table;
 
@@ -29,12 +35,11 @@ typedef struct bt_baseline {
     bt_baseline_mark mark;
     bt_table *tables;     /* By the type's rank. */
     uint32_t table_count; /* Kept, so that the baseline can be freed after its world. */
-    uint32_t *track_at;   /* By field id: the offset in an entity's words. */
     bt_id_map places;
     /* While `tentative`, what it takes to undo each step since `saved`. */
     bool tentative;
     bt_baseline_mark saved;
-    BT_ARRAY(uint64_t) journal;
+    BT_ARRAY(uint8_t) journal;
 } bt_baseline;
 
 /* Whatever the result, the baseline is then fit for bt_baseline_free. */
@@ -53,21 +58,13 @@ void bt_baseline_undo(bt_baseline *baseline);
 bool bt_baseline_search(const bt_baseline *baseline, const bt_table *table, baton_entity id,
                         uint32_t *place);
 
-static inline uint64_t *bt_table_entity(const bt_table *table, uint32_t place) {
-    return &table->words.items[(size_t)place * table->stride];
-}
-
-/* Asks for a small entity's words, or some of a large one's, if there is such a place. */
-static inline void bt_table_prefetch(const bt_table *table, uint32_t place) {
-    if (place >= table->count) return;
-    const uint64_t *words = bt_table_entity(table, place);
-    bt_prefetch(words, 1);
-    bt_prefetch(words + (table->stride / 2), 1);
-    bt_prefetch(words + table->stride - 1, 1);
+static inline bt_tracked *bt_table_entity(const bt_table *table, uint32_t place) {
+    void *entity = &table->bytes.items[(size_t)place * table->stride];
+    return entity;
 }
 
 static inline bool bt_table_holds(const bt_table *table, uint32_t place, baton_entity id) {
-    return place < table->count && bt_table_entity(table, place)[0] == id;
+    return place < table->count && bt_table_entity(table, place)->id == id;
 }
 
 /* Whether the entity is there, as this type. `place` comes in as a guess, which saves a search
@@ -78,17 +75,12 @@ static inline bool bt_baseline_find(const bt_baseline *baseline, const bt_type *
     return bt_table_holds(table, *place, id) || bt_baseline_search(baseline, table, id, place);
 }
 
-static inline uint64_t *bt_baseline_track(const bt_baseline *baseline, const bt_field *field,
-                                          uint32_t place) {
-    const bt_table *table = &baseline->tables[field->type->rank];
-    return bt_table_entity(table, place) + baseline->track_at[field->id];
-}
-
 /* A type with a rate of its own is left out of frames while it moves, so it is never taken to rest.
  */
 static inline bt_moment bt_baseline_moment(const bt_baseline *baseline, const bt_type *type,
                                            uint64_t tick) {
-    return (bt_moment){tick, type->send_rate_hz ? 0 : baseline->mark.rest_tick};
+    uint64_t since_rest = type->send_rate_hz ? UINT32_MAX : tick - baseline->mark.rest_tick;
+    return (bt_moment){(uint32_t)tick, (uint32_t)BT_MIN(since_rest, UINT32_MAX)};
 }
 
 #endif

@@ -16,57 +16,74 @@
 
 enum {
     UNARY_QUOTIENTS = 4,
-    SHORT_ORDERS = 3, /* Orders below this take two bits, and the rest eight. */
-    MAX_ORDER = 63,
+    SHORT_ORDERS = 3, /* Orders below this take two bits, and the rest seven. */
+    MAX_ORDER = 31,
+    ORDER_BITS = 5,
     ORDERS_TRIED = 3,
-    SMALL_QUOTIENTS = 32,
-    MAX_PLANNED = 8192, /* A longer column is judged by its start, */
-    COST_BITS = 21      /* so that its cost in one order fits in this many bits. */
+    SMALL_VALUES = 64,
+    SMALL_ORDERS = 5,
+    GLANCED = 64,      /* Values that one word can sum up, */
+    COST_BITS = 10,    /* with this many bits for their cost in each order, */
+    COUNT_BITS = 7,    /* and this many for each count. */
+    MAX_PLANNED = 8192 /* A longer column is judged by its start. */
 };
 
 static unsigned order_bits(unsigned order) {
-    return order < SHORT_ORDERS ? 2 : 8;
+    return order < SHORT_ORDERS ? 2 : 2 + ORDER_BITS;
 }
 
 static void write_order(bt_bit_writer *writer, unsigned order) {
     bt_write_bits(writer, BT_MIN(order, SHORT_ORDERS), 2);
-    if (order >= SHORT_ORDERS) bt_write_bits(writer, order, 6);
+    if (order >= SHORT_ORDERS) bt_write_bits(writer, order, ORDER_BITS);
 }
 
 static unsigned read_order(bt_bit_reader *reader) {
     uint64_t order = bt_read_bits(reader, 2);
-    return (unsigned)(order < SHORT_ORDERS ? order : bt_read_bits(reader, 6));
+    return (unsigned)(order < SHORT_ORDERS ? order : bt_read_bits(reader, ORDER_BITS));
 }
 
+/* Nearly every value is small, and as good as random. So their codes come from tables, which spare
+ * the processor a branch that it could not predict. */
+#define EXCESS(q) ((q) < UNARY_QUOTIENTS ? 1 : (q)-UNARY_QUOTIENTS + 1)
+#define WIDTH(q) (((q) > 4) + ((q) > 6) + ((q) > 10) + ((q) > 18) + ((q) > 34)) /* Of the excess.  \
+                                                                                 */
+#define ZEROS(q) (BT_MIN(q, UNARY_QUOTIENTS) + WIDTH(q))
+#define HEAD(q) ((((EXCESS(q) - (1 << WIDTH(q))) * 2) + 1) << ZEROS(q))
+#define BITS(v, k) (ZEROS((v) >> (k)) + 1 + WIDTH((v) >> (k)) + (k))
+#define CODE(v, k) (HEAD((v) >> (k)) | ((v) % (1 << (k))) << (BITS(v, k) - (k)))
+#define COST(v, k) ((uint64_t)BITS(v, k) << (COST_BITS * (k)))
+#define COUNTS(v) ((uint64_t)((v) > 0) | (uint64_t)((v) == SMALL_VALUES - 1) << COUNT_BITS)
+#define SUMMARY(v, k)                                                                              \
+    (COST(v, 0) | COST(v, 1) | COST(v, 2) | COST(v, 3) | COST(v, 4) |                              \
+     COUNTS(v) << (COST_BITS * (k)))
+#define FOUR(of, v, k) of(v, k), of((v) + 1, k), of((v) + 2, k), of((v) + 3, k)
+#define SIXTEEN(of, v, k)                                                                          \
+    FOUR(of, v, k), FOUR(of, (v) + 4, k), FOUR(of, (v) + 8, k), FOUR(of, (v) + 12, k)
+#define ALL(of, k)                                                                                 \
+    { SIXTEEN(of, 0, k), SIXTEEN(of, 16, k), SIXTEEN(of, 32, k), SIXTEEN(of, 48, k) }
+
+/* By order. No code is longer than 15 bits. */
+static const struct small_code {
+    uint16_t codes[SMALL_VALUES];
+    uint8_t bits[SMALL_VALUES];
+} small[SMALL_ORDERS] = {{ALL(CODE, 0), ALL(BITS, 0)},
+                         {ALL(CODE, 1), ALL(BITS, 1)},
+                         {ALL(CODE, 2), ALL(BITS, 2)},
+                         {ALL(CODE, 3), ALL(BITS, 3)},
+                         {ALL(CODE, 4), ALL(BITS, 4)}};
+/* Side by side: a value's bits in each order, whether it is above zero, and whether it is the last,
+ * which stands for any that is larger. */
+static const uint64_t summaries[SMALL_VALUES] = ALL(SUMMARY, SMALL_ORDERS);
+
 static unsigned quotient_bits(uint64_t quotient) {
-    if (quotient < UNARY_QUOTIENTS) return (unsigned)quotient + 1;
+    if (quotient < SMALL_VALUES) return small[0].bits[quotient];
     return UNARY_QUOTIENTS + (2 * bt_bit_width(quotient - UNARY_QUOTIENTS + 1)) - 1;
 }
 
-/* Nearly every quotient is small, and as good as random. So their codes come from tables, which
- * spare the processor a branch that it could not predict. */
-#define EXCESS(q) ((q) < UNARY_QUOTIENTS ? 1 : (q)-UNARY_QUOTIENTS + 1)
-#define WIDTH(q) ((EXCESS(q) > 1) + (EXCESS(q) > 3) + (EXCESS(q) > 7) + (EXCESS(q) > 15))
-#define ZEROS(q) (BT_MIN(q, UNARY_QUOTIENTS) + WIDTH(q))
-#define BITS(q) (ZEROS(q) + 1 + WIDTH(q))
-#define CODE(q)                                                                                    \
-    { (((EXCESS(q) - (1 << WIDTH(q))) * 2) + 1) << ZEROS(q), BITS(q) }
-#define COSTS(q) PACKED(BITS(q), BITS((q) / 2), BITS((q) / 4))
-#define PACKED(a, b, c)                                                                            \
-    ((uint64_t)(a) | (uint64_t)(b) << COST_BITS | (uint64_t)(c) << (2 * COST_BITS))
-#define FOUR(of, q) of(q), of((q) + 1), of((q) + 2), of((q) + 3)
-#define SIXTEEN(of, q) FOUR(of, q), FOUR(of, (q) + 4), FOUR(of, (q) + 8), FOUR(of, (q) + 12)
-
-static const struct {
-    uint16_t code, bits;
-} small_codes[SMALL_QUOTIENTS] = {SIXTEEN(CODE, 0), SIXTEEN(CODE, 16)};
-/* The bits of a quotient, of half of it and of a quarter, side by side. */
-static const uint64_t small_costs[SMALL_QUOTIENTS] = {SIXTEEN(COSTS, 0), SIXTEEN(COSTS, 16)};
-
-void bt_write_rice(bt_bit_writer *writer, uint64_t value, unsigned order) {
+void bt_write_rice(bt_bit_writer *writer, uint32_t value, unsigned order) {
     uint64_t quotient = value >> order;
-    if (quotient < SMALL_QUOTIENTS) {
-        bt_write_bits(writer, small_codes[quotient].code, small_codes[quotient].bits);
+    if (quotient < SMALL_VALUES) {
+        bt_write_bits(writer, small[0].codes[quotient], small[0].bits[quotient]);
     } else {
         uint64_t excess = quotient - UNARY_QUOTIENTS + 1;
         unsigned width = bt_bit_width(excess / 2);
@@ -76,38 +93,48 @@ void bt_write_rice(bt_bit_writer *writer, uint64_t value, unsigned order) {
     bt_write_bits(writer, value, order);
 }
 
-/* Codes are gathered in a register, and handed on several at a time. */
-static BT_ALWAYS_INLINE void write_dense(bt_bit_writer *writer, const uint64_t *values,
-                                         size_t count, unsigned order) {
-    const uint64_t low = bt_low_bits(UINT64_MAX, order);
-    for (size_t i = 0; i < count;) {
-        uint64_t gathered = 0;
-        unsigned bits = 0;
-        for (; i < count && bits + order <= 64 - BITS(SMALL_QUOTIENTS - 1); i++) {
-            uint64_t quotient = values[i] >> order;
-            if (quotient >= SMALL_QUOTIENTS) break;
-            unsigned length = small_codes[quotient].bits;
-            gathered |= (small_codes[quotient].code | (values[i] & low) << length) << bits;
-            bits += length + order;
+/* Four small codes fit in a word, and are handed on together. */
+static void write_dense(bt_bit_writer *writer, const uint32_t *values, size_t count,
+                        unsigned order) {
+    const uint32_t *end = values + count;
+    if (order >= SMALL_ORDERS) {
+        for (; values < end; values++) bt_write_rice(writer, *values, order);
+        return;
+    }
+    const struct small_code *table = &small[order];
+    while (values < end) {
+        bt_bit_writer bits = *writer;
+        for (; end - values >= 4 && (values[0] | values[1] | values[2] | values[3]) < SMALL_VALUES;
+             values += 4) {
+            uint64_t codes = 0;
+            unsigned length = 0;
+            for (size_t i = 4; i-- > 0;) {
+                codes = (codes << table->bits[values[i]]) | table->codes[values[i]];
+                length += table->bits[values[i]];
+            }
+            bt_write_code(&bits, codes, length);
         }
-        bt_write_bits(writer, gathered, bits);
-        if (bits == 0) bt_write_rice(writer, values[i++], order);
+        for (; values < end && *values < SMALL_VALUES; values++) {
+            bt_write_code(&bits, table->codes[*values], table->bits[*values]);
+        }
+        *writer = bits;
+        if (values < end) bt_write_rice(writer, *values++, order);
     }
 }
 
-uint64_t bt_read_rice(bt_bit_reader *reader, unsigned order) {
-    uint64_t quotient = bt_read_unary(reader, UNARY_QUOTIENTS + 63);
+uint32_t bt_read_rice(bt_bit_reader *reader, unsigned order) {
+    uint64_t quotient = bt_read_unary(reader, UNARY_QUOTIENTS + 31);
     if (quotient >= UNARY_QUOTIENTS) {
         unsigned width = (unsigned)quotient - UNARY_QUOTIENTS;
         quotient = (((uint64_t)1 << width) | bt_read_bits(reader, width)) + UNARY_QUOTIENTS - 1;
     }
-    return (quotient << order) | bt_read_bits(reader, order);
+    return (uint32_t)((quotient << order) | bt_read_bits(reader, order));
 }
 
 /* What the quotients of some values would cost in each of three neighbouring orders. */
 typedef struct trial {
     unsigned lowest_order;
-    uint64_t costs; /* Packed. */
+    uint64_t costs[ORDERS_TRIED];
 } trial;
 
 /* The best order lies close to the values' mean width, which outliers barely move. */
@@ -117,11 +144,9 @@ static trial trial_near(uint64_t width_sum, size_t count) {
 }
 
 static inline void try_value(trial *tried, uint64_t value) {
-    uint64_t quotient = value >> tried->lowest_order;
-    tried->costs += quotient < SMALL_QUOTIENTS
-                        ? small_costs[quotient]
-                        : PACKED(quotient_bits(quotient), quotient_bits(quotient / 2),
-                                 quotient_bits(quotient / 4));
+    for (unsigned i = 0; i < ORDERS_TRIED; i++) {
+        tried->costs[i] += quotient_bits(value >> (tried->lowest_order + i));
+    }
 }
 
 /* Adds the best order's cost, for the `count` values that were tried, to `bits`. */
@@ -130,8 +155,7 @@ static unsigned best_order(trial tried, size_t count, uint64_t *bits) {
     uint64_t least = UINT64_MAX;
     for (unsigned i = 0; i < ORDERS_TRIED; i++) {
         unsigned order = tried.lowest_order + i;
-        uint64_t cost = bt_low_bits(tried.costs >> (i * COST_BITS), COST_BITS) + (count * order) +
-                        order_bits(order);
+        uint64_t cost = tried.costs[i] + (count * order) + order_bits(order);
         best = cost < least ? order : best;
         least = BT_MIN(cost, least);
     }
@@ -150,10 +174,10 @@ typedef struct census {
     uint64_t width_sum;
 } census;
 
-static plan plan_dense(const uint64_t *values, census all) {
+static plan plan_dense(const uint32_t *values, census all) {
     size_t planned = BT_MIN(all.count, MAX_PLANNED);
     trial tried = trial_near(all.width_sum, all.count);
-    for (const uint64_t *value = values; value < values + planned; value++) {
+    for (const uint32_t *value = values; value < values + planned; value++) {
         try_value(&tried, *value);
     }
     plan dense = {0};
@@ -161,7 +185,7 @@ static plan plan_dense(const uint64_t *values, census all) {
     return dense;
 }
 
-static plan plan_sparse(const uint64_t *values, census all) {
+static plan plan_sparse(const uint32_t *values, census all) {
     trial sizes = trial_near(all.width_sum - (all.nonzero / 2), all.nonzero);
     trial gaps = trial_near(bt_bit_width(all.count / all.nonzero / 2), 1);
     size_t tried = 0;
@@ -184,20 +208,20 @@ static bool may_be_sparse(census all) {
            (3 * all.nonzero <= 2 * all.count && all.width_sum >= 2 * all.nonzero);
 }
 
-static void write_sparse(bt_bit_writer *writer, const uint64_t *values, size_t count,
+static void write_sparse(bt_bit_writer *writer, const uint32_t *values, size_t count,
                          size_t nonzero, const plan *sparse) {
     bt_write_number(writer, nonzero - 1);
     write_order(writer, sparse->gap_order);
     write_order(writer, sparse->order);
     for (size_t i = 0, next = 0; i < count; i++) {
         if (values[i] == 0) continue;
-        bt_write_rice(writer, i - next, sparse->gap_order);
+        bt_write_rice(writer, (uint32_t)(i - next), sparse->gap_order);
         bt_write_rice(writer, values[i] - 1, sparse->order);
         next = i + 1;
     }
 }
 
-static void read_sparse(bt_bit_reader *reader, uint64_t *values, size_t count) {
+static void read_sparse(bt_bit_reader *reader, uint32_t *values, size_t count) {
     uint64_t nonzero = bt_read_number(reader, count - 1) + 1;
     unsigned gap_order = read_order(reader);
     unsigned order = read_order(reader);
@@ -212,28 +236,44 @@ static void read_sparse(bt_bit_reader *reader, uint64_t *values, size_t count) {
     }
 }
 
-void bt_write_column(bt_bit_writer *writer, const uint64_t *values, size_t count) {
-    if (count == 1) bt_write_number(writer, values[0]);
-    if (count <= 1) return;
+/* What one pass over a column can tell. Its costs take each large value for a small one. */
+typedef struct glance {
+    size_t costs[SMALL_ORDERS];
+    size_t nonzero, large;
+} glance;
 
-    census all = {.count = count};
-    uint64_t sum = 0;
-    uint64_t any = 0;
-    /* Plain enough for a compiler to use vector instructions. */
-    for (size_t i = 0; i < count; i++) {
-        all.nonzero += (values[i] | (0 - values[i])) >> 63;
-        sum += values[i];
-        any |= values[i];
+static glance glance_at(const uint32_t *values, size_t count) {
+    glance seen = {0};
+    for (size_t at = 0; at < count;) {
+        uint64_t sum = 0;
+        for (size_t end = BT_MIN(at + GLANCED, count); at < end; at++) {
+            sum += summaries[BT_MIN(values[at], SMALL_VALUES - 1)];
+        }
+        for (unsigned order = 0; order < SMALL_ORDERS; order++, sum >>= COST_BITS) {
+            seen.costs[order] += bt_low_bits(sum, COST_BITS);
+        }
+        seen.nonzero += bt_low_bits(sum, COUNT_BITS);
+        seen.large += sum >> COUNT_BITS;
     }
-    bt_write_bit(writer, any != 0);
-    if (any == 0) return;
-    if (any <= UINT32_MAX && 2 * sum <= 3 * count && 3 * all.nonzero > count) {
-        /* Small, and not rare: there is no need to try the other codes. */
-        bt_write_bit(writer, false);
-        write_order(writer, 0);
-        write_dense(writer, values, count, 0);
-        return;
+    return seen;
+}
+
+/* SMALL_ORDERS if it takes a closer look: the values are large, or may be better told sparsely. */
+static unsigned plain_order(const glance *seen, size_t count) {
+    unsigned best = 0;
+    size_t least = SIZE_MAX;
+    for (unsigned order = 0; order < SMALL_ORDERS; order++) {
+        size_t cost = seen->costs[order] + order_bits(order);
+        best = cost < least ? order : best;
+        least = BT_MIN(cost, least);
     }
+    bool may_be_sparse = 3 * seen->nonzero <= count ||
+                         (2 * seen->nonzero <= count && least >= count + (4 * seen->nonzero));
+    return may_be_sparse || 8 * seen->large > count ? SMALL_ORDERS : best;
+}
+
+static void write_planned(bt_bit_writer *writer, const uint32_t *values, census all) {
+    size_t count = all.count;
     for (size_t i = 0; i < count; i++) all.width_sum += bt_bit_width(values[i] | 1);
     all.width_sum -= count - all.nonzero;
 
@@ -248,8 +288,25 @@ void bt_write_column(bt_bit_writer *writer, const uint64_t *values, size_t count
     write_dense(writer, values, count, dense.order);
 }
 
-void bt_read_column(bt_bit_reader *reader, uint64_t *values, size_t count) {
-    if (count == 1) values[0] = bt_read_number(reader, UINT64_MAX);
+void bt_write_column(bt_bit_writer *writer, const uint32_t *values, size_t count) {
+    if (count == 1) bt_write_number(writer, values[0]);
+    if (count <= 1) return;
+
+    glance seen = glance_at(values, count);
+    bt_write_bit(writer, seen.nonzero > 0);
+    if (seen.nonzero == 0) return;
+    unsigned order = plain_order(&seen, count);
+    if (order == SMALL_ORDERS) {
+        write_planned(writer, values, (census){.count = count, .nonzero = seen.nonzero});
+        return;
+    }
+    bt_write_bit(writer, false);
+    write_order(writer, order);
+    write_dense(writer, values, count, order);
+}
+
+void bt_read_column(bt_bit_reader *reader, uint32_t *values, size_t count) {
+    if (count == 1) values[0] = (uint32_t)bt_read_number(reader, UINT32_MAX);
     if (count <= 1) return;
 
     memset(values, 0, count * sizeof *values);

@@ -5,12 +5,12 @@
 
 #include "base/bits.h"
 
-void bt_write_column(bt_bit_writer *writer, const uint64_t *values, size_t count);
+void bt_write_column(bt_bit_writer *writer, const uint32_t *values, size_t count);
 /* Fills all of `values`, even if the reader fails. */
-void bt_read_column(bt_bit_reader *reader, uint64_t *values, size_t count);
+void bt_read_column(bt_bit_reader *reader, uint32_t *values, size_t count);
 
 /* One value in the code that a dense column uses. It suits values near 2 to the `order`. */
-void bt_write_rice(bt_bit_writer *writer, uint64_t value, unsigned order);
-uint64_t bt_read_rice(bt_bit_reader *reader, unsigned order);
+void bt_write_rice(bt_bit_writer *writer, uint32_t value, unsigned order);
+uint32_t bt_read_rice(bt_bit_reader *reader, unsigned order);
 
 #endif

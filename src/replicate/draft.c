@@ -16,10 +16,10 @@ void bt_draft_shrink(bt_draft *draft) {
     bt_free(allocator, draft->arrivals.items);
     bt_free(allocator, draft->updates.items);
     bt_free(allocator, draft->order.items);
-    bt_frame_shrink(&draft->frame);
+    bt_frame_free(&draft->frame);
     bt_writer_free(&draft->values);
     bt_free(allocator, draft->coding.numbers.items);
-    bt_free(allocator, draft->coding.samples.items);
+    bt_free(allocator, draft->coding.errors.items);
     *draft = empty_draft(allocator);
 }
 

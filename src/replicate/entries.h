@@ -3,7 +3,7 @@
 #define BT_REPLICATE_ENTRIES_H
 
 #include "base/error.h"
-#include "replicate/draft.h"
+#include "replicate/selection.h"
 #include "world/ids.h"
 
 /* Every field that is coded passes through this mask, so no other can reach the viewer. */
@@ -40,7 +40,7 @@ static inline bool bt_watch_has_news(bt_audience audience, const bt_watch *watch
 
 /* Appends an entry to the draft's frame for each of these watches that has anything to say, and
  * adds an estimate of their size to `bits`. Their keys are bt_watch_locate's. Errors: MEMORY. */
-baton_result bt_add_entries(bt_draft *draft, const bt_watches *watches, const bt_tuning *tunings,
+baton_result bt_add_entries(bt_draft *draft, const bt_selection *selection,
                             const bt_sort_item *chosen, size_t count, int64_t *bits);
 
 /* Puts the watch's place right, and returns its key: a frame's entries are in the order of those.

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/queue.h"
-#include "world/layout.h"
+#include "world/quads.h"
 
 enum {
     /* An unreliable frame is fewer than this many frames past its baseline. */
@@ -31,13 +31,14 @@ typedef struct bt_entry {
     uint64_t fields;
     baton_player owner;
     uint32_t place;    /* In the baseline, for a departure or an update. */
-    uint32_t lanes_at; /* Where its motion fields' lanes start, in order of rank. */
+    uint32_t quads_at; /* Unless it leaves. Only the lanes of its `fields` mean anything. */
     uint32_t watch;    /* The sender's. */
     /* If the viewer has been made the owner: in how many frames, this one included, it has been
      * told so. Otherwise 0. */
     uint32_t grant_age;
     bt_entry_kind kind;
     bool names_owner; /* Otherwise an arrival has no owner, and an update leaves it as it is. */
+    bool wide; /* Otherwise its lanes' upper halves are 0, whatever the frame has for them. */
 } bt_entry;
 
 typedef struct bt_frame_header {
@@ -53,32 +54,30 @@ typedef struct bt_frame_header {
 typedef struct bt_outcome {
     bt_frame_header header;
     const bt_entry *entries;
-    const int64_t *lanes;
+    const bt_quad *quads;
     size_t entry_count;
 } bt_outcome;
 
+/* With an allocator, and otherwise all zero, it is empty. */
 typedef struct bt_frame {
     const baton_allocator *allocator;
     bt_frame_header header;
     BT_ARRAY(bt_entry) entries; /* By type, then kind, then place. */
-    BT_ARRAY(int64_t) lanes;
-    /* The rest is for reading. */
-    BT_ARRAY(uint64_t) errors; /* Beside each lane of an update, the error of its prediction. */
-    BT_ARRAY(uint64_t) scratch;
-    uint8_t *predictors; /* By field id: the bt_predictor that this frame's updates use. */
+    BT_ARRAY(bt_quad) quads;
+    BT_ARRAY(bt_quad) upper_quads; /* Beside those, as far as the last wide entry's. */
+    BT_ARRAY(uint32_t) scratch;    /* For reading. */
 } bt_frame;
 
-/* Whatever the result, the frame is then fit for bt_frame_free. */
-baton_result bt_frame_start(bt_frame *frame, const baton_allocator *allocator,
-                            const bt_layout *layout);
+/* Empties the frame, and gives back its memory. */
 void bt_frame_free(bt_frame *frame);
 /* Empties the frame, and keeps its memory. */
 void bt_frame_clear(bt_frame *frame);
-/* Empties the frame, and gives back its memory. */
-void bt_frame_shrink(bt_frame *frame);
 
-/* Makes room for the lanes of the entry's fields, and sets its `lanes_at`. */
-baton_result bt_frame_add_lanes(bt_frame *frame, bt_entry *entry);
+/* Makes room for this many more quads. Errors: MEMORY. */
+baton_result bt_frame_reserve_quads(bt_frame *frame, size_t count);
+/* The whole lanes of one of the entry's fields. */
+void bt_entry_lanes(const bt_frame *frame, const bt_entry *entry, const bt_field *field,
+                    int64_t *lanes);
 
 bt_outcome bt_frame_outcome(const bt_frame *frame);
 /* Copies the outcome to the end of a queue of frames that are not yet committed. */

@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "replicate/baseline.h"
+#include "replicate/tuning.h"
 
 enum {
     /* Enough to tell a frame BT_MAX_UNACKNOWLEDGED ahead from one that is 1,024 late. */
@@ -30,8 +31,8 @@ static inline uint64_t bt_visible_fields(bt_audience audience, const bt_type *ty
 
 /* Memory that is needed only while a frame is written. All zero is empty. */
 typedef struct bt_frame_space {
-    BT_ARRAY(uint64_t) numbers;
-    BT_ARRAY(bt_sample) samples;
+    BT_ARRAY(uint32_t) numbers;
+    BT_ARRAY(bt_quad) errors;
     size_t carried; /* Afterwards: the game's entities that arrived or were updated. */
 } bt_frame_space;
 

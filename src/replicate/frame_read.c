@@ -11,12 +11,14 @@
 #include "replicate/subset.h"
 #include "world/ids.h"
 
+#include <string.h>
+
 typedef struct decoder {
     bt_bit_reader *bits;
     bt_frame *frame;
     const bt_baseline *baseline;
     bt_audience audience;
-    uint64_t *column, *cursors; /* With room for two numbers an entry, and for one. */
+    uint32_t *members, *column; /* With room for two numbers an entry, and for one. */
     size_t max_entities;
     size_t entities; /* The game's, in the baseline or named by id so far. */
 } decoder;
@@ -61,8 +63,8 @@ static baton_result add_group(decoder *coder, const bt_type *type, bt_entry_kind
         !BT_RESERVE(frame->allocator, frame->scratch, (3 * count) + 1)) {
         return BATON_ERROR_MEMORY;
     }
-    coder->column = frame->scratch.items;
-    coder->cursors = frame->scratch.items + (2 * count);
+    coder->members = frame->scratch.items;
+    coder->column = frame->scratch.items + (2 * count);
     *added = (group){&frame->entries.items[frame->entries.count], count};
     frame->entries.count += count;
     for (size_t i = 0; i < count; i++) added->entries[i] = (bt_entry){.type = type, .kind = kind};
@@ -117,19 +119,19 @@ static baton_result read_places(decoder *coder, const bt_type *type, bt_entry_ki
     const bt_table *table = &coder->baseline->tables[type->rank];
     size_t count = bt_read_subset_count(coder->bits, table->count);
     BT_TRY(add_group(coder, type, kind, count, placed));
-    bt_read_subset(coder->bits, coder->column, count, table->count);
+    bt_read_subset(coder->bits, coder->members, count, table->count);
     for (size_t i = 0; i < count; i++) {
         bt_entry *entry = &placed->entries[i];
-        entry->place = (uint32_t)coder->column[i];
-        entry->id = bt_table_entity(table, entry->place)[0];
+        entry->place = coder->members[i];
+        entry->id = bt_table_entity(table, entry->place)->id;
     }
     return BATON_OK;
 }
 
-/* Reads a subset of a group's entries into the column, and returns its size. */
+/* Reads a subset of a group's entries into `members`, and returns its size. */
 static size_t read_members(decoder *coder, group carried) {
     size_t count = bt_read_subset_count(coder->bits, carried.count);
-    bt_read_subset(coder->bits, coder->column, count, carried.count);
+    bt_read_subset(coder->bits, coder->members, count, carried.count);
     return count;
 }
 
@@ -137,7 +139,7 @@ static void read_owners(decoder *coder, group carried) {
     size_t count = read_members(coder, carried);
     uint64_t previous = coder->audience.viewer;
     for (size_t i = 0; i < count; i++) {
-        bt_entry *entry = &carried.entries[coder->column[i]];
+        bt_entry *entry = &carried.entries[coder->members[i]];
         previous = read_id(coder, previous);
         entry->names_owner = true;
         entry->owner = previous;
@@ -147,77 +149,94 @@ static void read_owners(decoder *coder, group carried) {
     }
 }
 
-/* Returns the fields that any entry has. */
-static uint64_t read_masks(decoder *coder, const bt_type *type, group carried) {
-    uint64_t ranks[BATON_MAX_FIELDS];
-    size_t rank_count = bt_read_subset_count(coder->bits, type->field_count);
-    bt_read_subset(coder->bits, ranks, rank_count, type->field_count);
-
-    uint64_t any = 0;
-    for (size_t r = 0; r < rank_count; r++) {
-        uint64_t bit = (uint64_t)1 << ranks[r];
-        any |= bit;
-        coder->column[0] = 0; /* A lone entry has them all, without saying so. */
-        size_t count = carried.count > 1 ? read_members(coder, carried) : 1;
-        for (size_t i = 0; i < count; i++) carried.entries[coder->column[i]].fields |= bit;
-    }
-    return any;
+static uint64_t read_fields(decoder *coder, const bt_type *type) {
+    uint32_t ranks[BATON_MAX_FIELDS];
+    size_t count = bt_read_subset_count(coder->bits, type->field_count);
+    bt_read_subset(coder->bits, ranks, count, type->field_count);
+    uint64_t fields = 0;
+    for (size_t i = 0; i < count; i++) fields |= (uint64_t)1 << ranks[i];
+    return fields;
 }
 
-static void read_lane(decoder *coder, const bt_field *field, group carried) {
-    uint64_t bit = bt_field_bit(field);
-    size_t count = 0;
-    for (size_t i = 0; i < carried.count; i++) count += (carried.entries[i].fields & bit) != 0;
-    bt_read_column(coder->bits, coder->column, count);
+/* Leaves in `members` the entries that have the field, and returns how many they are. */
+static size_t read_carriers(decoder *coder, const bt_field *field, group carried) {
+    coder->members[0] = 0; /* A lone entry has it, without saying so. */
+    size_t count = carried.count > 1 ? read_members(coder, carried) : 1;
+    for (size_t i = 0; i < count; i++) {
+        carried.entries[coder->members[i]].fields |= bt_field_bit(field);
+    }
+    return count;
+}
 
-    const uint64_t *next = coder->column;
-    uint64_t previous = 0;
-    for (size_t i = 0; i < carried.count; i++) {
-        if (!(carried.entries[i].fields & bit)) continue;
-        uint64_t at = coder->cursors[i]++;
-        if (carried.entries[i].kind == BT_ENTRY_UPDATE) {
-            coder->frame->errors.items[at] = *next++;
-        } else {
-            previous += (uint64_t)bt_unzigzag(*next++);
-            coder->frame->lanes.items[at] = (int64_t)previous;
+static void read_unpredicted(decoder *coder, const bt_field *field, group carried, size_t count,
+                             bt_quad *quads) {
+    for (uint32_t lane = 0; lane < field->shape.lane_count; lane++) {
+        bt_read_column(coder->bits, coder->column, count);
+        uint32_t value = 0;
+        for (size_t i = 0; i < count; i++) {
+            value += bt_unzigzag32(coder->column[i]);
+            bt_quads_set_lane(quads + carried.entries[coder->members[i]].quads_at,
+                              field->first_lane + lane, value);
         }
     }
 }
 
-static void add_predictions(decoder *coder, const bt_entry *entry) {
-    bt_frame *frame = coder->frame;
-    bt_moment moment = bt_baseline_moment(coder->baseline, entry->type, frame->header.tick);
-    size_t at = entry->lanes_at;
-    for (uint64_t left = entry->fields & entry->type->motion; left;) {
-        const bt_field *field = bt_take_field(entry->type, &left);
-        bt_track_lanes(bt_baseline_track(coder->baseline, field, entry->place), &field->shape,
-                       (bt_predictor)frame->predictors[field->id], moment, &frame->errors.items[at],
-                       &frame->lanes.items[at]);
-        at += field->shape.lane_count;
+static void read_predicted(decoder *coder, const bt_field *field, group carried, size_t count) {
+    const bt_type *type = field->type;
+    const bt_table *table = &coder->baseline->tables[type->rank];
+    bt_moment moment = bt_baseline_moment(coder->baseline, type, coder->frame->header.tick);
+    bt_predictor predictor = (bt_predictor)bt_read_bits(coder->bits, BT_PREDICTOR_BITS);
+    bt_timing weighed = 0;
+    bt_weights weights = {0, 0};
+    for (size_t at = field->first_lane; at < field->first_lane + field->shape.lane_count; at++) {
+        size_t quad = at / BT_QUAD_LANES;
+        size_t lane = at % BT_QUAD_LANES;
+        bt_read_column(coder->bits, coder->column, count);
+        for (size_t i = 0; i < count; i++) {
+            const bt_entry *entry = &carried.entries[coder->members[i]];
+            const bt_tracked *entity = bt_table_entity(table, entry->place);
+            if (entity->timing != weighed) weights = bt_weigh(entity->timing, predictor, moment);
+            weighed = entity->timing;
+            bt_guess guess = bt_track_guess(&entity->tracks[quad], lane, weights);
+            coder->frame->quads.items[entry->quads_at + quad].lanes[lane] =
+                bt_value_of(&type->quads[quad], lane, guess, coder->column[i]);
+        }
     }
+}
+
+static baton_result add_quads(bt_frame *frame, const bt_type *type, group carried, bool wide) {
+    size_t count = carried.count * type->quad_count;
+    BT_TRY(bt_frame_reserve_quads(frame, count));
+    memset(frame->quads.items + frame->quads.count, 0, count * sizeof(bt_quad));
+    for (size_t i = 0; i < carried.count; i++) {
+        carried.entries[i].quads_at = (uint32_t)frame->quads.count;
+        carried.entries[i].wide = wide;
+        frame->quads.count += type->quad_count;
+    }
+    return !wide || BT_RESERVE(frame->allocator, frame->upper_quads, frame->quads.count)
+               ? BATON_OK
+               : BATON_ERROR_MEMORY;
 }
 
 static baton_result read_contents(decoder *coder, const bt_type *type, group carried) {
     if (carried.count == 0) return BATON_OK;
-    bool predicted = carried.entries[0].kind == BT_ENTRY_UPDATE;
-    read_owners(coder, carried);
-    uint64_t any = read_masks(coder, type, carried);
-    for (size_t i = 0; i < carried.count; i++) {
-        BT_TRY(bt_frame_add_lanes(coder->frame, &carried.entries[i]));
-        coder->cursors[i] = carried.entries[i].lanes_at;
+    bt_frame *frame = coder->frame;
+    bool wide = false;
+    if (!bt_read_bit(coder->bits)) {
+        wide = bt_read_bit(coder->bits);
+        read_owners(coder, carried);
     }
-    for (uint64_t left = any & type->motion; left;) {
+    BT_TRY(add_quads(frame, type, carried, wide));
+    for (uint64_t left = read_fields(coder, type); left;) {
         const bt_field *field = bt_take_field(type, &left);
-        if (predicted) {
-            uint64_t predictor = bt_read_bits(coder->bits, BT_PREDICTOR_BITS);
-            coder->frame->predictors[field->id] = (uint8_t)predictor;
+        size_t count = read_carriers(coder, field, carried);
+        if (field->shape.lane_count == 0) continue;
+        if (carried.entries[0].kind == BT_ENTRY_UPDATE) {
+            read_predicted(coder, field, carried, count);
+        } else {
+            read_unpredicted(coder, field, carried, count, frame->quads.items);
         }
-        for (uint32_t lane = 0; lane < field->shape.lane_count; lane++) {
-            read_lane(coder, field, carried);
-        }
-    }
-    for (size_t i = 0; predicted && i < carried.count; i++) {
-        add_predictions(coder, &carried.entries[i]);
+        if (wide) read_unpredicted(coder, field, carried, count, frame->upper_quads.items);
     }
     return BATON_OK;
 }

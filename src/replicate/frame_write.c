@@ -15,8 +15,9 @@ typedef struct encoder {
     bt_audience audience;
     bt_tuning *tunings;
     size_t carried;
-    uint64_t *column, *cursors; /* With room for four numbers an entry, and for one. */
-    bt_sample *samples;         /* And for one of these. */
+    /* Each has room for a number an entry, and one more. */
+    uint32_t *members, *column;
+    bt_frame_space *space;
 } encoder;
 
 /* Neighbouring entries of one type and kind. */
@@ -24,7 +25,7 @@ typedef struct group {
     const bt_entry *entries;
     size_t count;
     uint64_t any_fields, all_fields; /* Those that any of them has, and that all have. */
-    bool names_owners;
+    bool names_owners, wide;
 } group;
 
 static void write_header(encoder *coder) {
@@ -66,18 +67,21 @@ static void write_ids(encoder *coder, group named) {
     }
 }
 
+static void write_members(encoder *coder, size_t count, size_t universe) {
+    bt_write_subset(&coder->bits, coder->members, count, universe, coder->column);
+}
+
 static void write_places(encoder *coder, const bt_type *type, group placed) {
-    for (size_t i = 0; i < placed.count; i++) coder->column[i] = placed.entries[i].place;
-    bt_write_subset(&coder->bits, coder->column, placed.count,
-                    coder->baseline->tables[type->rank].count);
+    for (size_t i = 0; i < placed.count; i++) coder->members[i] = placed.entries[i].place;
+    write_members(coder, placed.count, coder->baseline->tables[type->rank].count);
 }
 
 static void write_owners(encoder *coder, group carried) {
     size_t count = 0;
-    for (size_t i = 0; carried.names_owners && i < carried.count; i++) {
-        if (carried.entries[i].names_owner) coder->column[count++] = i;
+    for (uint32_t i = 0; i < carried.count; i++) {
+        if (carried.entries[i].names_owner) coder->members[count++] = i;
     }
-    bt_write_subset(&coder->bits, coder->column, count, carried.count);
+    write_members(coder, count, carried.count);
 
     uint64_t previous = coder->audience.viewer;
     for (size_t i = 0; count > 0 && i < carried.count; i++) {
@@ -91,52 +95,42 @@ static void write_owners(encoder *coder, group carried) {
     }
 }
 
-static void write_masks(encoder *coder, const bt_type *type, group carried) {
-    uint64_t ranks[BATON_MAX_FIELDS];
-    size_t rank_count = 0;
-    for (uint64_t left = carried.any_fields; left;) {
-        ranks[rank_count++] = bt_take_field(type, &left)->rank;
-    }
-    bt_write_subset(&coder->bits, ranks, rank_count, type->field_count);
-
-    for (uint64_t left = carried.any_fields; left && carried.count > 1;) {
-        uint64_t bit = bt_field_bit(bt_take_field(type, &left));
-        size_t count = (carried.all_fields & bit) ? carried.count : 0;
-        for (size_t i = count; i < carried.count; i++) {
-            coder->column[count] = i;
-            count += (carried.entries[i].fields & bit) != 0;
-        }
-        bt_write_subset(&coder->bits, coder->column, count, carried.count);
-    }
+static void write_fields(encoder *coder, const bt_type *type, uint64_t fields) {
+    uint32_t ranks[BATON_MAX_FIELDS];
+    uint32_t scratch[BATON_MAX_FIELDS];
+    size_t count = 0;
+    for (; fields; fields &= fields - 1) ranks[count++] = bt_trailing_zeros(fields);
+    bt_write_subset(&coder->bits, ranks, count, type->field_count, scratch);
 }
 
-/* Takes the field's lanes, and for an update its track, from each entry that has it. */
-static size_t take_samples(encoder *coder, const bt_field *field, group carried) {
-    const bt_table *table = &coder->baseline->tables[field->type->rank];
-    bool predicted = carried.entries[0].kind == BT_ENTRY_UPDATE;
-    uint64_t *tracks = predicted ? bt_baseline_track(coder->baseline, field, 0) : coder->column;
-    const size_t stride = predicted ? table->stride : 0;
-    const size_t lane_count = field->shape.lane_count;
-    const unsigned rank = field->rank;
-    const int64_t *lanes = coder->frame->lanes.items;
-    uint64_t *cursors = coder->cursors;
-    bt_sample *sample = coder->samples;
-    for (size_t i = 0; i < carried.count; i++) {
-        size_t has = (carried.entries[i].fields >> rank) & 1;
-        *sample = (bt_sample){tracks + (carried.entries[i].place * stride), lanes + cursors[i]};
-        cursors[i] += has * lane_count;
-        sample += has;
+/* Leaves in `members` the entries that have the field, and returns how many they are. */
+static size_t write_carriers(encoder *coder, const bt_field *field, group carried) {
+    uint32_t *members = coder->members;
+    const uint64_t bit = bt_field_bit(field);
+    size_t count = 0;
+    if (carried.all_fields & bit) {
+        for (; count < carried.count; count++) members[count] = (uint32_t)count;
     }
-    return (size_t)(sample - coder->samples);
+    for (size_t i = count; i < carried.count; i++) {
+        members[count] = (uint32_t)i;
+        count += (carried.entries[i].fields & bit) != 0;
+    }
+    if (carried.count > 1) write_members(coder, count, carried.count);
+    return count;
 }
 
-/* An arrival has no track, so its lane is told from that of the arrival before it. */
-static void write_arriving(encoder *coder, const bt_field *field, size_t count) {
+/* An arrival has no track, nor has an upper half. So each is told from the one before it. */
+static void write_unpredicted(encoder *coder, const bt_field *field, group carried, size_t count,
+                              bool upper) {
+    const bt_quad *quads = upper ? coder->frame->upper_quads.items : coder->frame->quads.items;
     for (uint32_t lane = 0; lane < field->shape.lane_count; lane++) {
-        uint64_t previous = 0;
+        uint32_t previous = 0;
         for (size_t i = 0; i < count; i++) {
-            uint64_t value = (uint64_t)coder->samples[i].lanes[lane];
-            coder->column[i] = bt_zigzag((int64_t)(value - previous));
+            const bt_entry *entry = &carried.entries[coder->members[i]];
+            uint32_t value = upper && !entry->wide
+                                 ? 0
+                                 : bt_quads_lane(quads + entry->quads_at, field->first_lane + lane);
+            coder->column[i] = bt_zigzag32(value - previous);
             previous = value;
         }
         bt_write_column(&coder->bits, coder->column, count);
@@ -147,33 +141,107 @@ static size_t bits_written(const encoder *coder) {
     return (8 * coder->bits.bytes->length) + coder->bits.held_count;
 }
 
-static void write_predicted(encoder *coder, const bt_field *field, size_t count) {
-    bt_moment moment = bt_baseline_moment(coder->baseline, field->type, coder->frame->header.tick);
+static void try_predictors(encoder *coder, const bt_field *field, group carried, size_t count) {
+    const bt_table *table = &coder->baseline->tables[field->type->rank];
     bt_tuning *tuning = &coder->tunings[field->id];
-    bt_predictor predictor = bt_tune(tuning, coder->samples, count, &field->shape, moment);
-    bt_write_bits(&coder->bits, predictor, BT_PREDICTOR_BITS);
-    bt_sample_errors(coder->samples, count, &field->shape, predictor, moment, coder->column);
+    while (tuning->next < count) {
+        const bt_entry *entry = &carried.entries[coder->members[tuning->next]];
+        bt_tuning_try(tuning, field, bt_table_entity(table, entry->place),
+                      coder->frame->quads.items + entry->quads_at,
+                      bt_baseline_moment(coder->baseline, field->type, coder->frame->header.tick),
+                      count);
+    }
+    tuning->next -= (uint32_t)count;
+}
+
+static void write_predicted(encoder *coder, const bt_field *field, group carried, size_t count) {
+    bt_tuning *tuning = &coder->tunings[field->id];
+    bt_write_bits(&coder->bits, tuning->chosen, BT_PREDICTOR_BITS);
     size_t before = bits_written(coder);
-    for (uint32_t lane = 0; lane < field->shape.lane_count; lane++) {
-        bt_write_column(&coder->bits, coder->column + (lane * count), count);
+    const uint32_t *members = coder->members;
+    uint32_t *restrict column = coder->column;
+    for (size_t at = field->first_lane; at < field->first_lane + field->shape.lane_count; at++) {
+        const bt_quad *errors = coder->space->errors.items + (at / BT_QUAD_LANES * carried.count);
+        size_t lane = at % BT_QUAD_LANES;
+        for (size_t i = 0; i < count; i++) column[i] = errors[members[i]].lanes[lane];
+        bt_write_column(&coder->bits, column, count);
     }
     tuning->bits = (uint32_t)((bits_written(coder) - before) / BT_MAX(count, 1)) + 1;
+    try_predictors(coder, field, carried, count);
+}
+
+typedef struct quad_weights {
+    bt_quad newer, older;
+} quad_weights;
+
+static quad_weights weigh_quad(const encoder *coder, const bt_type *type, size_t quad,
+                               bt_timing timing) {
+    bt_moment moment = bt_baseline_moment(coder->baseline, type, coder->frame->header.tick);
+    quad_weights all = {{{0}}, {{0}}};
+    for (uint64_t left = type->quads[quad].fields; left;) {
+        const bt_field *field = bt_take_field(type, &left);
+        bt_weights weights = bt_weigh(timing, coder->tunings[field->id].chosen, moment);
+        for (size_t at = field->first_lane; at < field->first_lane + field->shape.lane_count;
+             at++) {
+            if (at / BT_QUAD_LANES != quad) continue;
+            all.newer.lanes[at % BT_QUAD_LANES] = weights.newer;
+            all.older.lanes[at % BT_QUAD_LANES] = weights.older;
+        }
+    }
+    return all;
+}
+
+/* The errors of one quad of every update. Those of a field that an update leaves out are unused. */
+static void find_errors(const encoder *coder, const bt_type *type, size_t quad, group updates,
+                        bt_quad *restrict errors) {
+    const bt_table table = coder->baseline->tables[type->rank];
+    const bt_quad_form form = type->quads[quad];
+    const bt_quad *quads = coder->frame->quads.items + quad;
+    const bt_entry *end = updates.entries + updates.count;
+    for (const bt_entry *entry = updates.entries; entry < end;) {
+        const bt_timing timing = bt_table_entity(&table, entry->place)->timing;
+        const quad_weights all = weigh_quad(coder, type, quad, timing);
+        for (; entry < end; entry++, errors++) {
+            const bt_tracked *entity = bt_table_entity(&table, entry->place);
+            if (entity->timing != timing) break;
+            const bt_quad *now = &quads[entry->quads_at];
+            BT_VECTOR_LOOP
+            for (size_t i = 0; i < BT_QUAD_LANES; i++) {
+                bt_weights weights = {all.newer.lanes[i], all.older.lanes[i]};
+                bt_guess guess = bt_track_guess(&entity->tracks[quad], i, weights);
+                errors->lanes[i] = bt_error_of(&form, i, guess, now->lanes[i]);
+            }
+        }
+    }
 }
 
 static void write_contents(encoder *coder, const bt_type *type, group carried) {
     if (carried.count == 0) return;
     if (bt_type_is_ordinary(type)) coder->carried += carried.count;
-    write_owners(coder, carried);
-    write_masks(coder, type, carried);
-    for (size_t i = 0; i < carried.count; i++) coder->cursors[i] = carried.entries[i].lanes_at;
-    for (uint64_t left = carried.any_fields & type->motion; left;) {
+    bool plain = !carried.names_owners && !carried.wide;
+    bt_write_bit(&coder->bits, plain);
+    if (!plain) {
+        bt_write_bit(&coder->bits, carried.wide);
+        write_owners(coder, carried);
+    }
+    write_fields(coder, type, carried.any_fields);
+
+    bool predicted = carried.entries[0].kind == BT_ENTRY_UPDATE;
+    for (size_t quad = 0; predicted && quad < type->quad_count; quad++) {
+        if (!(type->quads[quad].fields & carried.any_fields)) continue;
+        find_errors(coder, type, quad, carried,
+                    coder->space->errors.items + (quad * carried.count));
+    }
+    for (uint64_t left = carried.any_fields; left;) {
         const bt_field *field = bt_take_field(type, &left);
-        size_t count = take_samples(coder, field, carried);
-        if (carried.entries[0].kind == BT_ENTRY_UPDATE) {
-            write_predicted(coder, field, count);
+        size_t count = write_carriers(coder, field, carried);
+        if (field->shape.lane_count == 0) continue;
+        if (predicted) {
+            write_predicted(coder, field, carried, count);
         } else {
-            write_arriving(coder, field, count);
+            write_unpredicted(coder, field, carried, count, false);
         }
+        if (carried.wide) write_unpredicted(coder, field, carried, count, true);
     }
 }
 
@@ -187,6 +255,7 @@ static group take_group(const bt_frame *frame, size_t *at, const bt_type *type,
         taken.any_fields |= entry->fields;
         taken.all_fields &= entry->fields;
         taken.names_owners |= entry->names_owner;
+        taken.wide |= entry->wide;
     }
     taken.count = (size_t)(entry - taken.entries);
     *at += taken.count;
@@ -218,8 +287,8 @@ static size_t write_section(encoder *coder, size_t at) {
 baton_result bt_frame_write(bt_frame *frame, const bt_baseline *baseline, bt_audience audience,
                             bt_tuning *tunings, bt_frame_space *space, bt_writer *writer) {
     size_t count = frame->entries.count;
-    if (!BT_RESERVE(frame->allocator, space->numbers, ((BT_MAX_LANES + 1) * count) + 1) ||
-        !BT_RESERVE(frame->allocator, space->samples, count + 1)) {
+    if (!BT_RESERVE(frame->allocator, space->numbers, 2 * (count + 1)) ||
+        !BT_RESERVE(frame->allocator, space->errors, frame->quads.count)) {
         return BATON_ERROR_MEMORY;
     }
     encoder coder = {.bits = {.bytes = writer},
@@ -227,9 +296,9 @@ baton_result bt_frame_write(bt_frame *frame, const bt_baseline *baseline, bt_aud
                      .baseline = baseline,
                      .audience = audience,
                      .tunings = tunings,
-                     .column = space->numbers.items,
-                     .cursors = space->numbers.items + (BT_MAX_LANES * count),
-                     .samples = space->samples.items};
+                     .members = space->numbers.items,
+                     .column = space->numbers.items + count + 1,
+                     .space = space};
     frame->header.tick_step = (frame->header.tick - baseline->mark.tick) /
                               (frame->header.number - baseline->mark.next_number + 1);
 

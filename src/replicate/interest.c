@@ -155,7 +155,7 @@ static baton_result observe_as_viewer(bt_interest *interest, bt_search_space *sp
         BT_TRY(poll_held(interest));
         BT_TRY(read_notes(interest));
     }
-    if (!sweeps) return bt_nearby_follow(interest, space, move > 0);
+    if (!sweeps) return bt_nearby_follow(interest, space);
     BT_TRY(bt_nearby_sweep(interest, space));
     return survey->sight && survey->has_unranged ? review_notable(interest, true) : BATON_OK;
 }

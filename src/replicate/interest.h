@@ -6,15 +6,12 @@
 #include "replicate/viewpoints.h"
 #include "replicate/watches.h"
 
-enum {
-    BT_GUESS_BITS = 11
-};
-
-/* Something at rest that the viewer's own moves may bring into view, or take out of it. */
+/* Something that may come into view with no note of it, or, if it is at rest, leave. */
 typedef struct bt_borderline {
     double due; /* The odometer's reading at which that could first be so. */
     uint32_t slot;
-    bool inside;
+    unsigned anchored : 31; /* Its subject's low bits. A later anchor has a note of its own. */
+    bool inside : 1;
 } bt_borderline;
 
 typedef struct bt_interest {
@@ -44,8 +41,6 @@ typedef struct bt_find {
 typedef struct bt_search_space {
     BT_ARRAY(bt_find) finds;
     bt_sort_items runs;
-    /* By a hash of the id: a guess at its watch, which spares a search of memory that is cold. */
-    uint32_t guesses[1 << BT_GUESS_BITS];
 } bt_search_space;
 
 void bt_interest_free(bt_interest *interest);

@@ -6,10 +6,17 @@
 
 #include <math.h>
 
-baton_result bt_mind_edge(bt_interest *interest, uint32_t slot, bool inside, double margin) {
+baton_result bt_mind_edge(bt_interest *interest, const bt_subject *subject, bool inside,
+                          double margin) {
+    const bt_survey *survey = interest->survey;
+    if (subject->round == (uint32_t)survey->round) {
+        double squared = bt_viewpoints_distance_squared(&interest->viewpoints, &subject->anchor);
+        margin = sqrt(squared) - survey->layers.items[subject->layer].range - survey->leash;
+    }
     /* A little early, for the sake of rounding. */
-    bt_borderline near = {interest->odometer + (margin * 0.99) - (interest->survey->slack / 1000),
-                          slot, inside};
+    bt_borderline near = {interest->odometer + (margin * 0.99) - (survey->slack / 1000),
+                          (uint32_t)(subject - survey->subjects.items),
+                          subject->anchored & INT32_MAX, inside};
     if (near.due >= interest->sweep_due) return BATON_OK;
     return BT_PUSH(interest->watches->allocator, interest->borderline, near) ? BATON_OK
                                                                              : BATON_ERROR_MEMORY;
@@ -27,8 +34,8 @@ static baton_result judge_distance(bt_interest *interest, const bt_row *row, boo
     double squared = bt_viewpoints_distance_squared(&interest->viewpoints, &subject->point);
     double reach = reach_for(survey, row->type, *in_view);
     *in_view = squared <= reach * reach;
-    if (subject->round == (uint32_t)survey->round || survey->sight) return BATON_OK;
-    return bt_mind_edge(interest, row->slot, *in_view,
+    if ((*in_view && subject->round == (uint32_t)survey->round) || survey->sight) return BATON_OK;
+    return bt_mind_edge(interest, subject, *in_view,
                         fabs(sqrt(squared) - reach_for(survey, row->type, *in_view)));
 }
 

@@ -14,9 +14,10 @@ baton_result bt_judge_id(bt_interest *interest, baton_entity id, const bt_row *r
 /* A watch that is in view, whose entity may be gone. */
 baton_result bt_judge_watch(bt_interest *interest, uint32_t index);
 
-/* Files something at rest that is `margin` from the edge of the view, on one side or the other, if
- * that is near enough. */
-baton_result bt_mind_edge(bt_interest *interest, uint32_t slot, bool inside, double margin);
+/* Files a subject that is `margin` from the edge of the view, on one side or the other, if that is
+ * near enough. One that is in view must be at rest. */
+baton_result bt_mind_edge(bt_interest *interest, const bt_subject *subject, bool inside,
+                          double margin);
 
 /* Why the row is in the viewer's view or out of it. It does not tell those that wait. */
 baton_relevance bt_explain(const bt_interest *interest, const bt_row *row);

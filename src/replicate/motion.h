@@ -1,10 +1,14 @@
-/* Predicting a motion field from its track: the three newest samples that both ends have.
+/* Predicting an entity's motion from its tracks: the three newest samples that both ends have.
  *
- * All arithmetic is on whole numbers and wraps, so both ends agree whatever the values. */
+ * All arithmetic is on 32 bits and wraps, so both ends agree whatever the values. It has no
+ * branches, so a compiler makes vector instructions of a loop over a quad's lanes. */
 #ifndef BT_REPLICATE_MOTION_H
 #define BT_REPLICATE_MOTION_H
 
-#include "world/shape.h"
+#include "base/numbers.h"
+#include "world/quads.h"
+
+_Static_assert((int32_t)UINT32_MAX >> 1 == -1, "Conversion must wrap, and a shift keep the sign.");
 
 typedef enum bt_predictor {
     BT_PREDICT_LINE,   /* Through the two newest samples. */
@@ -14,47 +18,96 @@ typedef enum bt_predictor {
     BT_PREDICTORS
 } bt_predictor;
 
+enum {
+    BT_WEIGHT_BITS = 10 /* After the point. */
+};
+
+/* When an entity's samples were taken. From the lowest bit: 32 of the newest one's tick; 16 for the
+ * ticks from the second to the newest; 16 for those from the third to the second. A gap is 0 where
+ * there is no such sample. Things that move together have the same. */
+typedef uint64_t bt_timing;
+
+/* For one quad: the newest sample, the step that led to it, and the step before that. */
+typedef struct bt_track {
+    bt_quad sample, newer_step, older_step;
+} bt_track;
+
 /* When a sample is taken, or wanted. */
 typedef struct bt_moment {
-    uint64_t tick;
-    /* A field with no sample from this tick was at rest then, so its speed is forgotten. */
-    uint64_t rest_tick;
+    uint32_t tick;
+    /* What has had no sample for longer than this has rested, so its speed is forgotten. */
+    uint32_t since_rest;
 } bt_moment;
 
-/* A track is this many words. All zero is empty, and predicts zero. */
-static inline uint32_t bt_track_words(const bt_shape *shape) {
-    return 2 + (3 * shape->lane_count);
+/* What to multiply a lane's two steps by. */
+typedef struct bt_weights {
+    uint32_t newer, older;
+} bt_weights;
+
+bt_weights bt_weigh(bt_timing timing, bt_predictor predictor, bt_moment moment);
+/* Once it has a sample at this moment. */
+bt_timing bt_timing_after(bt_timing timing, bt_moment moment);
+
+static inline bool bt_has_rested(bt_timing timing, bt_moment moment) {
+    return moment.tick - (uint32_t)timing > moment.since_rest;
 }
 
-/* A field's lanes as they are now, and its track. */
-typedef struct bt_sample {
-    uint64_t *track;
-    const int64_t *lanes;
-} bt_sample;
+static inline uint32_t bt_wrapped(const bt_quad_form *form, size_t lane, uint32_t value) {
+    uint32_t half = form->wrap_half.lanes[lane];
+    return ((value + half) & form->wrap_mask.lanes[lane]) - half;
+}
 
-/* Makes each the newest of its track. */
-void bt_samples_add(const bt_sample *samples, size_t count, const bt_shape *shape,
-                    bt_moment moment);
+typedef struct bt_guess {
+    uint32_t value;
+    /* All ones if the error is negated, so that the likelier sign gets the shorter code. */
+    uint32_t flip;
+} bt_guess;
 
-/* Each lane's distance from the prediction, with its sign folded in. `errors` gets a column of
- * `count` for each lane. */
-void bt_sample_errors(const bt_sample *samples, size_t count, const bt_shape *shape,
-                      bt_predictor predictor, bt_moment moment, uint64_t *errors);
-/* The way back, for one sample. */
-void bt_track_lanes(const uint64_t *track, const bt_shape *shape, bt_predictor predictor,
-                    bt_moment moment, const uint64_t *errors, int64_t *lanes);
+/* Rounds to the nearest, and halves towards zero. The truth is likelier on the side that rounding
+ * left; or, with nothing rounded off, on the side of the older step, since rounded steps alternate.
+ */
+static inline bt_guess bt_track_guess(const bt_track *track, size_t lane, bt_weights weights) {
+    uint32_t newer = track->newer_step.lanes[lane];
+    uint32_t older = track->older_step.lanes[lane];
+    uint32_t sum = (newer * weights.newer) + (older * weights.older);
+    uint32_t under_half = (1U << (BT_WEIGHT_BITS - 1)) - 1;
+    uint32_t move = (uint32_t)((int32_t)(sum + under_half + (sum >> 31)) >> BT_WEIGHT_BITS);
+    uint32_t lean = sum - (move << BT_WEIGHT_BITS) + ((int32_t)older > (int32_t)newer);
+    return (bt_guess){track->sample.lanes[lane] + move, 0U - ((int32_t)lean > 0)};
+}
 
-/* A sender's running trial of the predictors on one field. All zero is a fresh one. */
-typedef struct bt_tuning {
-    uint32_t scores[BT_PREDICTORS];
-    uint32_t trials;
-    uint32_t untried; /* Samples to pass over before the next trial. */
-    uint32_t bits;    /* What a sample took, on average, in the last frame that had any. */
-    bt_predictor chosen;
-} bt_tuning;
+/* The value's distance from the guess, with its sign folded in. */
+static inline uint32_t bt_error_of(const bt_quad_form *form, size_t lane, bt_guess guess,
+                                   uint32_t value) {
+    uint32_t error = bt_wrapped(form, lane, ((value - guess.value) ^ guess.flip) - guess.flip);
+    return bt_zigzag32(error);
+}
 
-/* Tries every predictor on a few of the samples, and returns the one that has lately done best. */
-bt_predictor bt_tune(bt_tuning *tuning, const bt_sample *samples, size_t count,
-                     const bt_shape *shape, bt_moment moment);
+/* The way back. */
+static inline uint32_t bt_value_of(const bt_quad_form *form, size_t lane, bt_guess guess,
+                                   uint32_t error) {
+    return bt_wrapped(form, lane, guess.value + ((bt_unzigzag32(error) ^ guess.flip) - guess.flip));
+}
+
+/* The lanes of `fields` from `carried`, and the others from `rest`. */
+static inline bt_quad bt_quad_blend(const bt_quad_form *form, uint64_t fields, bt_quad carried,
+                                    bt_quad rest) {
+    BT_VECTOR_LOOP
+    for (size_t i = 0; i < BT_QUAD_LANES; i++) {
+        uint32_t bit = (form->lower_fields.lanes[i] & (uint32_t)fields) |
+                       (form->upper_fields.lanes[i] & (uint32_t)(fields >> 32));
+        carried.lanes[i] ^= (carried.lanes[i] ^ rest.lanes[i]) & (0U - (bit == 0));
+    }
+    return carried;
+}
+
+static inline void bt_track_add(bt_track *track, const bt_quad_form *form, bt_quad sample) {
+    bt_quad step;
+    BT_VECTOR_LOOP
+    for (size_t i = 0; i < BT_QUAD_LANES; i++) {
+        step.lanes[i] = bt_wrapped(form, i, sample.lanes[i] - track->sample.lanes[i]);
+    }
+    *track = (bt_track){sample, step, track->newer_step};
+}
 
 #endif

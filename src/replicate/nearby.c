@@ -1,6 +1,6 @@
 /* A sweep looks a little beyond the view, and files what is near its edge by how far the viewer
- * must travel to cross it. Until the viewer has used up that slack, those and the notes of what
- * changed are all that it need look at.
+ * must travel to cross it. Until the viewer has used up that slack, those, the notes and what is
+ * moving in its view are all that it need look at.
  *
  * Searches go in stages, each of which asks for the memory that the next will read. */
 #include "replicate/nearby.h"
@@ -111,30 +111,6 @@ static baton_result find_notes(const bt_interest *interest, const bt_layer *laye
     return BATON_OK;
 }
 
-static uint32_t *guess_for(bt_search_space *space, baton_entity id) {
-    return &space->guesses[(id * UINT64_C(0x9E3779B97F4A7C15)) >> (64 - BT_GUESS_BITS)];
-}
-
-/* What moves was most likely in the last frame, and so is pending. Those that are, and are still in
- * range, need nothing done. The rest are left in `finds`. */
-static void pass_over_pending(const bt_watches *watches, bt_search_space *space, double leave) {
-    const bt_watch *all = watches->all.items;
-    for (size_t i = 0; i < watches->pending.count; i++) {
-        *guess_for(space, all[watches->pending.items[i]].id) = watches->pending.items[i];
-    }
-    bt_find *kept = space->finds.items;
-    const bt_find *end = kept + space->finds.count;
-    for (const bt_find *find = kept; find < end; find++) {
-        const bt_note *note = find->found;
-        uint32_t guess = *guess_for(space, note->id);
-        const bt_watch *watch = &all[guess < watches->all.count ? guess : 0];
-        *kept = *find;
-        kept += !((watch->id == note->id) & watch->pending & watch->by_place & note->routine &
-                  (find->distance_squared <= leave));
-    }
-    space->finds.count = (size_t)(kept - space->finds.items);
-}
-
 static baton_result follow_notes(bt_interest *interest, const bt_layer *layer,
                                  bt_search_space *space) {
     if (layer->notes.sorted.count == 0) return BATON_OK;
@@ -142,7 +118,6 @@ static baton_result follow_notes(bt_interest *interest, const bt_layer *layer,
     bt_watches *watches = interest->watches;
     double enter = layer->range * layer->range;
     double leave = (layer->range * BT_HYSTERESIS) * (layer->range * BT_HYSTERESIS);
-    pass_over_pending(watches, space, leave);
     bt_find *finds = space->finds.items;
     size_t count = space->finds.count;
     for (size_t i = 0; i < count; i++) {
@@ -157,7 +132,10 @@ static baton_result follow_notes(bt_interest *interest, const bt_layer *layer,
         const bt_watch *watch = &watches->all.items[finds[i].watch];
         if (note->routine && watch->by_place && finds[i].distance_squared <= leave) {
             bt_watches_touch(watches, finds[i].watch);
-        } else if (!note->routine || finds[i].watch || finds[i].distance_squared <= enter) {
+        } else if (note->routine && !finds[i].watch && finds[i].distance_squared > enter) {
+            BT_TRY(bt_mind_edge(interest, &interest->survey->subjects.items[note->row->slot], false,
+                                0));
+        } else {
             BT_TRY(bt_judge_id(interest, note->id, note->row));
         }
     }
@@ -168,12 +146,12 @@ static baton_result follow_notes(bt_interest *interest, const bt_layer *layer,
 static baton_result check_edge(bt_interest *interest, bt_borderline near) {
     const bt_survey *survey = interest->survey;
     const bt_subject *subject = &survey->subjects.items[near.slot];
-    if (subject->route != BT_ROUTE_PLACE) return BATON_OK;
+    if (subject->route != BT_ROUTE_PLACE || near.anchored != (subject->anchored & INT32_MAX))
+        return BATON_OK;
     double range = survey->layers.items[subject->layer].range;
     double distance = sqrt(bt_viewpoints_distance_squared(&interest->viewpoints, &subject->point));
     double margin = near.inside ? (range * BT_HYSTERESIS) - distance : distance - range;
-    if (margin > survey->slack / 1000)
-        return bt_mind_edge(interest, near.slot, near.inside, margin);
+    if (margin > survey->slack / 1000) return bt_mind_edge(interest, subject, near.inside, margin);
     bt_prefetch(subject->row, sizeof(bt_row) + 64);
     bt_id_map_prefetch(&interest->watches->indices, subject->id);
     return bt_judge_row(interest, subject->row);
@@ -197,11 +175,31 @@ static baton_result follow_edge(bt_interest *interest) {
     return BATON_OK;
 }
 
-baton_result bt_nearby_follow(bt_interest *interest, bt_search_space *space, bool moved) {
+/* What is in view stays pending for as long as it goes on changing. */
+static baton_result follow_movers(bt_interest *interest) {
+    const bt_watches *watches = interest->watches;
+    const bt_digests digests = interest->survey->digests;
+    for (size_t i = 0, count = watches->pending.count; i < count; i++) {
+        uint32_t index = watches->pending.items[i];
+        const bt_watch *watch = &watches->all.items[index];
+        const bt_digest *digest =
+            watch->by_place ? bt_digests_find(&digests, watch->slot, watch->id) : NULL;
+        if (digest && bt_viewpoints_distance_squared(&interest->viewpoints, &digest->point) >
+                          digest->leave_squared) {
+            BT_TRY(bt_judge_watch(interest, index));
+        }
+    }
+    return BATON_OK;
+}
+
+baton_result bt_nearby_follow(bt_interest *interest, bt_search_space *space) {
+    if (interest->survey->layers.count == 0) return BATON_OK;
+    BT_TRY(follow_movers(interest));
+    BT_TRY(follow_edge(interest));
     for (size_t i = 0; i < interest->survey->layers.count; i++) {
         BT_TRY(follow_notes(interest, &interest->survey->layers.items[i], space));
     }
-    return moved ? follow_edge(interest) : BATON_OK;
+    return BATON_OK;
 }
 
 /* What has not changed, and is still in range, needs no judging. */
@@ -219,7 +217,7 @@ static baton_result sweep_watch(bt_interest *interest, uint32_t index) {
     if (subject->route != BT_ROUTE_PLACE) return BATON_OK;
     double distance = sqrt(bt_viewpoints_distance_squared(&interest->viewpoints, &subject->point));
     double margin = (survey->layers.items[subject->layer].range * BT_HYSTERESIS) - distance;
-    return margin > survey->slack / 1000 ? bt_mind_edge(interest, watch->slot, true, margin)
+    return margin > survey->slack / 1000 ? bt_mind_edge(interest, subject, true, margin)
                                          : bt_judge_watch(interest, index);
 }
 
@@ -254,7 +252,7 @@ static bool read_cells(const bt_interest *interest, const bt_layer *layer, bt_se
 static baton_result find_subjects(const bt_interest *interest, const bt_layer *layer,
                                   bt_search_space *space) {
     const bt_survey *survey = interest->survey;
-    double reach = layer->range + (1.02 * survey->slack);
+    double reach = layer->range + (1.02 * survey->slack) + (2 * survey->leash);
     const bt_sort_item *runs = read_lines(interest, layer, space, reach, read_cells);
     if (!runs) return BATON_ERROR_MEMORY;
     for (size_t i = 0; i < space->runs.count; i++) {
@@ -291,8 +289,7 @@ static baton_result sweep_layer(bt_interest *interest, const bt_layer *layer,
         if (squared <= layer->range * layer->range) {
             BT_TRY(bt_judge_row(interest, subject->row));
         } else {
-            uint32_t slot = (uint32_t)(subject - interest->survey->subjects.items);
-            BT_TRY(bt_mind_edge(interest, slot, false, sqrt(squared) - layer->range));
+            BT_TRY(bt_mind_edge(interest, subject, false, sqrt(squared) - layer->range));
         }
     }
     return BATON_OK;

@@ -8,7 +8,7 @@
 bool bt_nearby_begin(bt_interest *interest, double move);
 
 /* Judges what has changed near the viewer, and what its move may have taken over the edge. */
-baton_result bt_nearby_follow(bt_interest *interest, bt_search_space *space, bool moved);
+baton_result bt_nearby_follow(bt_interest *interest, bt_search_space *space);
 /* Judges all that is near the viewer, and all that was. */
 baton_result bt_nearby_sweep(bt_interest *interest, bt_search_space *space);
 

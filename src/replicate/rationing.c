@@ -54,10 +54,10 @@ static baton_result choose_alone(bt_selection *selection, bt_draft *draft, uint3
     watch->chosen = true;
     bt_sort_item *item = &draft->order.items[draft->order.count++];
     *item = (bt_sort_item){bt_watch_locate(watch, selection->baseline), index};
-    draft->frame.entries.count = draft->frame.lanes.count = 0;
+    draft->frame.entries.count = draft->frame.quads.count = 0;
     bt_writer_reset(&draft->values);
     int64_t estimate = 0;
-    BT_TRY(bt_add_entries(draft, selection->watches, selection->tunings, item, 1, &estimate));
+    BT_TRY(bt_add_entries(draft, selection, item, 1, &estimate));
     *bits -= estimate;
     return BATON_OK;
 }
@@ -90,6 +90,18 @@ static baton_result choose(bt_selection *selection, bt_draft *draft, uint32_t in
     return choose_alone(selection, draft, index, bits);
 }
 
+/* Many updates may have one turn. If the clock jumped to that, it would then stand for as many
+ * frames as they fill, and what is nearer would wait for them all. So each moves it by its share.
+ */
+static void advance_clock(const bt_selection *selection, bt_account *account,
+                          const bt_watch *served, size_t queued) {
+    double reached = served->turn;
+    if (account == &selection->updates) {
+        reached = fmin(reached, account->clock + (wait_for(selection, served) / (double)queued));
+    }
+    account->clock = BT_MAX(account->clock, reached);
+}
+
 /* Stops when the queue is empty, or its first has something to say and must wait. */
 static baton_result serve(bt_selection *selection, bt_draft *draft, bt_sort_items *queue,
                           bt_account *account) {
@@ -99,7 +111,7 @@ static baton_result serve(bt_selection *selection, bt_draft *draft, bt_sort_item
         const bt_watch *watch = &watches->all.items[index];
         if (!watch->chosen && bt_watch_has_news(watches->audience, watch)) {
             if (account->bits <= 0) break;
-            account->clock = BT_MAX(account->clock, watch->turn);
+            advance_clock(selection, account, watch, queue->count);
         }
         BT_TRY(choose(selection, draft, index, &account->bits));
     }

@@ -34,11 +34,11 @@ baton_result bt_receiver_create(const bt_receiver_config *config, bt_receiver **
     made->applier = (bt_applier){.world = config->world,
                                  .allocator = allocator,
                                  .audience = {config->mirror, config->mirror ? 0 : config->viewer}};
+    made->frame.allocator = allocator;
     made->ack.next_number = config->first_number;
 
     const bt_layout *layout = bt_world_layout(config->world);
     if (bt_baseline_start(&made->baseline, allocator, layout, config->first_number) != BATON_OK ||
-        bt_frame_start(&made->frame, allocator, layout) != BATON_OK ||
         bt_staging_start(&made->applier.staging, allocator, config->world, config->mirror) !=
             BATON_OK) {
         bt_receiver_destroy(made);
@@ -132,7 +132,7 @@ static baton_result take_reliable(bt_receiver *receiver) {
     if (!receiver->joined && outcome.header.complete) {
         /* No later frame is likely to need as much memory as the join did. */
         receiver->joined = true;
-        bt_frame_shrink(&receiver->frame);
+        bt_frame_free(&receiver->frame);
         bt_id_map_free(receiver->allocator, &receiver->applier.named);
     }
     return BATON_OK;

@@ -30,15 +30,13 @@ static void gather(bt_selection *selection, bt_draft *draft) {
     uint32_t *pending = watches->pending.items;
     bt_sort_item *order = draft->order.items;
     /* Of the type last met, unless it has a rate of its own. */
-    const bt_type *type = NULL;
     bt_table table = {.count = 0};
     uint64_t update_key = 0;
     size_t kept = 0;
     for (size_t i = 0, count = watches->pending.count; i < count; i++) {
         uint32_t index = pending[i];
         bt_watch *watch = &all[index];
-        if (type && watch->state == BT_WATCH_KNOWN && watch->row->type == type &&
-            bt_table_holds(&table, watch->place, watch->id)) {
+        if (watch->state == BT_WATCH_KNOWN && bt_table_holds(&table, watch->place, watch->id)) {
             *order++ = (bt_sort_item){update_key + watch->place, index};
         } else if (watch->state == BT_WATCH_GONE) {
             bt_watches_rest(watches, index);
@@ -47,8 +45,7 @@ static void gather(bt_selection *selection, bt_draft *draft) {
         } else {
             *order++ = (bt_sort_item){bt_watch_locate(watch, selection->baseline), index};
             if (watch->state != BT_WATCH_KNOWN || watch->row->type->send_rate_hz) continue;
-            type = watch->row->type;
-            table = selection->baseline->tables[type->rank];
+            table = selection->baseline->tables[watch->row->type->rank];
             update_key = order[-1].key - watch->place;
         }
     }
@@ -60,13 +57,13 @@ static void gather(bt_selection *selection, bt_draft *draft) {
 static baton_result stage_in_order(bt_selection *selection, bt_draft *draft,
                                    const bt_sort_item **sorted, int64_t *bits) {
     *sorted = bt_sort(draft->order.items, draft->order.count);
-    draft->frame.entries.count = draft->frame.lanes.count = 0;
+    draft->frame.entries.count = draft->frame.quads.count = 0;
     bt_writer_reset(&draft->values);
-    return bt_add_entries(draft, selection->watches, selection->tunings, *sorted,
-                          draft->order.count, bits);
+    return bt_add_entries(draft, selection, *sorted, draft->order.count, bits);
 }
 
-/* What the frame carries is pending until it is acknowledged. What had nothing to say is not. */
+/* What the frame carries is pending until it is acknowledged. What had nothing to say is not,
+ * unless it is changing: there may be no note of its next change. */
 static void keep_pending(bt_selection *selection, const bt_draft *draft,
                          const bt_sort_item *sorted) {
     bt_watches *watches = selection->watches;
@@ -78,7 +75,13 @@ static void keep_pending(bt_selection *selection, const bt_draft *draft,
         uint32_t index = (uint32_t)sorted[i].index;
         all[index].chosen = false;
         if (entry == end || entry->watch != index) {
-            bt_watches_rest(watches, index);
+            if (bt_digests_find(&selection->interest->survey->digests, all[index].slot,
+                                all[index].id)) {
+                all[index].turn = 0;
+                *pending++ = index;
+            } else {
+                bt_watches_rest(watches, index);
+            }
             continue;
         }
         all[index].told = true;

@@ -7,7 +7,7 @@
 /* Arrivals and updates each have their own, which keeps either from starving the other. */
 typedef struct bt_account {
     int64_t bits; /* Below zero is an overdraft, which later frames repay. */
-    double clock; /* The turn that was last served. */
+    double clock; /* It follows the turns that are served. */
     size_t waiting;
 } bt_account;
 

@@ -91,17 +91,6 @@ void bt_sender_destroy(bt_sender *sender) {
 }
 
 static baton_result commit(bt_sender *sender, const bt_outcome *outcome) {
-    const bt_watch *watches = sender->watches.all.items;
-    const bt_entry *end = outcome->entries + outcome->entry_count;
-    for (const bt_entry *entry = outcome->entries; entry < end;) {
-        const bt_type *type = entry->type;
-        const bt_table table = sender->baseline.tables[type->rank];
-        for (; entry < end && entry->type == type; entry++) {
-            bt_table_prefetch(&table, entry->place);
-            bt_prefetch(&watches[entry->watch].id, 1);
-            bt_prefetch(&watches[entry->watch].state, 1);
-        }
-    }
     BT_TRY(bt_baseline_commit(&sender->baseline, outcome));
     bt_watches_commit(&sender->watches, outcome);
     return BATON_OK;
@@ -131,7 +120,6 @@ void bt_sender_prefetch_more(const bt_sender *sender) {
     const bt_layout *layout = sender->baseline.layout;
     prefetch_start(bt_queue_first(&sender->in_doubt), sender->in_doubt.bytes);
     prefetch_start(sender->baseline.tables, layout->type_count * sizeof(bt_table));
-    prefetch_start(sender->baseline.track_at, 1);
     prefetch_start(sender->selection.tunings, 4 * sizeof(bt_tuning));
     prefetch_start(sender->watches.pending.items, sender->watches.pending.count * sizeof(uint32_t));
     prefetch_start(interest->borderline.items, interest->borderline.count * sizeof(bt_borderline));

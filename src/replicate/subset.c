@@ -24,7 +24,7 @@ static unsigned even_order(size_t listed, size_t universe) {
     return bt_bit_width((universe - listed) / (listed + 1) / 2);
 }
 
-static void write_gaps(bt_bit_writer *writer, const uint64_t *gaps, size_t listed,
+static void write_gaps(bt_bit_writer *writer, const uint32_t *gaps, size_t listed,
                        size_t universe) {
     bt_write_number(writer, listed - 1);
     if (listed > SHORT_LIST) {
@@ -35,7 +35,7 @@ static void write_gaps(bt_bit_writer *writer, const uint64_t *gaps, size_t liste
     for (size_t i = 0; i < listed; i++) bt_write_rice(writer, gaps[i], order);
 }
 
-static void read_gaps(bt_bit_reader *reader, uint64_t *gaps, size_t listed, size_t universe) {
+static void read_gaps(bt_bit_reader *reader, uint32_t *gaps, size_t listed, size_t universe) {
     if (listed > SHORT_LIST) {
         bt_read_column(reader, gaps, listed);
         return;
@@ -44,18 +44,23 @@ static void read_gaps(bt_bit_reader *reader, uint64_t *gaps, size_t listed, size
     for (size_t i = 0; i < listed; i++) gaps[i] = bt_read_rice(reader, order);
 }
 
-/* Fills `to` with the numbers that are not in `from`. */
-static void complement(const uint64_t *from, size_t count, size_t universe, uint64_t *to) {
-    for (size_t number = 0, at = 0; number < universe; number++) {
-        if (at < count && from[at] == number) {
-            at++;
-        } else {
-            *to++ = number;
-        }
+/* Fills `to` with the numbers that are not in `from`. Which those are is as good as random, so
+ * nothing branches on it. */
+static void complement(const uint32_t *from, size_t count, size_t universe, uint32_t *to) {
+    const uint32_t *from_end = from + count;
+    const uint32_t *to_end = to + (universe - count);
+    uint32_t number = 0;
+    for (; from < from_end && to < to_end; number++) {
+        size_t is_member = *from == number;
+        *to = number;
+        from += is_member;
+        to += 1 - is_member;
     }
+    while (to < to_end) *to++ = number++;
 }
 
-void bt_write_subset(bt_bit_writer *writer, uint64_t *members, size_t count, size_t universe) {
+void bt_write_subset(bt_bit_writer *writer, const uint32_t *members, size_t count, size_t universe,
+                     uint32_t *scratch) {
     if (universe > 0) bt_write_bit(writer, count == universe);
     if (count == universe) return;
     bt_write_bit(writer, count == 0);
@@ -63,11 +68,12 @@ void bt_write_subset(bt_bit_writer *writer, uint64_t *members, size_t count, siz
 
     bool inverted = lists_the_rest(count, universe);
     bt_write_bit(writer, inverted);
-    uint64_t *list = inverted ? members + count : members;
     size_t listed = inverted ? universe - count : count;
-    if (inverted) complement(members, count, universe, list);
-    for (size_t i = listed - 1; i > 0; i--) list[i] -= list[i - 1] + 1;
-    write_gaps(writer, list, listed, universe);
+    if (inverted) complement(members, count, universe, scratch);
+    const uint32_t *list = inverted ? scratch : members;
+    for (size_t i = listed - 1; i > 0; i--) scratch[i] = list[i] - list[i - 1] - 1;
+    scratch[0] = list[0];
+    write_gaps(writer, scratch, listed, universe);
 }
 
 size_t bt_read_subset_count(bt_bit_reader *reader, size_t universe) {
@@ -80,13 +86,13 @@ size_t bt_read_subset_count(bt_bit_reader *reader, size_t universe) {
     return bt_bits_failed(reader) ? 0 : count;
 }
 
-void bt_read_subset(bt_bit_reader *reader, uint64_t *members, size_t count, size_t universe) {
+void bt_read_subset(bt_bit_reader *reader, uint32_t *members, size_t count, size_t universe) {
     if (count == 0) return;
     bool inverted = lists_the_rest(count, universe);
-    uint64_t *list = inverted ? members + count : members;
+    uint32_t *list = inverted ? members + count : members;
     size_t listed = inverted ? universe - count : count;
     read_gaps(reader, list, listed, universe);
-    for (uint64_t i = 0, next = 0; i < listed; i++) {
+    for (uint32_t i = 0, next = 0; i < listed; i++) {
         if (list[i] > universe - next - (listed - i)) {
             bt_fail_bits(reader);
             list[i] = 0;

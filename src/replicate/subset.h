@@ -5,13 +5,14 @@
 
 #include "base/bits.h"
 
-/* In both directions `members` has room for the whole universe, or for twice `count` if that is
- * less. They rise, and writing spoils them. */
-void bt_write_subset(bt_bit_writer *writer, uint64_t *members, size_t count, size_t universe);
+/* The members rise. `scratch` has room for as many. */
+void bt_write_subset(bt_bit_writer *writer, const uint32_t *members, size_t count, size_t universe,
+                     uint32_t *scratch);
 
 /* A subset is read in two steps, so that the caller can make room. */
 size_t bt_read_subset_count(bt_bit_reader *reader, size_t universe);
-/* Even after a failure the members rise, and are below `universe`. */
-void bt_read_subset(bt_bit_reader *reader, uint64_t *members, size_t count, size_t universe);
+/* `members` has room for the whole universe, or for twice `count` if that is less. Even after a
+ * failure they rise, and are below `universe`. */
+void bt_read_subset(bt_bit_reader *reader, uint32_t *members, size_t count, size_t universe);
 
 #endif

@@ -14,12 +14,15 @@
 
 /* A search then reads about twice the area that it needs, in half a dozen runs. */
 static const double CELLS_IN_RANGE = 2;
+/* A longer leash means fewer notes, but more that viewers must watch just outside their range. */
+static const double LEASHES_IN_SLACK = 3;
 
 static bt_layer *layer_for(bt_survey *survey, double range) {
     for (size_t i = 0; i < survey->layers.count; i++) {
         if (survey->layers.items[i].range == range) return &survey->layers.items[i];
     }
     survey->slack = BT_MIN(survey->slack, range / 10);
+    survey->leash = survey->slack / LEASHES_IN_SLACK;
     bt_layer *layer = &survey->layers.items[survey->layers.count++];
     *layer = (bt_layer){
         range, bt_grid_of(survey->allocator, range / CELLS_IN_RANGE), {.bucket_bits = 0}};
@@ -70,6 +73,7 @@ void bt_survey_free(bt_survey *survey) {
     bt_free(allocator, survey->moved.items);
     bt_free(allocator, survey->for_everyone.items);
     bt_free(allocator, survey->gone.items);
+    bt_digests_free(allocator, &survey->digests);
 }
 
 static inline bt_point own_point(const bt_row *row) {
@@ -94,8 +98,11 @@ bt_point bt_row_point(const baton_world *world, const bt_row *row) {
 static bt_subject subject_of(const bt_survey *survey, const bt_row *row) {
     const bt_type *type = row->type;
     const bt_layer *layer = survey->layer_of[type->rank];
-    bt_subject subject = {
-        .id = row->id, .row = row, .round = (uint32_t)survey->round, .route = BT_ROUTE_EVERYONE};
+    bt_subject subject = {.id = row->id,
+                          .row = row,
+                          .round = (uint32_t)survey->round,
+                          .anchored = (uint32_t)survey->round,
+                          .route = BT_ROUTE_EVERYONE};
     if (bt_type_is_private(type)) {
         subject.route = BT_ROUTE_MIRRORS;
     } else if (type->always_relevant || bt_id_is_authored(row->id)) {
@@ -105,7 +112,7 @@ static bt_subject subject_of(const bt_survey *survey, const bt_row *row) {
     } else if (layer) {
         subject.route = BT_ROUTE_PLACE;
         subject.layer = (uint16_t)(layer - survey->layers.items);
-        subject.point = own_point(row);
+        subject.anchor = subject.point = own_point(row);
     } else if (type->group_only) {
         subject.route = BT_ROUTE_GROUP;
         subject.filed_at = bt_line_of_key(bt_group_hash(row->words + type->group->offset));
@@ -118,21 +125,23 @@ static bool post_to(bt_survey *survey, uint32_t line, bt_note note) {
     return BT_PUSH(survey->allocator, survey->addressed.posted, note);
 }
 
-static bool post_at(bt_survey *survey, const bt_subject *where, bt_cell_place place, bt_note note) {
+static bool post_at(bt_survey *survey, const bt_subject *where, bt_note note) {
+    bt_layer *layer = &survey->layers.items[where->layer];
+    bt_cell_place place = bt_grid_place(&layer->grid, &where->point);
     note.point = where->point;
     note.line = bt_line_of_cell(place);
     note.along = place.parts[0] & INT32_MAX;
-    return BT_PUSH(survey->allocator, survey->layers.items[where->layer].notes.posted, note);
+    return BT_PUSH(survey->allocator, layer->notes.posted, note);
 }
 
 static bt_cell_place place_of(const bt_survey *survey, const bt_subject *subject) {
-    return bt_grid_place(&survey->layers.items[subject->layer].grid, &subject->point);
+    return bt_grid_place(&survey->layers.items[subject->layer].grid, &subject->anchor);
 }
 
 /* Whoever had a child may be anywhere, since its root may have changed too. */
 static bool post(bt_survey *survey, const bt_subject *where, bt_note note) {
     switch ((bt_route)where->route) {
-    case BT_ROUTE_PLACE: return post_at(survey, where, place_of(survey, where), note);
+    case BT_ROUTE_PLACE: return post_at(survey, where, note);
     case BT_ROUTE_GROUP: return post_to(survey, where->filed_at, note);
     case BT_ROUTE_EVERYONE:
     case BT_ROUTE_ROOT: return BT_PUSH(survey->allocator, survey->for_everyone, note);
@@ -140,13 +149,20 @@ static bool post(bt_survey *survey, const bt_subject *where, bt_note note) {
     }
 }
 
+static bool add_to_grid(bt_survey *survey, bt_subject *subject) {
+    return bt_grid_add(&survey->layers.items[subject->layer].grid, place_of(survey, subject),
+                       (uint32_t)(subject - survey->subjects.items), &subject->filed_at);
+}
+
+static void remove_from_grid(bt_survey *survey, const bt_subject *subject) {
+    bt_grid *grid = &survey->layers.items[subject->layer].grid;
+    uint32_t last = bt_grid_remove(grid, place_of(survey, subject), subject->filed_at);
+    survey->subjects.items[last].filed_at = subject->filed_at;
+}
+
 static void unfile(bt_survey *survey, bt_subject *subject) {
     bt_subject *all = survey->subjects.items;
-    if (subject->route == BT_ROUTE_PLACE) {
-        bt_grid *grid = &survey->layers.items[subject->layer].grid;
-        uint32_t last = bt_grid_remove(grid, place_of(survey, subject), subject->filed_at);
-        all[last].filed_at = subject->filed_at;
-    }
+    if (subject->route == BT_ROUTE_PLACE) remove_from_grid(survey, subject);
     if (subject->notable_at) {
         uint32_t last = survey->notable.items[--survey->notable.count];
         survey->notable.items[subject->notable_at - 1] = last;
@@ -165,32 +181,41 @@ static bool file(bt_survey *survey, const bt_subject *fresh) {
         subject->notable_at = (uint32_t)survey->notable.count;
     }
     if (subject->route != BT_ROUTE_PLACE) return true;
-    return bt_grid_add(&survey->layers.items[subject->layer].grid, place_of(survey, subject), slot,
-                       &subject->filed_at) &&
-           BT_PUSH(survey->allocator, survey->moving, slot);
+    return add_to_grid(survey, subject) && BT_PUSH(survey->allocator, survey->moving, slot);
 }
 
-/* The usual change: something that is routed by place, and has at most moved. A viewer looks far
- * enough to find what has taken a step out of its view, but not a leap. */
-static bool note_move(bt_survey *survey, bt_subject *subject) {
+/* Anchors it where it is, with a note there. */
+static bool anchor(bt_survey *survey, bt_subject *subject, bool routine) {
+    const bt_grid *grid = &survey->layers.items[subject->layer].grid;
+    bool refiles = !bt_same_cell(bt_grid_place(grid, &subject->point), place_of(survey, subject));
+    if (refiles) remove_from_grid(survey, subject);
+    subject->anchor = subject->point;
+    subject->anchored = (uint32_t)survey->round;
+    bt_note note = {.id = subject->id, .row = subject->row, .routine = routine};
+    return (!refiles || add_to_grid(survey, subject)) && post_at(survey, subject, note);
+}
+
+/* The usual change: something that is routed by place, and has at most moved. Viewers that have it
+ * follow its digests once it is under way. They look far enough to find the note of what starts
+ * with a step out of their view, but not with a leap. */
+static bool note_move(bt_survey *survey, bt_subject *subject, bt_digest *digest) {
     const bt_row *row = subject->row;
-    bt_note note = {.id = row->id, .row = row};
-    bt_point point = own_point(row);
+    const bt_point point = own_point(row);
+    double leave = survey->layers.items[subject->layer].range * BT_HYSTERESIS;
+    digest->point = point;
+    digest->leave_squared = leave * leave;
+
+    bool starts = subject->round + 1 != (uint32_t)survey->round;
     double step = survey->slack / 2;
-    if (bt_distance_squared(&subject->point, &point) > step * step &&
-        !post(survey, subject, note)) {
+    if (starts && bt_distance_squared(&subject->point, &point) > step * step &&
+        !post_at(survey, subject, (bt_note){.id = row->id, .row = row})) {
         return false;
-    }
-    note.routine = true;
-    bt_cell_place place = bt_grid_place(&survey->layers.items[subject->layer].grid, &point);
-    if (!bt_same_cell(place, place_of(survey, subject))) {
-        bt_subject fresh = subject_of(survey, row);
-        return file(survey, &fresh) && post_at(survey, subject, place, note);
     }
     subject->point = point;
     subject->round = (uint32_t)survey->round;
+    bool strays = bt_distance_squared(&subject->anchor, &point) > survey->leash * survey->leash;
     return BT_PUSH(survey->allocator, survey->moving, row->slot) &&
-           post_at(survey, subject, place, note);
+           (!(starts || strays) || anchor(survey, subject, true));
 }
 
 static bool note_retying(bt_survey *survey, const bt_subject *subject, const bt_row *row) {
@@ -201,15 +226,17 @@ static bool note_retying(bt_survey *survey, const bt_subject *subject, const bt_
 }
 
 static bool note_change(bt_survey *survey, const bt_row *row) {
+    bt_digest *digest = bt_digests_add(survey->allocator, &survey->digests, row, survey->revision);
+    if (!digest) return false;
     bt_subject *subject = &survey->subjects.items[row->slot];
     if (subject->route == BT_ROUTE_NONE || bt_row_retied(row, survey->revision)) {
         return note_retying(survey, subject, row);
     }
-    if (subject->route == BT_ROUTE_PLACE) return note_move(survey, subject);
+    if (subject->route == BT_ROUTE_PLACE) return note_move(survey, subject, digest);
 
     bt_note note = {.id = row->id, .row = row};
     const bt_type *type = row->type;
-    if (!(bt_row_changes(row, survey->revision) & (type->for_everyone | type->for_group))) {
+    if (!(digest->fields & (type->for_everyone | type->for_group))) {
         return !row->owner || post_to(survey, bt_line_of_key(row->owner), note);
     }
     if (subject->route != BT_ROUTE_ROOT) return post(survey, subject, note);
@@ -237,9 +264,9 @@ static bool note_despawn(bt_survey *survey, const bt_despawn *despawn) {
 /* Viewers keep no account of how near the edge of their view a thing is until it stops. */
 static bool note_stops(bt_survey *survey) {
     for (size_t i = 0; i < survey->moved.count; i++) {
-        const bt_subject *subject = &survey->subjects.items[survey->moved.items[i]];
+        bt_subject *subject = &survey->subjects.items[survey->moved.items[i]];
         if (subject->route != BT_ROUTE_PLACE || subject->round == (uint32_t)survey->round) continue;
-        if (!post(survey, subject, (bt_note){.id = subject->id, .row = subject->row})) return false;
+        if (!anchor(survey, subject, false)) return false;
     }
     return true;
 }
@@ -282,7 +309,7 @@ static bool begin_round(bt_survey *survey) {
     size_t known = survey->subjects.count;
     memset(survey->subjects.items + known, 0, (slots - known) * sizeof(bt_subject));
     survey->subjects.count = slots;
-    return true;
+    return bt_digests_begin(survey->allocator, &survey->digests, slots);
 }
 
 baton_result bt_survey_update(bt_survey *survey) {

@@ -4,6 +4,7 @@
 #ifndef BT_REPLICATE_SURVEY_H
 #define BT_REPLICATE_SURVEY_H
 
+#include "replicate/digest.h"
 #include "replicate/notes.h"
 
 #include <baton/interest.h>
@@ -29,12 +30,15 @@ typedef enum bt_route {
 
 /* A row, as it was last surveyed. */
 typedef struct bt_subject {
-    bt_point point; /* If routed by place. */
+    /* If routed by place: where it is, and where it was when it last had a note. It is filed under
+     * that anchor, and has no more notes while it goes on moving within a leash of it. */
+    bt_point point, anchor;
     baton_entity id;
     const bt_row *row;
     uint32_t filed_at;   /* By place: its index in its cell. By group: that group's line. */
     uint32_t notable_at; /* One more than its index among the notable, or 0. */
     uint32_t round;      /* The low bits of that in which it last changed. */
+    uint32_t anchored;   /* And of that in which it was last anchored. */
     uint16_t layer;
     uint8_t route;
 } bt_subject;
@@ -50,12 +54,15 @@ typedef struct bt_survey {
     bt_layer **layer_of; /* By the type's rank; NULL where distance withholds nothing. */
     /* How far a viewer may move before it must look round again: a tenth of the least range. */
     double slack;
+    double leash;      /* A small part of that. */
     bool has_unranged; /* Some type has a position and no range, so only sight may withhold it. */
     bool has_child_notes; /* This round has posted a child's note at its root's place. */
 
     BT_ARRAY(bt_subject) subjects; /* By slot. */
     bt_indices notable;            /* The slots of what is owned, or routed to everyone. */
     bt_indices moving, moved;      /* Those routed by place that changed this round, and last. */
+
+    bt_digests digests;
 
     /* This round's notes, besides the layers'. */
     bt_notes for_everyone;

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "world/element.h"
+#include "world/quads.h"
 #include "world/schema.h"
 
 #include <string.h>
@@ -141,6 +142,7 @@ baton_result bt_layout_compile(const baton_allocator *allocator, const baton_sch
                           .on_leave = declared->config.on_leave};
         layout->type_by_id[id] = type;
         BT_TRY(compile_fields(allocator, schema, layout, type));
+        BT_TRY(bt_quads_compile(allocator, type));
     }
     return bt_input_compile(allocator, schema, &layout->input);
 }
@@ -152,6 +154,7 @@ void bt_layout_free(const baton_allocator *allocator, bt_layout *layout) {
             bt_free(allocator, type->fields[i].members);
         bt_free(allocator, type->fields);
         bt_free(allocator, type->defaults);
+        bt_free(allocator, type->quads);
     }
     bt_free(allocator, layout->input.fields);
     bt_free(allocator, layout->types);

@@ -20,8 +20,9 @@ typedef struct bt_element_member {
 
 typedef struct bt_field {
     const struct bt_type *type;
-    uint32_t rank;   /* In its type, and its bit in every mask of fields. */
-    uint32_t offset; /* Of its cell, in a row's words. */
+    uint32_t rank;       /* In its type, and its bit in every mask of fields. */
+    uint32_t offset;     /* Of its cell, in a row's words. */
+    uint32_t first_lane; /* Among its type's quads. */
     bt_shape shape;
     baton_field id;
     const char *name;
@@ -41,8 +42,10 @@ typedef struct bt_type {
     uint64_t all_fields;
     uint64_t for_everyone, for_owner, for_group; /* Disjoint; the rest are for the host alone. */
     uint64_t owner_written;
-    uint64_t preset;          /* The lists and maps that have default elements. */
-    uint64_t motion;          /* The fields that have lanes. */
+    uint64_t preset;            /* The lists and maps that have default elements. */
+    uint64_t motion;            /* The fields that have lanes. */
+    struct bt_quad_form *quads; /* Of those lanes. */
+    uint32_t quad_count;
     const bt_field *position; /* NULL for none. It need not be motion. */
     const bt_field *rotation, *group, *parent, *teleport, *controller; /* Likewise. */
     bool dependent;        /* It is despawned with its parent. */

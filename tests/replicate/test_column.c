@@ -6,21 +6,19 @@
 
 #include <baton/maths.h>
 
-#include <string.h>
-
 enum {
     MOST = 1000
 };
 
 /* Returns the bytes that the values took. */
-static size_t round_trip(const uint64_t *values, size_t count) {
+static size_t round_trip(const uint32_t *values, size_t count) {
     uint8_t bytes[MOST * 20];
     bt_writer writer = bt_writer_over(bytes, sizeof bytes);
     bt_bit_writer bits = {.bytes = &writer};
     bt_write_column(&bits, values, count);
     bt_finish_writing_bits(&bits);
 
-    uint64_t read[MOST];
+    uint32_t read[MOST];
     bt_bit_reader reader = bt_bit_reader_over((bt_span){bytes, writer.length});
     bt_read_column(&reader, read, count);
     bt_finish_reading_bits(&reader);
@@ -33,37 +31,36 @@ TEST(columns_of_any_width_and_density_come_back) {
     baton_random random;
     baton_random_seed(&random, 1);
     for (unsigned round = 0; round < 2000; round++) {
-        uint64_t values[40] = {0};
+        uint32_t values[40] = {0};
         size_t count = (size_t)baton_random_below(&random, BT_COUNT_OF(values));
         for (size_t i = 0; i < count; i++) {
             if (baton_random_below(&random, 1 + (round % 7)) != 0) continue;
-            values[i] = bt_low_bits(baton_random_next(&random), round % 65);
-            if (baton_random_below(&random, 30) == 0) values[i] = UINT64_MAX;
+            values[i] = (uint32_t)bt_low_bits(baton_random_next(&random), round % 33);
+            if (baton_random_below(&random, 30) == 0) values[i] = UINT32_MAX;
         }
         round_trip(values, count);
     }
 }
 
 TEST(zeros_cost_next_to_nothing_and_an_outlier_costs_only_itself) {
-    uint64_t values[MOST] = {0};
+    uint32_t values[MOST] = {0};
     assert_int_equal(round_trip(values, MOST), 1);
     values[700] = 3;
     assert_in_range(round_trip(values, MOST), 1, 4);
 
-    for (size_t i = 0; i < MOST; i++) values[i] = i % 4;
+    for (uint32_t i = 0; i < MOST; i++) values[i] = i % 4;
     size_t plain_bytes = round_trip(values, MOST);
     assert_in_range(plain_bytes, 1, MOST / 3);
     values[500] = UINT32_MAX;
     assert_in_range(round_trip(values, MOST), plain_bytes, plain_bytes + 9);
 }
 
-static size_t subset_round_trip(const uint64_t *members, size_t count, size_t universe) {
+static size_t subset_round_trip(const uint32_t *members, size_t count, size_t universe) {
     uint8_t bytes[MOST];
-    uint64_t copy[MOST + 1];
-    memcpy(copy, members, count * sizeof *copy);
+    uint32_t copy[MOST + 1];
     bt_writer writer = bt_writer_over(bytes, sizeof bytes);
     bt_bit_writer bits = {.bytes = &writer};
-    bt_write_subset(&bits, copy, count, universe);
+    bt_write_subset(&bits, members, count, universe, copy);
     bt_finish_writing_bits(&bits);
 
     bt_bit_reader reader = bt_bit_reader_over((bt_span){bytes, writer.length});
@@ -75,7 +72,7 @@ static size_t subset_round_trip(const uint64_t *members, size_t count, size_t un
 }
 
 TEST(every_small_subset_comes_back_and_all_or_nearly_all_is_short) {
-    uint64_t members[MOST] = {0};
+    uint32_t members[MOST] = {0};
     for (unsigned mask = 0; mask < 1U << 15; mask++) {
         size_t count = 0;
         for (unsigned bit = 0; bit < 15; bit++) {
@@ -83,7 +80,7 @@ TEST(every_small_subset_comes_back_and_all_or_nearly_all_is_short) {
         }
         subset_round_trip(members, count, 15);
     }
-    for (size_t i = 0; i < MOST; i++) members[i] = i;
+    for (uint32_t i = 0; i < MOST; i++) members[i] = i;
     assert_int_equal(subset_round_trip(members, MOST, MOST), 1);
     for (size_t i = 500; i < MOST; i++) members[i]++;
     assert_in_range(subset_round_trip(members, MOST, MOST + 1), 1, 6);
@@ -95,7 +92,7 @@ TEST(junk_never_gives_a_member_outside_the_universe) {
     for (int round = 0; round < 20000; round++) {
         uint64_t junk[] = {baton_random_next(&random), baton_random_next(&random)};
         bt_bit_reader reader = bt_bit_reader_over((bt_span){(const uint8_t *)junk, sizeof junk});
-        uint64_t members[20];
+        uint32_t members[20];
         size_t count = bt_read_subset_count(&reader, BT_COUNT_OF(members));
         bt_read_subset(&reader, members, count, BT_COUNT_OF(members));
         for (size_t i = 0; i < count; i++)

@@ -84,12 +84,19 @@ static double nearest_squared(const baton_vec3 *at, size_t eyes, size_t thing) {
     return nearest;
 }
 
-/* An eye creeps along x, and anything else steps or rests. Either leaps now and then. */
-static void move_on(field *land, baton_vec3 *at, bool first, bool eye) {
-    if (first || one_in(&land->played.random, 300)) {
+/* An eye creeps along x, or stands. Of the rest, some walk or run to and fro with a pause now and
+ * then, and the others step or rest. Any of them leaps now and then. */
+static void move_on(field *land, baton_vec3 *at, size_t thing, size_t eyes, int tick) {
+    baton_random *random = &land->played.random;
+    if (tick == 0 || one_in(random, 300)) {
         *at = (baton_vec3){draw(land, 70), draw(land, 12), draw(land, 40)};
-    } else if (eye || one_in(&land->played.random, 12)) {
-        at->x += eye ? 0.25 : draw(land, 1);
+    } else if (thing < eyes) {
+        at->x += tick % 100 < 70 ? 0.25 : 0;
+    } else if (thing % 3 == 0) {
+        double speed = thing % 5 ? 0.25 : (double)(thing % 7);
+        if (!one_in(random, 40)) at->z += (thing + (size_t)tick) % 60 < 30 ? speed : -speed;
+    } else if (one_in(random, 12)) {
+        at->x += draw(land, 1);
     }
 }
 
@@ -103,7 +110,7 @@ static void wander_with_eyes(size_t eyes) {
     for (size_t i = 0; i < THINGS; i++) things[i] = add(&land, i % 8 ? PLAIN : TOWER, i < eyes, 0);
     for (int tick = 0; tick < 250; tick++) {
         for (size_t i = 0; i < THINGS; i++) {
-            move_on(&land, &at[i], tick == 0, i < eyes);
+            move_on(&land, &at[i], i, eyes, tick);
             put(&land, things[i], at[i]);
         }
         run(&land.link, &land.played, 1);
@@ -178,8 +185,8 @@ TEST(a_short_budget_favours_the_near_and_the_important_and_starves_nothing) {
     land.link.budget_bytes = 40;
     count_updates(&land, things, xs, 200, updates);
     for (size_t i = 2; i < 200; i++) {
-        assert_in_range(updates[i], 10, updates[0] * 2 / 3);
-        assert_true(updates[1] > 2 * updates[i]);
+        assert_in_range(updates[i], 20, updates[0] / 2);
+        assert_true(updates[1] > 5 * updates[i] / 2);
     }
     close_field(&land);
 }

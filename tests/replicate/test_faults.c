@@ -274,8 +274,8 @@ static baton_result offer_rules(stream *link, unsigned number, unsigned count) {
     bt_write_number(&bits, bt_zigzag(brings ? 1 : 1 - (int64_t)count));
     bt_write_number(&bits, 0);
     for (unsigned i = 1; i < count; i++) bt_write_bit(&bits, true);
-    bt_write_bits(&bits, brings ? 2 : 1, brings ? 2 : 1); /* No owners, or no arrivals. */
-    if (number > 0) bt_write_bits(&bits, 2, 2);           /* No updates. */
+    bt_write_bit(&bits, true);                  /* Plain contents, or no arrivals. */
+    if (number > 0) bt_write_bits(&bits, 2, 2); /* No updates. */
     bt_write_number(&bits, 0);
     bt_finish_writing_bits(&bits);
     bt_frame_report report;

@@ -40,7 +40,7 @@ TEST(a_frame_is_these_bytes_on_every_platform) {
     move_to(played.world, second, 1.99);
     run(&link, &played, 1);
     assert_int_equal(link.frame.length, 6);
-    assert_memory_equal(link.frame.data, "\x01\x98\xB8\x68\x13\x94", 6);
+    assert_memory_equal(link.frame.data, "\x01\x98\x78\xB4\x09\x4A", 6);
     finish(&link, &played);
 }
 
