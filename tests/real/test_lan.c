@@ -111,10 +111,24 @@ TEST(a_script_joins_what_it_finds_and_announces_it_once_the_host_has_gone) {
     assert_contains(table, "Ours");
 }
 
+TEST(a_host_that_is_bound_to_an_ipv6_address_is_found_and_joined) {
+    int hub = start_lan();
+    if (!exists("/proc/net/if_inet6")) skip();
+    int one = add_machine(hub, 1);
+    int two = add_machine(hub, 2);
+    shell_in(one, "ip address add 2001:db8::1/64 dev eth0 nodad");
+    shell_in(two, "ip address add 2001:db8::2/64 dev eth0 nodad");
+    host_on(one, "run game --host --lan --title Six --data ann --bind 2001:db8::1");
+    process *bob = start_on(two, "run seeker --data bob");
+    await_line(bob, OUT, "found Six 1/64");
+    await_line(bob, OUT, "in as client");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(hosts_on_any_port_are_listed_but_only_where_they_can_be_reached),
         scratch_test(a_script_joins_what_it_finds_and_announces_it_once_the_host_has_gone),
+        scratch_test(a_host_that_is_bound_to_an_ipv6_address_is_found_and_joined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 
 /* Set aside for documentation. */
 #define INTERNET "198.51.100."
+#define INTERNET6 "2001:db8::"
 #define RELAY INTERNET "100:7770"
 
 static const char game[] =
@@ -148,6 +149,38 @@ TEST(play_moves_to_the_relay_when_a_router_shuts_the_direct_route) {
     await_line(bob, OUT, "epoch=1...total=2 direct; client");
 }
 
+/* A machine with a public address, whose firewall lets in only what was asked for. */
+static process *start_ipv6_player(int hub, unsigned home, const char *name, const char *more) {
+    char port[16];
+    snprintf(port, sizeof port, "port%u", home);
+    int machine = make_namespace();
+    lay_cable(machine, "eth0", hub, port);
+    shell_in(hub, "ip link set %s master hub", port);
+    shell_in(machine,
+             "ip address add " INTERNET6 "%u/64 dev eth0 nodad; nft 'add table ip6 home;"
+             " add chain ip6 home in { type filter hook input priority 0; };"
+             " add rule ip6 home in meta l4proto udp ct state new drop'",
+             home);
+    visit(machine);
+    process *player = start("baton run game --name %s --data %s --relay '[" INTERNET6 "100]' %s",
+                            name, name, more);
+    end_visit();
+    return player;
+}
+
+TEST(behind_ipv6_firewalls_players_go_direct) {
+    int hub = enter_new_hub();
+    if (!exists("/proc/net/if_inet6")) skip();
+    shell_in(hub, "ip address add " INTERNET6 "100/64 dev hub nodad");
+    write_game("game", game);
+    await_line(start("baton relay --key relay.key"), LOG, "listening on");
+    process *ann = start_ipv6_player(hub, 1, "Ann", "--host");
+    char join[32];
+    snprintf(join, sizeof join, "--join %s", strrchr(joining(ann).text, '/') + 1);
+    await_line(start_ipv6_player(hub, 2, "Bob", join), OUT, "total=2 direct;");
+    await_line(ann, OUT, "total=2 direct;");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(behind_ordinary_nats_players_go_direct_and_the_code_outlives_the_host),
@@ -155,6 +188,7 @@ int main(void) {
         scratch_test(with_the_relay_as_witness_one_of_two_players_is_elected),
         scratch_test(two_players_in_one_home_meet_on_its_own_network),
         scratch_test(play_moves_to_the_relay_when_a_router_shuts_the_direct_route),
+        scratch_test(behind_ipv6_firewalls_players_go_direct),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

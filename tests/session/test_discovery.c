@@ -1,6 +1,8 @@
 /* Announcing and browsing. The simulator has no multicast, so a tap hands beacons to the browser.
  */
+#include "base/numbers.h"
 #include "lobbies.h"
+#include "relay/control.h"
 #include "session/beacon.h"
 #include "support/counting_allocator.h"
 
@@ -262,6 +264,101 @@ TEST(bad_arguments_are_errors) {
     finish(&eye);
 }
 
+/* Answers each ping, as the host that it was for. */
+static bool answer_pings(void *context, baton_machine from, baton_machine to,
+                         const baton_datagram *datagram) {
+    (void)from;
+    (void)to;
+    const onlooker *self = context;
+    bt_beacon beacon;
+    if (!bt_read_beacon(datagram, &beacon) || beacon.kind != BT_BEACON_PING) return true;
+    baton_datagram pong = {.peer = datagram->local, .local = datagram->peer};
+    beacon.kind = BT_BEACON_PONG;
+    bt_write_beacon(&pong, &beacon);
+    assert_ok(baton_sim_inject(self->party->sim, &pong, 1000));
+    return false;
+}
+
+TEST(a_browser_holds_no_more_of_the_lan_than_its_limit) {
+    onlooker eye;
+    look(&eye, party_of(1, (network){.seed = 4}), NULL);
+    baton_sim_set_tap(eye.party->sim, answer_pings, &eye);
+    baton_datagram beacon = {.peer = eye.address};
+    baton_transport_address(host_of(eye.party)->transport, &beacon.local);
+    bt_write_beacon(&beacon, &(bt_beacon){.kind = BT_BEACON, .token = 1});
+    for (size_t hosts = 1; hosts <= BATON_MAX_LAN_LISTINGS + 4; hosts++) {
+        beacon.local.port++;
+        assert_ok(baton_sim_inject(eye.party->sim, &beacon, 0));
+        assert_int_equal(count_after_ms(&eye, 16), BT_MIN(hosts, BATON_MAX_LAN_LISTINGS));
+    }
+    assert_int_equal(count_after_ms(&eye, 5100), 0);
+    finish(&eye);
+}
+
+/* A relay whose list has no end. Each listing's count of players is its page's number. */
+static void serve_pages(bt_endpoint *relay, uint64_t now_us) {
+    bt_endpoint_receive(relay, now_us);
+    for (bt_link_event event; bt_endpoint_poll(relay, &event);) {
+        bt_control_request request;
+        if (event.kind != BT_LINK_MESSAGE) continue;
+        assert_true(bt_read_control_request(event.data, &request));
+        bt_page page = {.next = request.query.after + 1, .count = BT_PAGE_LISTINGS};
+        for (size_t i = 0; i < page.count; i++) {
+            page.listings[i] = (bt_listing){.code = {"QK7RM"}, .players = (uint32_t)page.next};
+        }
+        uint8_t bytes[BT_MAX_ANSWER_BYTES];
+        bt_writer writer = bt_writer_over(bytes, sizeof bytes);
+        bt_write_control_answer(&writer,
+                                &(bt_control_answer){.kind = BT_CONTROL_PAGE, .page = &page});
+        assert_ok(bt_link_send_reliable(relay, event.link, 0, bytes, writer.length));
+    }
+    bt_endpoint_flush(relay, now_us);
+}
+
+/* Reads the list of a false relay, which hangs up on any longer request. */
+static void read_endless_list(onlooker *eye, size_t max_request_bytes) {
+    party *all = party_empty((network){1, 5, 0.05});
+    start_relay(all);
+    baton_relay_destroy(all->relay);
+    all->relay = NULL;
+    bt_identity identity;
+    assert_ok(bt_identity_from_seed(&identity, all->relay_config.secret));
+    bt_endpoint_config config = {.transport = all->relay_config.transport,
+                                 .identity = &identity,
+                                 .max_links = 4,
+                                 .timeout_us = 10000000,
+                                 .max_incoming_bytes = max_request_bytes,
+                                 .max_queued_bytes = BT_MAX_REQUEST_BYTES};
+    bt_endpoint *relay;
+    assert_ok(bt_endpoint_create(&config, &relay));
+    look(eye, all, NULL);
+    while (baton_browser_state_of(eye->browser, NULL) == BATON_BROWSER_SEARCHING) {
+        assert_in_range(now_ms(all), 0, 30000);
+        assert_in_range(count_after_ms(eye, 8), 0, BATON_MAX_RELAY_LISTINGS);
+        serve_pages(relay, baton_transport_now_us(config.transport));
+    }
+    bt_endpoint_destroy(relay);
+}
+
+TEST(a_browser_reads_page_after_page_up_to_its_limit) {
+    onlooker eye;
+    read_endless_list(&eye, BT_USUAL_REQUEST_BYTES);
+    assert_int_equal(baton_browser_count(eye.browser), BATON_MAX_RELAY_LISTINGS);
+    for (size_t i = 0; i < BATON_MAX_RELAY_LISTINGS; i += BT_PAGE_LISTINGS) {
+        assert_int_equal(listing_at(&eye, i).players, 1 + i / BT_PAGE_LISTINGS);
+    }
+    finish(&eye);
+}
+
+TEST(a_browser_gives_up_on_a_relay_that_takes_links_and_sends_no_list) {
+    onlooker eye;
+    read_endless_list(&eye, 1);
+    const char *sentence;
+    assert_int_equal(baton_browser_state_of(eye.browser, &sentence), BATON_BROWSER_FAILED);
+    assert_contains(sentence, "sent no list");
+    finish(&eye);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_session_is_found_in_both_places_through_a_takeover_until_it_stops),
@@ -272,6 +369,9 @@ int main(void) {
         cmocka_unit_test(a_silent_relay_empties_the_list_and_is_asked_again),
         cmocka_unit_test(each_allocation_of_a_browser_may_be_refused),
         cmocka_unit_test(bad_arguments_are_errors),
+        cmocka_unit_test(a_browser_holds_no_more_of_the_lan_than_its_limit),
+        cmocka_unit_test(a_browser_reads_page_after_page_up_to_its_limit),
+        cmocka_unit_test(a_browser_gives_up_on_a_relay_that_takes_links_and_sends_no_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
