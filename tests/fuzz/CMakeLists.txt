@@ -45,6 +45,10 @@ add_fuzz_target(password session_test_support)
 add_fuzz_target(lists)
 target_sources(fuzz_lists PRIVATE ../../src/cli/ban_file.c ../../src/cli/door_options.c
                ../../src/cli/lines.c ../../src/cli/console.c)
+add_fuzz_target(orders session_test_support)
+target_sources(fuzz_orders PRIVATE ../../src/cli/operator.c ../../src/cli/order_socket.c
+               ../../src/cli/ban_file.c ../../src/cli/lines.c ../../src/cli/paths.c
+               ../../src/cli/console.c)
 add_fuzz_target(relay_files relay_test_support relay_dynasty)
 target_sources(fuzz_relay_files PRIVATE ../../src/cli/relay_files.c ../../src/cli/relay_waking.c
                ../../src/cli/lines.c ../../src/cli/key_file.c ../../src/cli/console.c)

@@ -30,6 +30,12 @@ static void write_rare_messages(puppet *listener, bt_writer *sample) {
     write_step(sample, 1, message->data, message->length);
     bt_write_proof(puppet_compose(listener, BT_MESSAGE_DESCENT), &listener->proof, BT_MAX_DEEDS);
     write_step(sample, 1, message->data, message->length);
+    bt_challenge challenge =
+        bt_password_challenge(&(bt_password){0}, &listener->identity, &listener->identity.key);
+    bt_write_bytes(puppet_compose(listener, BT_MESSAGE_CHALLENGE), &challenge, sizeof challenge);
+    write_step(sample, 1, message->data, message->length);
+    bt_write_u8(puppet_compose(listener, BT_MESSAGE_PENDING), 1);
+    write_step(sample, 1, message->data, message->length);
     bt_write_varint(puppet_compose(listener, BT_MESSAGE_DISMISS), listener->welcome.number);
     write_step(sample, 1, message->data, message->length);
 }
@@ -102,6 +108,7 @@ static void open_scene(scene *self) {
     baton_session_config config = second->config;
     config.transport = self->member_transport;
     config.secret = puppet_secret;
+    config.password = "sesame";
     baton_sim_address_text(sim, first->machine, PARTY_PORT, address, sizeof address);
     assert_ok(baton_join(&config, address, &self->member));
     for (size_t i = 0; i < 100 && !self->link; i++) run_frame(self);

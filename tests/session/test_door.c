@@ -1,7 +1,9 @@
 /* Who gets in: claims, lists, the password, the game's word, bans, and seats that run out. */
+#include "lobbies.h"
 #include "puppet.h"
 
 #include "session/claim.h"
+#include "support/counting_allocator.h"
 #include "world/hosting.h"
 
 #include <sodium.h>
@@ -16,7 +18,7 @@ static const uint8_t issuer[BATON_KEY_BYTES] = {1};
 static const uint8_t impostor[BATON_KEY_BYTES] = {2};
 
 /* What the first host is given. No other machine has it, so a successor must have inherited it. */
-static party *fair_behind(baton_door_config door, const char *password, uint64_t seed) {
+static party *open_behind(party *all, baton_door_config door, const char *password) {
     char key[BATON_ID_TEXT_BYTES];
     assert_ok(baton_public_key(issuer, key));
     door.size = sizeof door;
@@ -24,13 +26,16 @@ static party *fair_behind(baton_door_config door, const char *password, uint64_t
     door.audiences = (const char *const[]){"fair"};
     door.issuer_count = door.audience_count = 1;
     door.unix_time_s = DATE_S;
-    party *all = fair_empty(rough(seed));
     peer *first = fair_add(all, BATON_MEMBER_PLAYER);
     first->config.door = &door;
     first->config.password = password;
-    host(first);
+    (all->relay ? host_lobby : host)(first);
     first->config.door = NULL;
     return all;
+}
+
+static party *fair_behind(baton_door_config door, const char *password, uint64_t seed) {
+    return open_behind(fair_empty(rough(seed)), door, password);
 }
 
 static const char *key_of(const uint8_t *secret) {
@@ -50,7 +55,13 @@ static const char *claim_for(const uint8_t *secret, const char *id, const char *
 
 /* Returns once it is in or out. */
 static peer *try_again(peer *self) {
-    join(self, host_of(self->party));
+    party *all = self->party;
+    if (all->relay) {
+        run_until(all, baton_lobby_code(host_of(all)->session), 5000);
+        join_lobby(self, baton_lobby_invite(host_of(all)->session));
+    } else {
+        join(self, host_of(all));
+    }
     run_until(self->party, self->over || is_playing(self), 20000);
     if (!self->over) await_order(self->party);
     return self;
@@ -167,23 +178,23 @@ static bool screen(peer *self, const baton_event *event) {
     return true;
 }
 
-static party *strict_fair(uint64_t seed) {
+static party *make_strict(party *all) {
     static const char *const allow[] = {"a", "b", "c", "rude", "ignored", "denied", "banned"};
     static const char *const deny[] = {"denied"};
-    party *all = fair_behind((baton_door_config){.allow = allow,
-                                                 .allow_count = sizeof allow / sizeof *allow,
-                                                 .deny = deny,
-                                                 .deny_count = 1,
-                                                 .require_identity = 1,
-                                                 .ask_game = 1},
-                             "sesame", seed);
+    open_behind(all,
+                (baton_door_config){.allow = allow,
+                                    .allow_count = sizeof allow / sizeof *allow,
+                                    .deny = deny,
+                                    .deny_count = 1,
+                                    .require_identity = 1,
+                                    .ask_game = 1},
+                "sesame");
     fair_play(all, screen);
     assert_ok(baton_ban(host_of(all)->session, "banned", "for ever"));
     return all;
 }
 
-TEST(a_successor_applies_every_check) {
-    party *all = strict_fair(4);
+static void try_every_check_after_a_takeover(party *all) {
     try_as(all, "a", 600, "sesame");
     try_as(all, "b", 600, "sesame");
     lose_host(all);
@@ -199,6 +210,17 @@ TEST(a_successor_applies_every_check) {
     assert_ok(baton_set_allowed(host_of(all)->session, "stranger", true));
     assert_in(try_as(all, "stranger", 600, "sesame"));
     fair_close(all);
+}
+
+TEST(a_successor_applies_every_check) {
+    try_every_check_after_a_takeover(make_strict(fair_empty(rough(4))));
+}
+
+TEST(so_it_does_through_a_relay) {
+    party *all = fair_empty(rough(4));
+    all->relay_config.relay_only = 1;
+    start_relay(all);
+    try_every_check_after_a_takeover(make_strict(all));
 }
 
 /* Joins three times, and fails unless all that it is sent is a challenge or word to wait. Returns
@@ -236,7 +258,7 @@ static size_t overhear(party *all, const char *id, const char *password) {
 }
 
 TEST(a_joiner_who_has_not_passed_is_sent_nothing_of_the_session) {
-    party *all = strict_fair(5);
+    party *all = make_strict(fair_empty(rough(5)));
     set_network(all, 50, 0);
     assert_int_equal(overhear(all, NULL, "sesame"), 0);
     assert_int_equal(overhear(all, "stranger", "sesame"), 0);
@@ -393,18 +415,75 @@ TEST(a_backends_mistakes_are_named) {
     assert_int_equal(baton_sign_claim(&posing, issuer, text), BATON_ERROR_ARGUMENT);
 }
 
+static bool admit_anyone(peer *self, const baton_event *event) {
+    if (event->kind == BATON_EVENT_KNOCK) {
+        assert_ok(baton_admit(self->session, event->request, "vip"));
+        return true;
+    }
+    if (!self->config.allocator) return false;
+    /* The market takes its own writes for granted. */
+    counting_allocator *memory = self->config.allocator->context;
+    counting_allocator before = *memory;
+    memory->refuse_at = 0;
+    market_play(&self->party->market, self->session, event);
+    memory->calls = before.calls;
+    memory->refuse_at = before.refuse_at;
+    return true;
+}
+
+/* The host is refused that allocation, counted from when it has begun. Returns how many it made. */
+static size_t knock_and_be_banned(size_t refuse_at) {
+    counting_allocator memory;
+    counting_allocator_start(&memory);
+    party *all = fair_empty((network){1, 1, 0});
+    all->rules.allocator = &memory.allocator;
+    all->rules.heirs = BATON_NO_HEIRS;
+    all->market.still = true;
+    fair_play(all, admit_anyone);
+    baton_session *host =
+        host_of(open_behind(all, (baton_door_config){.ask_game = 1}, NULL))->session;
+    all->rules.allocator = NULL;
+    size_t before = memory.calls;
+    memory.refuse_at = before + refuse_at;
+
+    peer *guest = fair_add(all, BATON_MEMBER_PLAYER);
+    guest->config.claim = claim_for(guest->secret, "user:1", "fair", 600, issuer);
+    join(guest, host_of(all));
+    run_until(all, is_playing(guest), 15000);
+    assert_string_equal(info_of(host_of(all), guest).tier, "vip");
+    if (baton_ban(host, "user:1", "rude") == BATON_ERROR_MEMORY) {
+        assert_int_equal(baton_ban_count(host), 0);
+        assert_ok(baton_ban(host, "user:1", "rude"));
+    }
+    run_until(all, guest->over, 15000);
+    assert_out(try_again(guest), "banned: rude");
+    if (baton_unban(host, "user:1") == BATON_ERROR_MEMORY) assert_ok(baton_unban(host, "user:1"));
+    assert_int_equal(baton_ban_count(host), 0);
+    fair_close(all);
+    assert_int_equal(memory.live, 0);
+    return memory.calls - before;
+}
+
+TEST(a_door_that_is_refused_memory_neither_opens_to_the_banned_nor_stays_shut) {
+    size_t refuse_at = 1;
+    while (knock_and_be_banned(refuse_at) >= refuse_at) refuse_at++;
+    assert_true(refuse_at > 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_claim_that_was_checked_makes_a_player_verified),
         cmocka_unit_test(an_account_has_one_seat_on_any_machine_and_under_any_host),
         cmocka_unit_test(a_claim_that_runs_out_locks_out_no_one_who_is_playing),
         cmocka_unit_test(a_successor_applies_every_check),
+        cmocka_unit_test(so_it_does_through_a_relay),
         cmocka_unit_test(a_joiner_who_has_not_passed_is_sent_nothing_of_the_session),
         cmocka_unit_test(an_answer_is_good_for_one_password_one_joiner_and_one_host),
         cmocka_unit_test(a_ban_outlives_a_reconnect_and_a_takeover_until_it_is_lifted),
         cmocka_unit_test(a_request_that_fails_takes_its_ban_back),
         cmocka_unit_test(a_stranger_with_many_keys_uses_up_only_its_own_seats),
         cmocka_unit_test(a_backends_mistakes_are_named),
+        cmocka_unit_test(a_door_that_is_refused_memory_neither_opens_to_the_banned_nor_stays_shut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
