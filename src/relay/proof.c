@@ -26,11 +26,19 @@ const bt_deed *bt_proof_departure_from(const bt_proof *proof, uint64_t side) {
     return NULL;
 }
 
+/* Invites and titles name the first deed's holder. So where that key has hosted again, as a server
+ * that comes back does, the chain starts there, as long as half of it is left. */
 static void forget_oldest(bt_proof *proof) {
     if (proof->deeds.count <= BT_MAX_DEEDS) return;
-    size_t excess = proof->deeds.count - BT_MAX_DEEDS;
-    proof->deeds.count = BT_MAX_DEEDS;
-    memmove(proof->deeds.items, proof->deeds.items + excess, BT_MAX_DEEDS * sizeof(bt_deed));
+    bt_deed *deeds = proof->deeds.items;
+    size_t first = proof->deeds.count - BT_MAX_DEEDS;
+    for (size_t i = first; i <= proof->deeds.count - BT_MAX_DEEDS / 2; i++) {
+        if (!bt_key_equal(&bt_deed_holder(&deeds[i])->key, &bt_deed_holder(deeds)->key)) continue;
+        first = i;
+        break;
+    }
+    proof->deeds.count -= first;
+    memmove(deeds, deeds + first, proof->deeds.count * sizeof *deeds);
 }
 
 bool bt_proof_extend(const baton_allocator *allocator, bt_proof *proof, const bt_deed *deed) {

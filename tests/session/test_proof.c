@@ -87,10 +87,12 @@ TEST(no_byte_of_a_proof_can_be_changed_unnoticed) {
 
 TEST(a_long_chain_forgets_its_oldest_deeds_and_still_convinces) {
     bt_proof proof = dynasty_found();
+    bt_key first = *bt_line_host(&proof.line);
     for (size_t i = 0; i < BT_MAX_DEEDS; i++) dynasty_elect(&proof, 1, MAJORITY);
     bt_proof known = dynasty_copy(&proof, BT_MAX_DEEDS);
     dynasty_elect(&proof, 2, MAJORITY);
     assert_int_equal(proof.deeds.count, BT_MAX_DEEDS);
+    assert_true(bt_key_equal(&bt_deed_holder(proof.deeds.items)->key, &first));
     assert_true(believes(&known, &proof, 1));
     dynasty_free(&known);
     dynasty_free(&proof);
