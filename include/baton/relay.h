@@ -87,10 +87,13 @@ typedef struct baton_game_usage {
 BATON_API baton_result baton_relay_get_usage(const baton_relay *relay, size_t index,
                                              baton_game_usage *usage);
 
-/* Keeps a code for the server with this public key, in hexadecimal, which gets it whenever it
- * hosts. Reservations are numbered from 0. Errors: ARGUMENT, STATE (it is taken), LIMIT, MEMORY. */
-BATON_API baton_result baton_relay_reserve(baton_relay *relay, const char *code,
-                                           const char *server_key);
+/* Keeps each code for the server with that public key, in hexadecimal, which gets it whenever it
+ * hosts. These replace any earlier reservations, and are numbered by their places here. No lobby
+ * ends. After an error nothing has changed, and `*wrong`, which may be NULL, is the place at fault.
+ * Errors: ARGUMENT, STATE (it is taken), LIMIT, MEMORY. */
+BATON_API baton_result baton_relay_set_reservations(baton_relay *relay, const char *const *codes,
+                                                    const char *const *server_keys, size_t count,
+                                                    size_t *wrong);
 /* After a step: whether someone now waits for a reserved server, which the caller is to start. */
 BATON_API bool baton_relay_next_wake(baton_relay *relay, size_t *reservation);
 /* Whether that server has been asked for, and has neither come nor been given up. */

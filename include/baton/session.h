@@ -112,8 +112,8 @@ BATON_API baton_result baton_join(const baton_session_config *config, const char
 /* Starts to leave. A host first hands the session to an heir, and nothing is lost. Keep the frame
  * going until BATON_EVENT_LEFT, which comes within three seconds. Errors: ARGUMENT, STATE. */
 BATON_API baton_result baton_leave(baton_session *session);
-/* Frees the session and its world, and sends nothing: unless it has left, the others take this
- * for a crash. NULL is ignored. */
+/* Frees the session and its world. Unless the session is over, this sends nothing, and the others
+ * take it for a crash. NULL is ignored. */
 BATON_API void baton_session_destroy(baton_session *session);
 
 /* Takes in what has arrived, and runs the timers. Errors: ARGUMENT; LIMIT while over four million

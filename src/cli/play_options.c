@@ -134,8 +134,8 @@ int bt_play_options_join(bt_play_options *options, const char *name, const char 
         }
     } else if (!has_host_and_port(address)) {
         return bt_wrong_call(name,
-                             "%s takes HOST:PORT, such as 192.0.2.1:7777 or [::1]:7777, or "
-                             "relay://HOST:PORT/CODE, not \"%s\".",
+                             "%s takes HOST:PORT, such as 192.0.2.1:7777 or [::1]:7777, a code of "
+                             "five or six characters, or relay://HOST:PORT/CODE, not \"%s\".",
                              flag, address);
     }
     if (options->ghosts) {

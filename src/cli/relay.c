@@ -18,7 +18,7 @@ typedef struct service {
     baton_transport *udp;
     baton_relay *relay;
     bt_path key_path;
-    bt_followed_file key, game_keys;
+    bt_relay_files files;
     bt_wakers wakers;
     uint64_t counts_digest;
 } service;
@@ -55,7 +55,7 @@ static int create_relay(service *self) {
     if (!find_key(self, &path)) return BT_EXIT_FAILURE;
     if (!path) return BT_EXIT_SUCCESS;
     if (!bt_key_file_load(path, self->udp, secret)) return BT_EXIT_FAILURE;
-    self->key = bt_follow_file(path);
+    self->files.key = bt_follow_file(path);
     if (baton_relay_set_secret(self->relay, secret) == BATON_OK) return BT_EXIT_SUCCESS;
     return bt_fail("%s", baton_error_text());
 }
@@ -67,9 +67,11 @@ static int start(service *self) {
     }
     int status = create_relay(self);
     if (status != BT_EXIT_SUCCESS) return status;
-    self->game_keys = bt_follow_file(options->game_keys);
+    self->files.game_keys = bt_follow_file(options->game_keys);
+    self->files.reserved = bt_follow_file(options->reserved);
     if ((options->game_keys && !bt_relay_load_game_keys(self->relay, options->game_keys)) ||
-        (options->reserved && !bt_wakers_load(&self->wakers, self->relay, options->reserved))) {
+        (options->reserved &&
+         !bt_relay_load_reserved(self->relay, &self->wakers, options->reserved))) {
         return BT_EXIT_FAILURE;
     }
     char key[BATON_KEY_TEXT_BYTES];
@@ -91,7 +93,7 @@ static void serve(service *self) {
         uint64_t now_us = baton_transport_now_us(self->udp);
         if (now_us >= chores_due_us) {
             chores_due_us = now_us + CHORES_US;
-            bt_relay_follow_files(self->relay, &self->key, &self->game_keys);
+            bt_relay_follow_files(self->relay, &self->wakers, &self->files);
             bt_wakers_reap(&self->wakers, self->relay);
         }
         if (now_us >= counts_due_us) {

@@ -91,7 +91,23 @@ static void reload_key(baton_relay *relay, const char *path) {
     }
 }
 
-void bt_relay_follow_files(baton_relay *relay, bt_followed_file *key, bt_followed_file *game_keys) {
-    if (is_due(key)) reload_key(relay, key->path);
-    if (is_due(game_keys)) reload_game_keys(relay, game_keys->path);
+bool bt_relay_load_reserved(baton_relay *relay, bt_wakers *wakers, const char *path) {
+    bt_lines lines;
+    return bt_wakers_load(wakers, relay, path, &lines) || !bt_fail("%s", lines.problem);
+}
+
+static void reload_reserved(baton_relay *relay, bt_wakers *wakers, const char *path) {
+    bt_lines lines;
+    if (bt_wakers_load(wakers, relay, path, &lines)) {
+        bt_note(BATON_LOG_INFO, "read %zu reserved code%s from \"%s\"", wakers->count,
+                wakers->count == 1 ? "" : "s", path);
+    } else {
+        bt_note(BATON_LOG_WARNING, "the reserved codes stay as they were: %s", lines.problem);
+    }
+}
+
+void bt_relay_follow_files(baton_relay *relay, bt_wakers *wakers, bt_relay_files *files) {
+    if (is_due(&files->key)) reload_key(relay, files->key.path);
+    if (is_due(&files->game_keys)) reload_game_keys(relay, files->game_keys.path);
+    if (is_due(&files->reserved)) reload_reserved(relay, wakers, files->reserved.path);
 }

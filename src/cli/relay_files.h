@@ -1,8 +1,8 @@
-/* The files that a running relay follows: its own key, and the game keys. */
+/* The files that a running relay follows: its own key, the game keys and the reserved codes. */
 #ifndef BT_CLI_RELAY_FILES_H
 #define BT_CLI_RELAY_FILES_H
 
-#include <baton/relay.h>
+#include "cli/relay_waking.h"
 
 /* Enough of a file's status to tell that it has changed. All zero if there is no file. */
 typedef struct bt_file_stamp {
@@ -14,13 +14,18 @@ typedef struct bt_followed_file {
     bt_file_stamp read, seen;
 } bt_followed_file;
 
+typedef struct bt_relay_files {
+    bt_followed_file key, game_keys, reserved;
+} bt_relay_files;
+
 /* Call it before the file is first read. */
 bt_followed_file bt_follow_file(const char *path);
 
-/* Says why before it returns false. */
+/* Each says why before it returns false. */
+bool bt_relay_load_reserved(baton_relay *relay, bt_wakers *wakers, const char *path);
 bool bt_relay_load_game_keys(baton_relay *relay, const char *path);
 /* Takes up whichever has changed, and has then been left alone since the last call. A change that
  * is broken earns one line in the log, and has no other effect. */
-void bt_relay_follow_files(baton_relay *relay, bt_followed_file *key, bt_followed_file *game_keys);
+void bt_relay_follow_files(baton_relay *relay, bt_wakers *wakers, bt_relay_files *files);
 
 #endif

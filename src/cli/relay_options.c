@@ -96,7 +96,7 @@ bool bt_relay_options_parse(int argc, char **argv, bt_relay_options *options, in
          .text = &options->game_keys},
         {"--reserved", "FILE",
          "Codes kept for dedicated servers, and what wakes each. Lines of "
-         "CODE SERVER_KEY [PROGRAM [ARGUMENT...]].",
+         "CODE SERVER_KEY [PROGRAM [ARGUMENT...]]. A change takes effect at once.",
          .text = &options->reserved},
         {"--buffer", "BYTES", "The socket buffers to ask for; 8388608.", .whole = &buffer_bytes,
          .min = 4096, .max = MOST},

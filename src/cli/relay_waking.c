@@ -3,12 +3,12 @@
 
 #include "cli/relay_waking.h"
 
-#include "cli/lines.h"
-
+#include <ctype.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,9 +20,11 @@ enum {
 
 typedef struct bt_waker {
     char *line; /* A copy, which the rest point into. */
-    const char *code;
+    size_t number;
+    const char *code, *server_key;
     char *words[MOST_WORDS + 1]; /* The program and its arguments; perhaps none. */
     pid_t child;                 /* 0 unless it is running. */
+    bool failed;                 /* It has ended badly since it was last wanted. */
     bool again; /* It was wanted while it ran: perhaps it is the server, going to sleep. */
 } bt_waker;
 
@@ -39,14 +41,14 @@ static char *take_quoted_word(bt_lines *lines, char **rest) {
     return word;
 }
 
-static void read_waker(bt_lines *lines, bt_waker *waker, baton_relay *relay) {
+static void read_waker(bt_lines *lines, bt_waker *waker) {
     char *rest = waker->line;
-    waker->code = bt_take_word(&rest);
-    const char *server_key = bt_take_word(&rest);
-    if (!server_key) {
+    char *code = bt_take_word(&rest);
+    for (char *at = code; at && *at; at++) *at = (char)toupper((unsigned char)*at);
+    waker->code = code;
+    waker->server_key = bt_take_word(&rest);
+    if (!waker->server_key) {
         bt_lines_reject(lines, "there is no key. Write CODE SERVER_KEY PROGRAM.");
-    } else if (baton_relay_reserve(relay, waker->code, server_key) != BATON_OK) {
-        bt_lines_reject(lines, "%s", baton_error_text());
     }
     size_t count = 0;
     for (char *word; (word = take_quoted_word(lines, &rest)); count++) {
@@ -55,23 +57,64 @@ static void read_waker(bt_lines *lines, bt_waker *waker, baton_relay *relay) {
     if (count > MOST_WORDS) bt_lines_reject(lines, "a program has at most %d words.", MOST_WORDS);
 }
 
-bool bt_wakers_load(bt_wakers *wakers, baton_relay *relay, const char *path) {
-    bt_lines lines;
-    bt_lines_open(&lines, path);
-    for (const char *line; (line = bt_lines_next(&lines));) {
+static void read_wakers(bt_lines *lines, bt_wakers *wakers) {
+    for (const char *line; (line = bt_lines_next(lines));) {
         bt_waker *grown = realloc(wakers->items, (wakers->count + 1) * sizeof *grown);
         if (grown) wakers->items = grown;
         char *copy = grown ? strdup(line) : NULL;
         if (!copy) {
-            bt_lines_reject(&lines, "there is not enough memory.");
-            break;
+            bt_lines_reject(lines, "there is not enough memory.");
+            return;
         }
-        grown[wakers->count] = (bt_waker){.line = copy};
-        read_waker(&lines, &grown[wakers->count++], relay);
+        grown[wakers->count] = (bt_waker){.line = copy, .number = lines->number};
+        read_waker(lines, &grown[wakers->count++]);
     }
-    if (bt_lines_close(&lines)) return true;
-    bt_fail("%s", lines.problem);
-    return false;
+}
+
+static void reserve(bt_lines *lines, const bt_wakers *wakers, baton_relay *relay) {
+    size_t count = wakers->count;
+    const char **texts = calloc(2 * count + 1, sizeof *texts);
+    if (!texts) {
+        bt_lines_reject(lines, "there is not enough memory.");
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        texts[i] = wakers->items[i].code;
+        texts[count + i] = wakers->items[i].server_key;
+    }
+    size_t wrong;
+    if (baton_relay_set_reservations(relay, texts, texts + count, count, &wrong) != BATON_OK) {
+        if (wrong < count) lines->number = wakers->items[wrong].number;
+        bt_lines_reject(lines, "%s", baton_error_text());
+    }
+    free((void *)texts);
+}
+
+/* A program that is running stays with its server, whatever else of the line has changed. */
+static void pass_on_children(const bt_wakers *from, bt_wakers *to) {
+    for (size_t i = 0; i < from->count; i++) {
+        const bt_waker *old = &from->items[i];
+        for (size_t at = 0; old->child && at < to->count; at++) {
+            if (strcasecmp(to->items[at].server_key, old->server_key) != 0) continue;
+            to->items[at].child = old->child;
+            to->items[at].again = old->again;
+        }
+    }
+}
+
+bool bt_wakers_load(bt_wakers *wakers, baton_relay *relay, const char *path, bt_lines *lines) {
+    bt_wakers fresh = {0};
+    bt_lines_open(lines, path);
+    read_wakers(lines, &fresh);
+    if (!lines->problem[0]) reserve(lines, &fresh, relay);
+    if (!bt_lines_close(lines)) {
+        bt_wakers_free(&fresh);
+        return false;
+    }
+    pass_on_children(wakers, &fresh);
+    bt_wakers_free(wakers);
+    *wakers = fresh;
+    return true;
 }
 
 void bt_wakers_free(bt_wakers *wakers) {
@@ -94,20 +137,27 @@ static int spawn(bt_waker *waker) {
     return error;
 }
 
-/* Whether its program has just ended, and badly. */
-static bool reap(bt_waker *waker) {
-    int status = 0;
-    if (!waker->child || waitpid(waker->child, &status, WNOHANG) == 0) return false;
+static void note_end(bt_waker *waker, int status) {
     waker->child = 0;
-    if (WIFEXITED(status) && WEXITSTATUS(status) == 0) return false;
+    waker->failed = !WIFEXITED(status) || WEXITSTATUS(status) != 0;
+    if (!waker->failed) return;
     bt_note(BATON_LOG_WARNING, "the program that wakes %s ended with %s %d", waker->code,
             WIFEXITED(status) ? "status" : "signal",
             WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
-    return true;
+}
+
+/* A relay has no other children. One whose line has left the file is only waited for. */
+static void reap(bt_wakers *wakers) {
+    int status = 0;
+    for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
+        for (size_t i = 0; i < wakers->count; i++) {
+            if (wakers->items[i].child == child) note_end(&wakers->items[i], status);
+        }
+    }
 }
 
 static bool wake(bt_waker *waker) {
-    reap(waker);
+    waker->failed = false;
     if (!waker->words[0]) {
         bt_note(BATON_LOG_WARNING, "%s is wanted, but has no program to wake it", waker->code);
         return false;
@@ -130,15 +180,16 @@ static bool wake(bt_waker *waker) {
 
 void bt_wakers_start(bt_wakers *wakers, baton_relay *relay) {
     for (size_t i; baton_relay_next_wake(relay, &i);) {
+        reap(wakers);
         if (!wake(&wakers->items[i])) baton_relay_wake_failed(relay, i);
     }
 }
 
 void bt_wakers_reap(bt_wakers *wakers, baton_relay *relay) {
+    reap(wakers);
     for (size_t i = 0; i < wakers->count; i++) {
         bt_waker *waker = &wakers->items[i];
-        bool failed = reap(waker);
         if (waker->child || !baton_relay_is_waking(relay, i)) continue;
-        if (waker->again ? !wake(waker) : failed) baton_relay_wake_failed(relay, i);
+        if (waker->again ? !wake(waker) : waker->failed) baton_relay_wake_failed(relay, i);
     }
 }

@@ -6,6 +6,8 @@
 #ifndef BT_CLI_RELAY_WAKING_H
 #define BT_CLI_RELAY_WAKING_H
 
+#include "cli/lines.h"
+
 #include <baton/relay.h>
 
 /* All zero has no reservations. */
@@ -14,8 +16,9 @@ typedef struct bt_wakers {
     size_t count;
 } bt_wakers;
 
-/* Reserves the file's codes. Says why before it returns false. Free it either way. */
-bool bt_wakers_load(bt_wakers *wakers, baton_relay *relay, const char *path);
+/* Reserves the file's codes, in place of any before. If it is false, nothing has changed, and
+ * `lines` has the problem. */
+bool bt_wakers_load(bt_wakers *wakers, baton_relay *relay, const char *path, bt_lines *lines);
 /* Leaves the programs running, since one may be the server itself. */
 void bt_wakers_free(bt_wakers *wakers);
 

@@ -22,6 +22,7 @@ void bt_write_control_request(bt_writer *writer, const bt_control_request *reque
         bt_write_u64(writer, request->query.after);
         bt_write_u64(writer, request->query.fingerprint);
         break;
+    case BT_CONTROL_ROLL: bt_write_blob(writer, request->roll.data, request->roll.length); break;
     default: break;
     }
 }
@@ -45,6 +46,10 @@ bool bt_read_control_request(bt_span message, bt_control_request *request) {
     case BT_CONTROL_BROWSE:
         request->query.after = bt_read_u64(&reader);
         request->query.fingerprint = bt_read_u64(&reader);
+        break;
+    case BT_CONTROL_ROLL:
+        request->roll = bt_read_blob(&reader, BT_MAX_LOBBY_MEMBERS * sizeof(uint64_t));
+        if (request->roll.length % sizeof(uint64_t)) return false;
         break;
     case BT_CONTROL_HERE:
     case BT_CONTROL_LONG: break;

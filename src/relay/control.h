@@ -6,11 +6,14 @@
 #include "relay/listing.h"
 #include "relay/title.h"
 
+#include <baton/session.h>
+
 enum {
     BT_RELAY_VERSION = 1,
     BT_FIRST_WITNESS_KIND = 32, /* A message that starts with this or more is a witness's. */
     BT_USUAL_REQUEST_BYTES = 24 * 1024, /* Room for as many deeds as a witness keeps. */
     BT_MAX_REQUEST_BYTES = 320 * 1024,  /* Just after a LONG: room for any proof. */
+    BT_MAX_LOBBY_MEMBERS = BATON_MAX_PLAYERS + 64,
     BT_MAX_ANSWER_BYTES = 4096,
     BT_SENTENCE_BYTES = BT_MAX_CLOSE_REASON_BYTES + 1
 };
@@ -20,7 +23,7 @@ enum {
 enum {
     BT_CLOSE_LEFT_RELAY = 64,
     BT_CLOSE_EXPELLED, /* The member is not to dial again. */
-    BT_CLOSE_IDLE      /* It had no place, and asked for nothing. */
+    BT_CLOSE_FOR_NOW   /* It may. */
 };
 
 typedef enum bt_control_kind {
@@ -30,6 +33,7 @@ typedef enum bt_control_kind {
     BT_CONTROL_BROWSE,
     BT_CONTROL_HERE,
     BT_CONTROL_LONG,
+    BT_CONTROL_ROLL,
 
     BT_CONTROL_PLACE = 16,
     BT_CONTROL_STARTING,
@@ -47,6 +51,7 @@ typedef struct bt_control_request {
     bool listed;         /* LIST */
     bt_listing listing;  /* LIST, if listed */
     bt_page_query query; /* BROWSE */
+    bt_span roll;        /* ROLL: aliases, each a u64. */
 } bt_control_request;
 
 /* All that a member needs to know of its lobby, sent again whenever any of it changes. */

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/numbers.h"
+#include "relay/roll.h"
 #include "relay/state.h"
 
 enum {
@@ -44,6 +45,7 @@ void bt_lobby_free(baton_relay *relay, bt_lobby *lobby) {
     bt_index_remove(&relay->lobbies, bt_code_id(&lobby->title.code));
     bt_witness_free(&relay->allocator, &lobby->witness);
     bt_free(&relay->allocator, lobby->members.items);
+    bt_free(&relay->allocator, lobby->roll.items);
     bt_free(&relay->allocator, lobby);
 }
 
@@ -86,23 +88,44 @@ bt_visitor *bt_lobby_member_named(const bt_lobby *lobby, bt_alias alias) {
     return NULL;
 }
 
-static bool make_room(baton_relay *relay, const bt_lobby *lobby, const bt_visitor *visitor) {
+/* A host that has crashed looks alive for a while, so its key may take its place. But two machines
+ * may share that key, and then the one that still hosts must get the place back. */
+static void replace(baton_relay *relay, const bt_lobby *lobby, bt_visitor *namesake) {
     const char *code = lobby->title.code.text;
-    bt_visitor *namesake = bt_lobby_member_named(lobby, bt_alias_of(&visitor->key));
-    if (namesake && bt_key_equal(&namesake->key, &visitor->key)) {
+    if (namesake != lobby->host && bt_key_equal(&namesake->key, bt_witness_host(&lobby->witness))) {
+        bt_visitor_expel(relay, namesake, BT_CLOSED_REPLACED,
+                         "the host of %s is playing under the same key. Give each player a secret, "
+                         "or a data folder, of their own.",
+                         code);
+    } else {
         bt_visitor_expel(relay, namesake, BT_CLOSED_REPLACED,
                          "this player has entered lobby %s from somewhere else.", code);
+    }
+}
+
+static bool make_room(baton_relay *relay, const bt_lobby *lobby, const bt_lobby_member *newcomer) {
+    const bt_visitor *visitor = newcomer->visitor;
+    const char *code = lobby->title.code.text;
+    bt_visitor *namesake = bt_lobby_member_named(lobby, newcomer->alias);
+    if (namesake && bt_key_equal(&namesake->key, &visitor->key)) {
+        replace(relay, lobby, namesake);
         return true;
     }
     if (namesake) {
         return bt_visitor_refuse(relay, visitor, BT_REFUSED_MAX_MEMBERS,
                                  "lobby %s has a member whose key starts like this one.", code);
     }
-    if (lobby->members.count >= relay->config.max_members) {
+    if (lobby->members.count < relay->config.max_members) {
+        return bt_games_allow_player(relay, lobby->game, visitor);
+    }
+    bt_visitor *outranked = bt_roll_find_outranked(relay, lobby, newcomer);
+    if (!outranked) {
         return bt_visitor_refuse(relay, visitor, BT_REFUSED_MAX_MEMBERS,
                                  "lobby %s is full: this relay allows %lu members.", code,
                                  (unsigned long)relay->config.max_members);
     }
+    bt_visitor_expel(relay, outranked, BT_CLOSED_DISPLACED,
+                     "lobby %s is full, and its host has not let this machine in.", code);
     return bt_games_allow_player(relay, lobby->game, visitor);
 }
 
@@ -117,14 +140,14 @@ bool bt_lobby_admit(baton_relay *relay, bt_lobby *lobby, bt_visitor *visitor) {
     visitor->owed_place = true;
     if (visitor->lobby == lobby) return true;
     bt_lobby_remove(relay, visitor);
-    if (!make_room(relay, lobby, visitor)) return false;
+    bt_lobby_member member = bt_roll_assess(relay, lobby, visitor);
+    if (!make_room(relay, lobby, &member)) return false;
     uint64_t pass = draw_pass(relay);
     if (!BT_RESERVE(&relay->allocator, lobby->members, lobby->members.count + 1) ||
         !bt_index_add(&relay->allocator, &relay->passes, pass, visitor)) {
         return bt_visitor_refuse_for_memory(relay, visitor);
     }
-    lobby->members.items[lobby->members.count++] =
-        (bt_lobby_member){bt_alias_of(&visitor->key), visitor};
+    lobby->members.items[lobby->members.count++] = member;
     visitor->lobby = lobby;
     visitor->pass = pass;
     bt_visitor_trust(relay, visitor);

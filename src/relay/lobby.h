@@ -10,6 +10,9 @@
 typedef struct bt_lobby_member {
     bt_alias alias;
     bt_visitor *visitor;
+    uint64_t entered_us;
+    uint32_t fellows; /* How many strangers from its source it found there. */
+    bool stranger;    /* It is not on the roll. */
 } bt_lobby_member;
 
 typedef struct bt_lobby {
@@ -23,6 +26,7 @@ typedef struct bt_lobby {
     bool listed;
     bt_listing listing;
     uint64_t guest_us, host_us; /* When it last had a guest, and a host. */
+    BT_ARRAY(uint8_t) roll;     /* Aliases, as on the wire. */
     bt_witness witness;
 } bt_lobby;
 

@@ -58,7 +58,7 @@ static bt_mooring_news take_end_of_link(bt_mooring *mooring, const bt_link_event
     if (event->code == BT_CLOSE_TIMED_OUT) {
         return trouble(mooring, BT_MOORING_LOST, "has stopped answering.", "");
     }
-    if (event->code < BT_CLOSE_FIRST_OWN || event->code == BT_CLOSE_IDLE) {
+    if (event->code < BT_CLOSE_FIRST_OWN || event->code == BT_CLOSE_FOR_NOW) {
         return trouble(mooring, BT_MOORING_LOST, "closed the link: ", event->reason);
     }
     return trouble(mooring, BT_MOORING_EXPELLED, "is not a relay. It may be a game's host.", "");

@@ -20,6 +20,10 @@ void bt_rations_free(const baton_allocator *allocator, bt_rations *rations) {
     bt_queue_free(allocator, &rations->minutes);
 }
 
+bool bt_is_same_source(const baton_address *a, const baton_address *b) {
+    return a->family == b->family && memcmp(a->bytes, b->bytes, SOURCE_BYTES) == 0;
+}
+
 static void forget_the_old(bt_rations *rations, uint64_t now_us) {
     while (rations->minutes.count > 0) {
         const minute *oldest = bt_queue_first(&rations->minutes);

@@ -22,4 +22,6 @@ void bt_rations_free(const baton_allocator *allocator, bt_rations *rations);
 /* If it is false, the visitor has been refused. */
 bool bt_rations_spend(baton_relay *relay, const bt_visitor *visitor, bt_ration ration);
 
+bool bt_is_same_source(const baton_address *a, const baton_address *b);
+
 #endif

@@ -4,6 +4,7 @@
 #include "relay/directory.h"
 #include "relay/hosting.h"
 #include "relay/joining.h"
+#include "relay/roll.h"
 #include "relay/state.h"
 #include "relay/upkeep.h"
 
@@ -32,6 +33,7 @@ static bool take_request(baton_relay *relay, bt_visitor *visitor, bt_span messag
     case BT_CONTROL_JOIN: bt_take_join(relay, visitor, &request.title); break;
     case BT_CONTROL_LIST: bt_take_listing(visitor, request.listed ? &request.listing : NULL); break;
     case BT_CONTROL_BROWSE: bt_take_browse(relay, visitor, request.query); break;
+    case BT_CONTROL_ROLL: bt_take_roll(relay, visitor, request.roll); break;
     default: break; /* A HERE or a LONG has done its work. */
     }
     return true;

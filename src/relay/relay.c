@@ -17,8 +17,7 @@
 
 enum {
     MOST_LOBBIES = 1000000, /* Of nearly twelve million codes. */
-    MOST_MEMBERS = BATON_MAX_PLAYERS + 64,
-    SPARE_LINKS = 1024, /* So that a full relay can still say that it is. */
+    SPARE_LINKS = 1024,     /* So that a full relay can still say that it is. */
     TIMEOUT_US = 10000000,
     QUEUED_BYTES = 16 * 1024
 };
@@ -38,10 +37,10 @@ static baton_result complete(baton_relay_config *config) {
     default_to(&config->over_cap_ms, 3000);
     default_to(&config->empty_ms, 30 * 60 * 1000);
     default_to(&config->wake_ms, 60000);
-    if (config->max_lobbies > MOST_LOBBIES || config->max_members > MOST_MEMBERS) {
+    if (config->max_lobbies > MOST_LOBBIES || config->max_members > BT_MAX_LOBBY_MEMBERS) {
         return BT_FAIL(BATON_ERROR_ARGUMENT,
                        "a relay holds at most %d lobbies of %d members, not %lu of %lu.",
-                       MOST_LOBBIES, MOST_MEMBERS, (unsigned long)config->max_lobbies,
+                       MOST_LOBBIES, BT_MAX_LOBBY_MEMBERS, (unsigned long)config->max_lobbies,
                        (unsigned long)config->max_members);
     }
     if (config->cap_bytes_per_s < BATON_MAX_DATAGRAM_BYTES) {

@@ -7,6 +7,7 @@
 
 typedef struct bt_reservation {
     bt_code code;
+    uint64_t id; /* The code's. */
     bt_key server;
     uint64_t waking_until_us; /* 0 unless its server is being woken. */
     bool owes_wake;           /* The relay's owner has yet to hear of that. */

@@ -33,6 +33,7 @@ static const char *const names[BT_TALLIES] = {
     [BT_CLOSED_EXPIRED] = "closed_expired",
     [BT_CLOSED_HOSTLESS] = "closed_hostless",
     [BT_CLOSED_REPLACED] = "closed_replaced",
+    [BT_CLOSED_DISPLACED] = "closed_displaced",
     [BT_CLOSED_IDLE] = "closed_idle",
     [BT_CLOSED_MISBEHAVED] = "closed_misbehaved",
 };

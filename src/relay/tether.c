@@ -32,6 +32,8 @@ struct bt_tether {
 
     bool listed, owes_listing;
     bt_listing listing;
+    BT_ARRAY(uint8_t) roll;
+    bool owes_roll;
     bool browsing, owes_query;
     bt_page_query query;
     bool owes_here;
@@ -62,6 +64,7 @@ void bt_tether_destroy(bt_tether *tether) {
     if (!tether) return;
     bt_mooring_cast_off(&tether->mooring);
     bt_proof_free(&tether->allocator, &tether->proof);
+    bt_free(&tether->allocator, tether->roll.items);
     bt_free(&tether->allocator, tether);
 }
 
@@ -117,6 +120,18 @@ void bt_tether_list(bt_tether *tether, const bt_listing *listing) {
     tether->owes_listing = tether->has_news = true;
 }
 
+baton_result bt_tether_set_roll(bt_tether *tether, bt_span aliases) {
+    if (aliases.length == tether->roll.count &&
+        (!aliases.length || memcmp(aliases.data, tether->roll.items, aliases.length) == 0)) {
+        return BATON_OK;
+    }
+    if (!BT_RESERVE(&tether->allocator, tether->roll, aliases.length)) return BATON_ERROR_MEMORY;
+    if (aliases.length) memcpy(tether->roll.items, aliases.data, aliases.length);
+    tether->roll.count = aliases.length;
+    tether->owes_roll = tether->has_news = true;
+    return BATON_OK;
+}
+
 void bt_tether_browse(bt_tether *tether, bt_page_query query) {
     tether->query = query;
     tether->browsing = tether->owes_query = tether->has_news = true;
@@ -142,7 +157,10 @@ static void take_place(bt_tether *tether, const bt_placement *place) {
     bt_link_info info = {0};
     bt_link_describe(tether->mooring.endpoint, tether->mooring.link, &info);
     bool is_new = status->pass != place->pass;
-    if (place->hosting && (is_new || !status->hosting)) tether->owes_listing = true;
+    if (place->hosting && (is_new || !status->hosting)) {
+        tether->owes_listing = true;
+        tether->owes_roll = tether->roll.count > 0;
+    }
     tether->ask_again = tether->wish == BT_CONTROL_HOST && !place->hosting;
     tether->title = place->title;
     *status = (bt_tether_status){.state = BT_TETHER_PLACED,
@@ -257,6 +275,16 @@ static bool send_wish(const bt_tether *tether) {
     return sent;
 }
 
+static bool send_roll(const bt_tether *tether) {
+    bt_writer writer = bt_writer_growing(&tether->allocator);
+    bt_write_control_request(
+        &writer, &(bt_control_request){.kind = BT_CONTROL_ROLL,
+                                       .roll = {tether->roll.items, tether->roll.count}});
+    bool sent = post(tether, &writer);
+    bt_writer_free(&writer);
+    return sent;
+}
+
 static void pursue_wish(bt_tether *tether, uint64_t now_us) {
     if (now_us >= tether->ask_due_us) {
         tether->ask_due_us = UINT64_MAX;
@@ -275,6 +303,7 @@ static void send_what_is_owed(bt_tether *tether) {
                                                       .listed = tether->listed,
                                                       .listing = tether->listing});
     }
+    if (tether->owes_roll && tether->status.hosting) tether->owes_roll = !send_roll(tether);
     if (tether->owes_query) {
         tether->owes_query = !send_small(
             tether, &(bt_control_request){.kind = BT_CONTROL_BROWSE, .query = tether->query});

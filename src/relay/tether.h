@@ -83,6 +83,9 @@ void bt_tether_join(bt_tether *tether, const bt_code *code, const bt_key *sessio
 
 /* Lists the lobby whenever this member holds the code; NULL for not. Cheap to repeat. */
 void bt_tether_list(bt_tether *tether, const bt_listing *listing);
+/* Tells the relay whom this member has let in, whenever it holds the code. `aliases` are each a
+ * u64, and are copied. Cheap to repeat. Errors: MEMORY. */
+baton_result bt_tether_set_roll(bt_tether *tether, bt_span aliases);
 /* Asks for one page, which comes as news. It needs no place. */
 void bt_tether_browse(bt_tether *tether, bt_page_query query);
 

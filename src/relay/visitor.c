@@ -53,8 +53,10 @@ void bt_visitor_expel(baton_relay *relay, bt_visitor *visitor, bt_tally cause, c
     (void)vsnprintf(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
     note(relay, visitor, cause, sentence);
-    bt_link_close(relay->endpoint, visitor->link,
-                  cause == BT_CLOSED_IDLE ? BT_CLOSE_IDLE : BT_CLOSE_EXPELLED, sentence);
+    bool hosts = visitor->lobby && visitor->lobby->host == visitor;
+    bool may_return = cause == BT_CLOSED_IDLE || (cause == BT_CLOSED_REPLACED && hosts);
+    bt_link_close(relay->endpoint, visitor->link, may_return ? BT_CLOSE_FOR_NOW : BT_CLOSE_EXPELLED,
+                  sentence);
     bt_visitor_forget(relay, visitor);
 }
 

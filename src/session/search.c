@@ -179,7 +179,8 @@ void bt_search_on_closed(baton_session *session, bt_contact *contact, const bt_l
 
     bool sent_away = event->code == BT_CLOSE_REFUSED || event->code == BT_CLOSE_KICKED ||
                      event->code == BT_CLOSE_ENDED;
-    if (sent_away && (host || directed)) {
+    bool is_relay = event->code == BT_CLOSE_EXPELLED && bt_proof_is_empty(&session->proof);
+    if ((sent_away || is_relay) && (host || directed)) {
         on_sent_away(session, event);
     } else if (host && event->code == BT_CLOSE_LEFT) {
         /* There is no silence to wait out. */

@@ -242,6 +242,10 @@ void baton_session_destroy(baton_session *session) {
     bt_callers_free(allocator, &session->callers);
     bt_writer_free(&session->message);
     bt_venue_leave(session);
+    /* A game need send no more after its last event, but its place at a relay must not linger. */
+    if (session->endpoint && bt_is_over(session)) {
+        bt_endpoint_flush(session->endpoint, baton_transport_now_us(session->transport));
+    }
     if (session->endpoint) bt_endpoint_destroy(session->endpoint);
     baton_world_destroy(session->world);
     baton_schema_destroy(session->schema);

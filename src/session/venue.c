@@ -14,7 +14,8 @@
 
 enum {
     FIRST_RETRY_US = 2000000,
-    MOST_DOUBLINGS = 5
+    MOST_DOUBLINGS = 5,
+    ROLL_INTERVAL_US = 500000
 };
 
 static void take_notice(void *context, const bt_forwarded *notice) {
@@ -127,6 +128,23 @@ static void claim(baton_session *session) {
     venue->claimed = tenure;
 }
 
+/* So that strangers with the code cannot take the members' places. */
+static void call_roll(baton_session *session) {
+    bt_venue *venue = &session->venue;
+    if (!session->host || session->now_us < venue->roll_due_us) return;
+    venue->roll_due_us = session->now_us + ROLL_INTERVAL_US;
+    bt_writer *roll = &session->message;
+    bt_writer_reset(roll);
+    bt_write_u64(roll, bt_alias_of(&session->self.identity.key));
+    for (size_t i = 0; i < session->host->members.count; i++) {
+        bt_write_u64(roll, bt_alias_of(&session->host->members.items[i]->voter.key));
+    }
+    if (roll->failed ||
+        bt_tether_set_roll(venue->tether, (bt_span){roll->data, roll->length}) != BATON_OK) {
+        session->short_of_memory = true;
+    }
+}
+
 static void write_books(baton_session *session) {
     bt_venue *venue = &session->venue;
     if (!venue->has_code) return;
@@ -211,6 +229,7 @@ static void follow_status(baton_session *session, const bt_tether_status *status
 static void step_tether(baton_session *session) {
     bt_venue *venue = &session->venue;
     claim(session);
+    call_roll(session);
     bt_tether_step(venue->tether, session->now_us - session->clock_shift_us);
     const bt_tether_status *status = bt_venue_status(venue);
     if (status->changes != venue->changes) follow_status(session, status);

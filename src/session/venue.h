@@ -26,6 +26,7 @@ typedef struct bt_venue {
     uint64_t retry_us; /* When to ask again after a refusal; 0 for never. */
     unsigned refusals; /* In a row. */
     bt_tenure claimed;
+    uint64_t roll_due_us;
     char booked[BT_INVITE_TEXT_BYTES]; /* What the books last said. */
 
     /* For the game. */

@@ -174,6 +174,39 @@ TEST(a_wrong_call_or_file_is_named_before_it_listens) {
     assert_contains(said(run(2, "baton relay-bench"), LOG), "needs HOST:PORT");
 }
 
+TEST(edits_to_the_reserved_codes_take_effect_and_a_broken_one_changes_nothing) {
+    write_game("game", "");
+    put_file("reserved", "w", "# None yet\n");
+    process *relay = start("baton relay --key k --reserved reserved" LOCAL);
+    const char *address = address_of(relay);
+    reserve(NO_KEY, "false");
+    await_line(relay, LOG, "read 1 reserved code");
+    put_file("reserved", "w", "\nARENA " NO_KEY "\nFIELD " NO_KEY "\n\n");
+    await_line(relay, LOG, "stay as they were: reserved:3: ...already has ARENA");
+    assert_contains(said(run(1, "baton run game --join relay://%s/WORLD", address), LOG),
+                    "could not be started");
+    assert_contains(said(run(1, "baton run game --join relay://%s/ARENA", address), LOG),
+                    "no lobby ARENA");
+}
+
+/* As when the program is the server, and is still on its way to sleep. */
+TEST(a_program_that_is_wanted_while_it_runs_is_run_again_when_it_ends) {
+    write_game("game", "");
+    assert_int_equal(mkfifo("gate", 0600), 0);
+    reserve(NO_KEY, "cat gate");
+    process *relay = start("baton relay --key k --reserved reserved" LOCAL);
+    const char *address = address_of(relay);
+    process *first = start("baton run game --join relay://%s/WORLD", address);
+    await_line(relay, LOG, "waking WORLD with \"cat\"");
+    put_file("reserved", "w", "ARENA " NO_KEY " false\n");
+    await_line(first, LOG, "refused: the server of WORLD is no longer at this relay");
+    await_line(relay, LOG, "read 1 reserved code");
+    start("baton run game --join relay://%s/ARENA", address);
+    await_line(relay, LOG, "its program is still running");
+    put_file("gate", "w", "");
+    await_line(relay, LOG, "waking ARENA with \"false\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(its_first_line_is_of_its_buffers_and_it_keeps_only_its_key),
@@ -184,6 +217,8 @@ int main(void) {
         scratch_test(a_joiner_wakes_a_reserved_server_with_no_shell),
         scratch_test(a_program_that_fails_refuses_the_joiner_at_once),
         scratch_test(a_wrong_call_or_file_is_named_before_it_listens),
+        scratch_test(edits_to_the_reserved_codes_take_effect_and_a_broken_one_changes_nothing),
+        scratch_test(a_program_that_is_wanted_while_it_runs_is_run_again_when_it_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,7 @@
 
 void fuzz_prepare(bt_writer *sample) {
     const bt_title title = {.code = {"EQK7RM"}};
-    for (bt_control_kind kind = BT_CONTROL_HOST; kind <= BT_CONTROL_LONG; kind++) {
+    for (bt_control_kind kind = BT_CONTROL_HOST; kind <= BT_CONTROL_ROLL; kind++) {
         bt_write_control_request(
             sample, &(bt_control_request){.kind = kind, .title = title, .listed = true});
         keep_sample(sample);

@@ -21,8 +21,7 @@ static plaza *set_scene(void) {
     plaza_join(p, 1, host->status->code.text);
     bt_tether_browse(plaza_call(p, 2)->tether, (bt_page_query){0});
     plaza_host(p, 9);
-    char key[BATON_KEY_TEXT_BYTES];
-    assert_ok(baton_relay_reserve(p->relay, "WORLD", baton_relay_key(p->relay, key)));
+    assert_ok(plaza_reserve(p, "WORLD", 70));
     return p;
 }
 
@@ -51,6 +50,8 @@ void fuzz_prepare(bt_writer *sample) {
     keep_request(sample, 1, (bt_control_request){.kind = BT_CONTROL_JOIN, .title = title}, NULL);
     keep_request(sample, 0, (bt_control_request){.kind = BT_CONTROL_LIST, .listed = true}, NULL);
     keep_request(sample, 2, (bt_control_request){.kind = BT_CONTROL_BROWSE}, NULL);
+    bt_span roll = {p->callers[1].identity.key.bytes, sizeof(bt_alias)};
+    keep_request(sample, 0, (bt_control_request){.kind = BT_CONTROL_ROLL, .roll = roll}, NULL);
 
     uint8_t datagram[40] = {0};
     bt_alias host = bt_alias_of(&p->callers[0].identity.key);

@@ -43,7 +43,7 @@ bool fuzz_input(bt_span input) {
     (void)baton_relay_set_game_keys(p->relay, (const char *)input.data, input.length);
     bool are_keys = bt_relay_load_game_keys(p->relay, path);
     bt_wakers wakers = {0};
-    bool are_codes = bt_wakers_load(&wakers, p->relay, path);
+    bool are_codes = bt_relay_load_reserved(p->relay, &wakers, path);
     bt_wakers_free(&wakers);
     plaza_close(p);
     return are_keys || are_codes;

@@ -86,7 +86,9 @@ TEST(a_join_state_has_the_relays_own_words) {
     assert_contains(play(&here, "qk7-rm", 2000)->printed, "refused offline - - no lobby QK7RM");
     assert_contains(play(&here, "relay://", 100)->printed, "refused offline");
     char key[BATON_KEY_TEXT_BYTES];
-    assert_ok(baton_relay_reserve(here.relay, "QK7RM", baton_relay_key(here.relay, key)));
+    assert_ok(baton_relay_set_reservations(here.relay, (const char *[]){"QK7RM"},
+                                           (const char *[]){baton_relay_key(here.relay, key)}, 1,
+                                           NULL));
     assert_contains(play(&here, "QK7RM", 2000)->printed, "starting client");
     end_scene(&here);
 }

@@ -1,5 +1,7 @@
 #include "plaza.h"
 
+#include "relay/words.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,6 +79,13 @@ uint64_t plaza_count(const plaza *p, const char *name) {
         assert_non_null(found);
         if (strcmp(found, name) == 0) return value;
     }
+}
+
+baton_result plaza_reserve(const plaza *p, const char *code, size_t member) {
+    char text[BATON_KEY_TEXT_BYTES];
+    bt_identity identity = dynasty_identity(member);
+    const char *key = bt_format_key(&identity.key, text);
+    return baton_relay_set_reservations(p->relay, &code, &key, 1, NULL);
 }
 
 static bool take_forwarded(void *context, baton_datagram *datagram) {

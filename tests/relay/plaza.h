@@ -47,6 +47,9 @@ void plaza_start_relay(plaza *p);
 void plaza_run_ms(plaza *p, unsigned ms);
 uint64_t plaza_count(const plaza *p, const char *name);
 
+/* Makes this the only reservation. */
+baton_result plaza_reserve(const plaza *p, const char *code, size_t member);
+
 /* Adds a caller with the key of that member of the dynasty. */
 caller *plaza_call(plaza *p, size_t member);
 /* The proof of a new session, whose only voter is the caller. The test frees it. */

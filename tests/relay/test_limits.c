@@ -166,6 +166,38 @@ TEST(a_wrong_setting_is_named) {
     plaza_close(p);
 }
 
+TEST(strangers_who_fill_a_lobby_keep_out_neither_members_nor_other_addresses) {
+    plaza *p = plaza_open((baton_relay_config){.max_members = 5}, 0);
+    const caller *host = plaza_host(p, 0);
+    const char *code = host->status->code.text;
+    uint8_t roll[2 * sizeof(bt_alias)];
+    bt_writer writer = bt_writer_over(roll, sizeof roll);
+    for (size_t member = 1; member <= 2; member++) {
+        bt_identity identity = dynasty_identity(member);
+        bt_write_u64(&writer, bt_alias_of(&identity.key));
+    }
+    assert_ok(bt_tether_set_roll(host->tether, (bt_span){roll, sizeof roll}));
+    const caller *member = plaza_join(p, 1, code);
+    p->shared_machine = member->machine;
+    const caller *crowd[] = {plaza_join(p, 10, code), plaza_join(p, 11, code),
+                             plaza_join(p, 12, code)};
+    assert_refused(plaza_join(p, 13, code), "this relay allows 5 members");
+    const caller *returning = plaza_join(p, 2, code);
+    assert_true(plaza_reaches(p, returning, host));
+    assert_refused(crowd[2], "its host has not let this machine in");
+
+    p->shared_machine = 0;
+    const caller *newcomer = plaza_join(p, 3, code);
+    assert_true(plaza_reaches(p, newcomer, host));
+    assert_refused(crowd[1], "its host has not let this machine in");
+    assert_refused(plaza_join(p, 4, code), "this relay allows 5 members");
+    plaza_run_ms(p, 30000);
+    assert_true(plaza_reaches(p, plaza_join(p, 4, code), host));
+    assert_true(plaza_reaches(p, member, returning));
+    assert_int_equal(plaza_count(p, "closed_displaced"), 3);
+    plaza_close(p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_relay_and_a_full_lobby_say_so),
@@ -178,6 +210,7 @@ int main(void) {
         cmocka_unit_test(nonsense_or_a_flood_of_requests_ends_only_its_own_link),
         cmocka_unit_test(a_long_message_needs_a_warning_of_its_own),
         cmocka_unit_test(a_wrong_setting_is_named),
+        cmocka_unit_test(strangers_who_fill_a_lobby_keep_out_neither_members_nor_other_addresses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

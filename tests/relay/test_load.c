@@ -97,10 +97,9 @@ static bool start_starved_relay(plaza *p, const baton_allocator *allocator) {
     baton_relay_destroy(p->relay);
     p->relay = NULL;
     p->config.allocator = allocator;
-    char key[BATON_KEY_TEXT_BYTES];
     return worked(baton_relay_create(&p->config, &p->relay)) &&
            worked(baton_relay_set_game_keys(p->relay, "dash k1", strlen("dash k1"))) &&
-           worked(baton_relay_reserve(p->relay, "WORLD", baton_relay_key(p->relay, key)));
+           worked(plaza_reserve(p, "WORLD", 70));
 }
 
 TEST(a_relay_that_is_refused_memory_says_so_and_goes_on) {

@@ -134,6 +134,9 @@ TEST(a_join_that_fails_says_why) {
     join_lobby(guest, invite.is);
     assert_refused(guest, "the key that was pinned");
 
+    join_address(guest, all->relay_address);
+    assert_refused(guest, "this is a relay");
+
     crash_relay(all);
     join_lobby(guest, code_of(host_of(all)).is);
     assert_refused(guest, "never answered");
@@ -223,7 +226,8 @@ TEST(a_joiner_waits_in_words_while_a_reserved_server_wakes) {
     server->config.kind = BATON_MEMBER_SERVER;
     char key[BATON_KEY_TEXT_BYTES];
     assert_ok(baton_public_key(server->secret, key));
-    assert_ok(baton_relay_reserve(all->relay, "QK7RM", key));
+    assert_ok(baton_relay_set_reservations(all->relay, (const char *[]){"QK7RM"},
+                                           (const char *[]){key}, 1, NULL));
 
     peer *guest = party_add_behind(all, BATON_NAT_ORDINARY);
     join_lobby(guest, "QK7RM");
@@ -338,6 +342,62 @@ TEST(calls_that_make_no_sense_are_errors) {
     party_destroy(all);
 }
 
+TEST(a_joiner_with_the_hosts_own_key_is_refused_and_the_code_goes_on) {
+    party *all = lobby_of(2, rough(1), BATON_NAT_RANDOM);
+    const peer *first = host_of(all);
+    text code = code_of(first);
+    peer *twin = party_add(all);
+    memcpy(twin->secret, first->secret, sizeof twin->secret);
+    join_lobby(twin, code.is);
+    assert_refused(twin, "is playing under the same key");
+    admit(all, code.is, BATON_NAT_RANDOM);
+    run_until(all, is_in_order(all), 15000);
+    assert_string_equal(code_of(first).is, code.is);
+    party_destroy(all);
+}
+
+TEST(a_member_keeps_its_place_in_a_full_lobby_under_any_host) {
+    party *all = party_empty(rough(1));
+    all->relay_config.max_members = 3;
+    lobby_fill(all, 3, BATON_NAT_RANDOM);
+    text code = code_of(host_of(all));
+    peer *extra = party_add(all);
+    run_for_ms(all, 30000);
+    join_lobby(extra, code.is);
+    assert_refused(extra, "this relay allows 3 members");
+
+    /* The dead host's place is the first to go. */
+    crash(host_of(all));
+    run_until(all, is_in_order(all), 5000);
+    run_for_ms(all, 1500);
+    admit(all, code.is, BATON_NAT_RANDOM);
+    run_until(all, is_in_order(all), 5000);
+    assert_int_equal(baton_player_count(host_of(all)->session), 3);
+    party_destroy(all);
+}
+
+TEST(a_joiner_that_is_refused_gives_up_its_place_though_it_sends_no_more) {
+    party *all = party_empty((network){1, 50, 0});
+    all->relay_config.max_members = 2;
+    lobby_fill(all, 1, BATON_NAT_NONE);
+    assert_ok(baton_set_password(host_of(all)->session, "sesame"));
+    peer *guest = party_add(all);
+    join_lobby(guest, code_of(host_of(all)).is);
+    baton_session *session = guest->session;
+    guest->session = NULL;
+    for (baton_event event = {0}; event.kind != BATON_EVENT_REFUSED;) {
+        assert_ok(baton_send(session));
+        run_for_ms(all, 16);
+        assert_ok(baton_receive(session));
+        while (event.kind != BATON_EVENT_REFUSED && baton_poll(session, &event)) {
+        }
+    }
+    baton_session_destroy(session);
+    assert_ok(baton_set_password(host_of(all)->session, NULL));
+    admit(all, code_of(host_of(all)).is, BATON_NAT_NONE);
+    party_destroy(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_code_works_however_it_is_typed_and_every_member_knows_it),
@@ -356,6 +416,9 @@ int main(void) {
         cmocka_unit_test(a_takeover_while_the_relay_is_down_keeps_the_code),
         cmocka_unit_test(a_relayed_session_survives_a_quick_restart_of_the_relay),
         cmocka_unit_test(calls_that_make_no_sense_are_errors),
+        cmocka_unit_test(a_joiner_with_the_hosts_own_key_is_refused_and_the_code_goes_on),
+        cmocka_unit_test(a_member_keeps_its_place_in_a_full_lobby_under_any_host),
+        cmocka_unit_test(a_joiner_that_is_refused_gives_up_its_place_though_it_sends_no_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
