@@ -188,7 +188,8 @@ static bool start(play *self) {
     bt_script_start(self->script, options->opening, options->address);
     if (!announce(self)) return false;
     bt_operator_frame(&self->admin, bt_script_session(self->script), 0);
-    if (options->ghosts && is_running(self)) {
+    /* The script's first frame may set the password that they must offer. */
+    if (options->ghosts && is_running(self) && bt_script_frame(self->script) == BT_SCRIPT_RUNNING) {
         self->ghosts =
             bt_ghosts_create(options->ghosts, &self->network, bt_script_settings(self->script));
         if (!self->ghosts) return false;

@@ -59,6 +59,15 @@ TEST(the_limit_on_open_files_is_raised_or_named) {
     await_line(server, LOG, "open files, and the limit is 40");
 }
 
+TEST(ghosts_offer_the_password_of_the_command_or_of_the_script) {
+    await_line(haunt("serve games/cards --ghosts 1 --password x", 1), OUT, "1 of 1 connected");
+    write_game("game", "net.on('created', function() net.setPassword('sesame') end)\n"
+                       "net.on('tick', function()\n"
+                       "  ticks = (ticks or 0) + #net.players()\n"
+                       "  if ticks == 30 then print('dealt') end end)");
+    await_line(haunt("serve game --ghosts 1", 1), OUT, "1 of 1 connected");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(each_ghost_reports_what_it_was_sent),
@@ -67,6 +76,7 @@ int main(void) {
         scratch_test(ghosts_past_the_most_players_are_refused),
         scratch_test(ghosts_are_never_heirs_and_outstay_no_script),
         scratch_test(the_limit_on_open_files_is_raised_or_named),
+        scratch_test(ghosts_offer_the_password_of_the_command_or_of_the_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
