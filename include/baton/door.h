@@ -72,6 +72,10 @@ BATON_API baton_result baton_describe_ban(const baton_session *session, size_t i
                                           baton_ban_info *info);
 /* On the host, a number that changes with the bans, for a game that saves them. */
 BATON_API uint64_t baton_ban_revision(const baton_session *session);
+/* On the host, whether this id's ban was lifted in this session, under any host, and is still. A
+ * successor asks before it loads bans that it saved earlier. BATON_MAX_LISTED ids are remembered.
+ */
+BATON_API bool baton_was_unbanned(const baton_session *session, const char *id);
 
 #ifdef __cplusplus
 }

@@ -94,7 +94,10 @@ static void apply_edits(const bt_ban_file *file, const bt_ban_list *filed, baton
     for (size_t i = 0; i < filed->count; i++) {
         const baton_ban_info *ban = &filed->items[i];
         if (holds(&file->known, ban)) continue;
-        if (baton_ban(session, ban->id, ban->reason) == BATON_OK) {
+        if (!file->in_step && baton_was_unbanned(session, ban->id)) {
+            bt_note(BATON_LOG_INFO, "dropping %s from \"%s\": another host lifted that ban",
+                    ban->id, file->path.text);
+        } else if (baton_ban(session, ban->id, ban->reason) == BATON_OK) {
             added++;
         } else {
             bt_note(BATON_LOG_WARNING, "cannot ban %s: %s", ban->id, baton_error_text());
@@ -170,6 +173,7 @@ static bool merge(bt_ban_file *file, baton_session *session, bt_ban_list *filed,
                  (!(differ(filed, bans) || differ(bans, filed)) || write_file(path, filed, bans));
     if (!saved) bt_note(BATON_LOG_WARNING, "cannot save \"%s\": %s", path, strerror(errno));
     swap(&file->known, saved ? bans : filed);
+    file->in_step = true;
     return saved;
 }
 
@@ -181,6 +185,7 @@ static uint64_t stamp_of(const char *path) {
 }
 
 bool bt_ban_file_merge(bt_ban_file *file, baton_session *session) {
+    if (!baton_is_host(session)) file->merged = file->in_step = false;
     if (!file->path.text[0] || !baton_is_host(session)) return false;
     /* Taken first, so that an edit during the merge brings another. */
     uint64_t stamp = stamp_of(file->path.text);

@@ -16,6 +16,7 @@ typedef struct bt_ban_file {
     bt_ban_list known;        /* What the file held after the last merge. */
     uint64_t revision, stamp; /* The session's and the file's, then. */
     bool merged, saved;
+    bool in_step; /* It has been read since this machine became the host, so a new line is news. */
 } bt_ban_file;
 
 /* Checks the file at `path`, which need not exist. Says why before it returns false. */

@@ -105,6 +105,10 @@ void bt_tether_join(bt_tether *tether, const bt_code *code, const bt_key *sessio
     if (session_key) tether->title.session_key = *session_key;
 }
 
+void bt_tether_set_game_key(bt_tether *tether, const char *game_key) {
+    (void)snprintf(tether->game_key, sizeof tether->game_key, "%s", game_key);
+}
+
 static bool is_same_listing(const bt_listing *a, const bt_listing *b) {
     return strcmp(a->name, b->name) == 0 && a->players == b->players &&
            a->max_players == b->max_players && a->fingerprint == b->fingerprint &&

@@ -81,6 +81,9 @@ baton_result bt_tether_host(bt_tether *tether, const bt_code *code, const bt_pro
  * of any other session is refused. `code` may be NULL for the one that it is in. */
 void bt_tether_join(bt_tether *tether, const bt_code *code, const bt_key *session_key);
 
+/* For the next request to host. It is copied, and cut at its limit. */
+void bt_tether_set_game_key(bt_tether *tether, const char *game_key);
+
 /* Lists the lobby whenever this member holds the code; NULL for not. Cheap to repeat. */
 void bt_tether_list(bt_tether *tether, const bt_listing *listing);
 /* Tells the relay whom this member has let in, whenever it holds the code. `aliases` are each a

@@ -72,6 +72,14 @@ baton_result baton_ban(baton_session *session, const char *id, const char *reaso
     return BATON_OK;
 }
 
+/* Once the set is full, a ban is still lifted, but not remembered. */
+static baton_result remember_lifting(const bt_books *books, const baton_value *id) {
+    baton_value unused = {.kind = BATON_KIND_BOOL};
+    baton_result result = baton_map_set(books->world, bt_books_record(books),
+                                        books->fields[BT_RECORD_UNBANNED], id, &unused, 1);
+    return result == BATON_ERROR_LIMIT ? BATON_OK : result;
+}
+
 baton_result baton_unban(baton_session *session, const char *id) {
     BT_TRY(bt_require_host(session, "unban"));
     const bt_books *books = &session->books;
@@ -82,8 +90,20 @@ baton_result baton_unban(baton_session *session, const char *id) {
     }
     baton_value key = bt_text_value(checked);
     BT_TRY(note_change(books));
+    BT_TRY(remember_lifting(books, &key));
     return baton_map_remove(books->world, bt_books_record(books), books->fields[BT_RECORD_BANS],
                             &key);
+}
+
+bool baton_was_unbanned(const baton_session *session, const char *id) {
+    bt_id_text checked;
+    if (!baton_is_host(session) || bt_copy_id(checked, id, "an id") != BATON_OK) return false;
+    const bt_books *books = &session->books;
+    baton_value key = bt_text_value(checked);
+    baton_value unused;
+    return !find(books, checked, &(baton_ban_info){0}) &&
+           baton_map_get(books->world, bt_books_record(books), books->fields[BT_RECORD_UNBANNED],
+                         &key, &unused, 1) == BATON_OK;
 }
 
 size_t baton_ban_count(const baton_session *session) {

@@ -66,10 +66,12 @@ typedef enum bt_entry {
     BT_RECORD_AUDIENCES,
     BT_RECORD_ALLOWED,
     BT_RECORD_DENIED,
+    BT_RECORD_UNBANNED,
     BT_RECORD_BANS,
     BT_RECORD_BAN_CHANGES,
 
-    /* The herald's, likewise. */
+    /* The venue's and the herald's, likewise. */
+    BT_RECORD_GAME_KEY,
     BT_RECORD_ANNOUNCED,
     BT_RECORD_TITLE,
     BT_ENTRY_COUNT

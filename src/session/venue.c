@@ -42,7 +42,6 @@ static baton_result attach(baton_session *session) {
                                .transport = session->transport,
                                .allocator = &session->allocator,
                                .relay = venue->invite.relay,
-                               .game_key = *venue->game_key ? venue->game_key : NULL,
                                .dedicated = session->self.kind == BATON_MEMBER_SERVER};
     BT_TRY(bt_tether_create(&config, &venue->tether));
     const bt_invite *invite = &venue->invite;
@@ -96,7 +95,9 @@ baton_result baton_open_lobby(baton_session *session, const baton_lobby_config *
     venue->invite = invite;
     venue->has_code = venue->invited = false;
     venue->refusals = 0;
-    if (ours.relay_only) BT_TRY(bt_record_set_number(&session->books, BT_RECORD_RELAY_ONLY, 1));
+    const bt_books *books = &session->books;
+    if (ours.relay_only) BT_TRY(bt_record_set_number(books, BT_RECORD_RELAY_ONLY, 1));
+    BT_TRY(bt_books_set_text(books, bt_books_record(books), BT_RECORD_GAME_KEY, venue->game_key));
     return attach(session);
 }
 
@@ -110,6 +111,13 @@ bool bt_venue_take(baton_session *session, const bt_link_event *event) {
     return news.kind != BT_TETHER_NOT_MINE;
 }
 
+/* A guest needs no key, but as a successor it may have to open the lobby again. */
+static const char *game_key_of(const baton_session *session) {
+    const bt_books *books = &session->books;
+    if (*session->venue.game_key) return session->venue.game_key;
+    return bt_books_text(books, bt_books_record(books), BT_RECORD_GAME_KEY);
+}
+
 static void claim(baton_session *session) {
     bt_venue *venue = &session->venue;
     const bt_line *line = &session->proof.line;
@@ -121,7 +129,9 @@ static void claim(baton_session *session) {
     const bt_code *code = venue->has_code ? &venue->invite.code : NULL;
     if (!session->host) {
         bt_tether_join(venue->tether, code, NULL);
-    } else if (bt_tether_host(venue->tether, code, &session->proof) != BATON_OK) {
+    } else if (bt_tether_host(venue->tether, code, &session->proof) == BATON_OK) {
+        bt_tether_set_game_key(venue->tether, game_key_of(session));
+    } else {
         session->short_of_memory = true;
         return;
     }

@@ -124,12 +124,32 @@ TEST(a_claim_a_list_and_a_password_get_a_player_in) {
     assert_false(exists("nowhere"));
 }
 
+TEST(a_standbys_older_file_does_not_bring_back_a_ban_that_was_lifted) {
+    write_game("game", visitor);
+    put_file("first", "w", "user:1 old\n");
+    put_file("second", "w", "user:1 old\nuser:2 own\n");
+    process *first = start("baton serve game --bans first" LOCAL);
+    process *second = start("baton serve game --bans second --standby %s" LOCAL, address_of(first));
+    await_line(second, LOG, "standing by");
+    run(0, "baton admin --port %s unban user:1", strchr(address_of(first), ':') + 1);
+    stop(first);
+    await_line(second, LOG, "dropping user:1");
+    assert_string_equal(said(run(0, "baton admin bans"), OUT), "user:2\t\town\n");
+    assert_string_equal(read_file("second"), "user:2 own\n");
+
+    await_line(second, LOG, "1 banned, 0 unbanned");
+    put_file("second", "a", "user:1 again\n");
+    await_line(second, LOG, "1 banned, 0 unbanned");
+    assert_contains(said(run(0, "baton admin bans"), OUT), "again");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(an_operator_lists_kicks_bans_and_stops_and_a_ban_outlives_a_restart),
         scratch_test(the_ban_file_may_be_edited_and_keeps_its_comments),
         scratch_test(servers_that_share_a_long_private_folder_are_told_apart_by_port),
         scratch_test(a_claim_a_list_and_a_password_get_a_player_in),
+        scratch_test(a_standbys_older_file_does_not_bring_back_a_ban_that_was_lifted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

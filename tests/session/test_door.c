@@ -326,6 +326,12 @@ TEST(a_ban_outlives_a_reconnect_and_a_takeover_until_it_is_lifted) {
     assert_ok(baton_unban(second, ban.id));
     assert_int_equal(baton_unban(second, ban.id), BATON_ERROR_NOT_FOUND);
     assert_in(try_as(all, "user:1", 600, NULL));
+
+    baton_session *third = lose_host(all)->session;
+    assert_true(baton_was_unbanned(third, "user:1"));
+    assert_false(baton_was_unbanned(third, "user:2"));
+    assert_ok(baton_ban(third, "user:1", NULL));
+    assert_false(baton_was_unbanned(third, "user:1"));
     fair_close(all);
 }
 

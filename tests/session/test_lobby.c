@@ -398,6 +398,28 @@ TEST(a_joiner_that_is_refused_gives_up_its_place_though_it_sends_no_more) {
     party_destroy(all);
 }
 
+static void start_relay_with_a_game_key(party *all) {
+    start_relay(all);
+    assert_ok(baton_relay_set_game_keys(all->relay, "dash k1", strlen("dash k1")));
+}
+
+TEST(a_successor_with_no_game_key_has_the_code_back_after_the_relay_restarts) {
+    party *all = party_empty(rough(1));
+    start_relay_with_a_game_key(all);
+    peer *first = party_add(all);
+    first->lobby.game_key = "k1";
+    host_lobby(first);
+    lobby_fill(all, 3, BATON_NAT_ORDINARY);
+    text code = code_of(first);
+    crash(first);
+    run_until(all, is_in_order(all), 5000);
+    crash_relay(all);
+    start_relay_with_a_game_key(all);
+    run_for_ms(all, 5000);
+    admit(all, code.is, BATON_NAT_ORDINARY);
+    party_destroy(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_code_works_however_it_is_typed_and_every_member_knows_it),
@@ -419,6 +441,7 @@ int main(void) {
         cmocka_unit_test(a_joiner_with_the_hosts_own_key_is_refused_and_the_code_goes_on),
         cmocka_unit_test(a_member_keeps_its_place_in_a_full_lobby_under_any_host),
         cmocka_unit_test(a_joiner_that_is_refused_gives_up_its_place_though_it_sends_no_more),
+        cmocka_unit_test(a_successor_with_no_game_key_has_the_code_back_after_the_relay_restarts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
