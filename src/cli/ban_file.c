@@ -42,12 +42,17 @@ static void sort(bt_ban_list *list) {
     if (list->count) qsort(list->items, list->count, sizeof *list->items, compare_ids);
 }
 
+static bool needs_escape(const char *reason) {
+    return *reason == '#' || *reason == '\\';
+}
+
 /* False for a line with no id. */
 static bool parse(bt_lines *lines, char *line, baton_ban_info *ban) {
     const char *id = bt_take_word(&line);
     if (!id) return false;
     if (baton_check_id(id) != BATON_OK) bt_lines_reject(lines, "%s", baton_error_text());
     const char *reason = *line && *line != '#' ? line : "banned by the operator";
+    if (reason[0] == '\\' && needs_escape(reason + 1)) reason++;
     if (strlen(reason) > BATON_MAX_REASON_BYTES) {
         bt_lines_reject(lines, "a reason may be up to %d bytes.", BATON_MAX_REASON_BYTES);
     }
@@ -123,7 +128,8 @@ static bool write_lines(FILE *draft, const char *path, const bt_ban_list *filed,
     }
     for (size_t i = 0; i < bans->count; i++) {
         const baton_ban_info *ban = &bans->items[i];
-        if (!holds(filed, ban)) fprintf(draft, "%s %s\n", ban->id, ban->reason);
+        if (holds(filed, ban)) continue;
+        fprintf(draft, "%s %s%s\n", ban->id, needs_escape(ban->reason) ? "\\" : "", ban->reason);
     }
     return bt_lines_close(&lines) || lines.absent;
 }

@@ -50,8 +50,8 @@ static baton_player_info describe(baton_session *session, baton_player player) {
 static bool list_players(order *self) {
     for (size_t i = 0; i < baton_player_count(self->session); i++) {
         baton_player_info info = describe(self->session, baton_player_at(self->session, i));
-        fprintf(self->reply, "%s\t%s\t%s\t%s\n", info.identity, info.name,
-                info.verified ? "verified" : "anonymous", info.tier);
+        fprintf(self->reply, "%s\t%s\t%s\t%s\t%s\n", info.identity, info.name,
+                info.verified ? "verified" : "anonymous", info.tier, info.identity_name);
     }
     return true;
 }
@@ -75,7 +75,9 @@ static size_t find_players(const order *self, baton_player *found) {
         baton_player_info info = describe(self->session, player);
         bool exact = strcmp(info.identity, self->who) == 0;
         bool by_key = length >= MIN_PREFIX && strncmp(info.key, self->who, length) == 0;
-        if (!exact && !by_key && strcmp(info.name, self->who) != 0) continue;
+        bool by_name =
+            strcmp(info.name, self->who) == 0 || strcmp(info.identity_name, self->who) == 0;
+        if (!exact && !by_key && !by_name) continue;
         *found = player;
         count++;
         if (exact) return 1;

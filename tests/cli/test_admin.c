@@ -43,15 +43,15 @@ TEST(an_operator_lists_kicks_bans_and_stops_and_a_ban_outlives_a_restart) {
     expect_exit(eve, 0);
 
     eve = guest(server, "Eve");
-    run(0, "baton admin ban %.8s 'rule #3'", key);
-    await_line(eve, LOG, "kicked: rule #3");
+    run(0, "baton admin ban %.8s '#3 of the rules'", key);
+    await_line(eve, LOG, "kicked: #3 of the rules");
     expect_exit(eve, 0);
     run(0, "baton admin stop");
     expect_exit(server, 0);
     assert_contains(said(run(1, "baton admin players"), LOG), "no server is running");
 
     server = start("baton serve game" LOCAL);
-    assert_contains(said(visit(1, server, "--data Eve"), LOG), "banned: rule #3");
+    assert_contains(said(visit(1, server, "--data Eve"), LOG), "banned: #3 of the rules");
     assert_contains(output_of("baton admin bans"), key);
     run(0, "baton admin unban %s", key);
     visit(0, server, "--data Eve");
@@ -116,6 +116,13 @@ TEST(a_claim_a_list_and_a_password_get_a_player_in) {
     assert_contains(said(visit(1, server, "--claim claim --password x"), LOG), "password is wrong");
     assert_string_equal(said(visit(0, server, "--claim claim --password sesame"), OUT),
                         "user:7\tSeven\tgold\ttrue\n");
+    process *seven = start(
+        "baton run game --join %s --claim claim --password sesame --name Sly" LOCAL " -- stay",
+        address_of(server));
+    await_line(server, LOG, "\"Sly\" has the verified id user:7");
+    assert_string_equal(output_of("baton admin players"), "user:7\tSly\tverified\tgold\tSeven");
+    run(0, "baton admin kick Seven");
+    await_line(seven, LOG, "kicked by the operator");
 
     put_file("friends", "a", "user:8 Bob\r\n");
     assert_contains(said(run(1, "baton serve game --allow friends" LOCAL), LOG), "friends:4: ");
