@@ -111,9 +111,7 @@ static bool is_for_game(baton_endpoint *endpoint, bt_link_event *event) {
 
 bool baton_endpoint_poll(baton_endpoint *endpoint, baton_link_event *event) {
     if (!endpoint || !event) return false;
-    if (endpoint->transfers.all.count) {
-        bt_transfers_tidy(&endpoint->transfers, baton_transport_now_us(endpoint->transport));
-    }
+    bt_transfers_finish_event(&endpoint->transfers);
     bt_link_event next;
     do {
         if (!bt_endpoint_poll(endpoint->inner, &next))
@@ -134,7 +132,9 @@ bool baton_endpoint_poll(baton_endpoint *endpoint, baton_link_event *event) {
 void baton_endpoint_flush(baton_endpoint *endpoint) {
     if (!endpoint) return;
     bt_transfers_send(&endpoint->transfers);
-    bt_endpoint_flush(endpoint->inner, baton_transport_now_us(endpoint->transport));
+    uint64_t now_us = baton_transport_now_us(endpoint->transport);
+    bt_transfers_tidy(&endpoint->transfers, now_us);
+    bt_endpoint_flush(endpoint->inner, now_us);
 }
 
 uint64_t baton_endpoint_next_deadline_us(const baton_endpoint *endpoint) {

@@ -17,7 +17,7 @@ bool bt_bare_take_transfer_message(baton_endpoint *endpoint, bt_link_event *even
 }
 
 bool bt_bare_poll_transfers(baton_endpoint *endpoint, baton_link_event *event) {
-    if (endpoint->transfers.all.count == 0) return false;
+    if (!endpoint->transfers.first_news) return false;
     uint64_t now_us = baton_transport_now_us(endpoint->transport);
     const bt_transfer *transfer;
     bt_transfer_news news = bt_transfers_poll(&endpoint->transfers, now_us, &transfer);
@@ -51,7 +51,7 @@ baton_result baton_link_send_transfer(baton_endpoint *endpoint, const baton_tran
     }
     bt_transfer *made;
     BT_TRY(bt_transfers_offer(&endpoint->transfers, &given, &made));
-    made->link = given.to;
+    bt_transfer_route(&endpoint->transfers, made, given.to);
     if (transfer) *transfer = made->id;
     return BATON_OK;
 }

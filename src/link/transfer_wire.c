@@ -41,10 +41,11 @@ static bool post_on_link(const bt_transfers *transfers, bt_link_id link, unsigne
 
 static bt_transfer *find_open(const bt_transfers *transfers, bt_link_id link, bool incoming,
                               uint64_t number) {
-    for (size_t i = 0; i < transfers->all.count; i++) {
-        bt_transfer *each = transfers->all.items[i];
-        if (each->number == number && each->link == link && each->incoming == incoming &&
-            each->known_to_peer && bt_transfer_is_open(each)) {
+    bt_transfer_range own = bt_transfers_of_link(transfers, link);
+    for (size_t i = 0; i < own.count; i++) {
+        bt_transfer *each = own.items[i];
+        if (each->number == number && each->incoming == incoming && each->known_to_peer &&
+            bt_transfer_is_open(each)) {
             return each;
         }
     }
@@ -52,10 +53,9 @@ static bt_transfer *find_open(const bt_transfers *transfers, bt_link_id link, bo
 }
 
 static size_t count_incoming(const bt_transfers *transfers, bt_link_id link) {
+    bt_transfer_range own = bt_transfers_of_link(transfers, link);
     size_t count = 0;
-    for (size_t i = 0; i < transfers->all.count; i++) {
-        count += transfers->all.items[i]->incoming && transfers->all.items[i]->link == link;
-    }
+    for (size_t i = 0; i < own.count; i++) count += own.items[i]->incoming;
     return count;
 }
 
@@ -90,17 +90,18 @@ static bt_transfer_verdict take_offer(bt_transfers *transfers, const bt_transfer
     bt_transfer *made = bt_transfers_add(transfers, name, (size_t)total_bytes);
     if (!made) return turn_down(transfers, link, number, "the receiver is out of memory.");
     made->number = number;
-    made->link = link;
     made->other_end = source->name;
     made->incoming = made->known_to_peer = true;
+    bt_transfer_route(transfers, made, link);
+    bt_transfer_note_news(transfers, made);
     return BT_TRANSFER_HEARD;
 }
 
 /* Transfers take turns on a link, so a block of one shows that none has stalled. */
 static void renew_waits(const bt_transfers *transfers, bt_link_id link) {
-    for (size_t i = 0; i < transfers->all.count; i++) {
-        bt_transfer *each = transfers->all.items[i];
-        if (each->link == link && each->state == BATON_TRANSFER_MOVING) each->expires_us = 0;
+    bt_transfer_range own = bt_transfers_of_link(transfers, link);
+    for (size_t i = 0; i < own.count; i++) {
+        if (own.items[i]->state == BATON_TRANSFER_MOVING) own.items[i]->expires_us = 0;
     }
 }
 
@@ -115,6 +116,7 @@ static bt_transfer_verdict take_block(bt_transfers *transfers, bt_transfer *tran
     transfer->owes_receipt = true;
     renew_waits(transfers, transfer->link);
     if (transfer->done_bytes == transfer->total_bytes) transfer->state = BATON_TRANSFER_DONE;
+    bt_transfer_note_news(transfers, transfer);
     return BT_TRANSFER_ADVANCED;
 }
 
@@ -128,6 +130,7 @@ static bt_transfer_verdict take_receipt(bt_transfers *transfers, bt_transfer *tr
     if (!whole_blocks || !rises || done_bytes > transfer->sent_bytes) return BT_TRANSFER_BROKEN;
     transfer->state = BATON_TRANSFER_MOVING;
     transfer->done_bytes = (size_t)done_bytes;
+    bt_transfer_note_news(transfers, transfer);
     if (done_bytes == transfer->total_bytes) {
         bt_transfer_end(transfers, transfer, BATON_TRANSFER_DONE, "");
     }
@@ -194,12 +197,14 @@ static bool has_room(const bt_transfers *transfers, bt_link_id link) {
            queued_bytes < transfers->max_window_bytes;
 }
 
+static bool can_send(const bt_transfers *transfers, const bt_transfer *transfer) {
+    return !transfer->incoming && transfer->state == BATON_TRANSFER_MOVING &&
+           transfer->sent_bytes < transfer->total_bytes && has_room(transfers, transfer->link);
+}
+
 /* Returns how many bytes of the transfer went. */
 static size_t send_block(bt_transfers *transfers, bt_transfer *transfer) {
-    if (transfer->incoming || transfer->state != BATON_TRANSFER_MOVING ||
-        transfer->sent_bytes == transfer->total_bytes || !has_room(transfers, transfer->link)) {
-        return 0;
-    }
+    if (!can_send(transfers, transfer)) return 0;
     bt_span rest = {transfer->data + transfer->sent_bytes,
                     transfer->total_bytes - transfer->sent_bytes};
     size_t bytes =
@@ -227,15 +232,19 @@ static bt_transfer *next_in_turn(const bt_transfers *transfers) {
 }
 
 void bt_transfers_send(bt_transfers *transfers) {
+    bt_link_id last_linked = 0;
     for (size_t i = 0; i < transfers->all.count; i++) {
         bt_transfer *each = transfers->all.items[i];
         if (!each->link) continue;
-        if (is_linked(transfers, each)) {
+        if (each->link == last_linked || is_linked(transfers, each)) {
+            last_linked = each->link;
             send_talk(transfers, each);
-            each->may_send = !each->incoming;
         } else {
             bt_transfers_lose_link(transfers, each->link);
         }
+    }
+    for (size_t i = 0; i < transfers->all.count; i++) {
+        transfers->all.items[i]->may_send = can_send(transfers, transfers->all.items[i]);
     }
     size_t spent_bytes = 0;
     for (bt_transfer *next;

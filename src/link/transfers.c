@@ -8,56 +8,6 @@
 
 #include <string.h>
 
-void bt_transfers_start(bt_transfers *transfers, baton_allocator *allocator) {
-    *transfers = (bt_transfers){.allocator = allocator,
-                                .max_window_bytes = SIZE_MAX,
-                                .coder.allocator = allocator,
-                                .message = bt_writer_growing(allocator)};
-}
-
-static void drop_data(const bt_transfers *transfers, bt_transfer *transfer) {
-    bt_free(transfers->allocator, transfer->owned);
-    transfer->data = transfer->owned = NULL;
-}
-
-static void destroy(const bt_transfers *transfers, bt_transfer *transfer) {
-    drop_data(transfers, transfer);
-    bt_free(transfers->allocator, transfer);
-}
-
-void bt_transfers_free(bt_transfers *transfers) {
-    for (size_t i = 0; i < transfers->all.count; i++) destroy(transfers, transfers->all.items[i]);
-    bt_free(transfers->allocator, transfers->all.items);
-    bt_block_coder_free(&transfers->coder);
-    bt_writer_free(&transfers->message);
-}
-
-bt_transfer *bt_transfers_add(bt_transfers *transfers, const char *name, size_t total_bytes) {
-    size_t count = transfers->all.count;
-    if (count == transfers->all.capacity &&
-        !bt_grow(transfers->allocator, &transfers->all.items, &transfers->all.capacity, count + 1,
-                 sizeof(bt_transfer *))) {
-        return NULL;
-    }
-    bt_transfer *made = bt_allocate(transfers->allocator, 1, sizeof *made);
-    if (!made) return NULL;
-    made->id = made->number = ++transfers->last_id;
-    made->state = BATON_TRANSFER_OFFERED;
-    made->total_bytes = total_bytes;
-    memcpy(made->name, name, strlen(name) + 1);
-    transfers->all.items[transfers->all.count++] = made;
-    return made;
-}
-
-void bt_transfer_end(bt_transfers *transfers, bt_transfer *transfer, baton_transfer_state state,
-                     const char *reason) {
-    transfer->state = state;
-    bt_copy_printable(transfer->reason, sizeof transfer->reason, reason, strlen(reason));
-    if (transfer->incoming && state == BATON_TRANSFER_DONE) return;
-    transfer->owes_receipt = false;
-    drop_data(transfers, transfer);
-}
-
 void bt_transfer_stop(bt_transfers *transfers, bt_transfer *transfer, baton_transfer_state state,
                       const char *reason) {
     bt_transfer_end(transfers, transfer, state, reason);
@@ -65,9 +15,9 @@ void bt_transfer_stop(bt_transfers *transfers, bt_transfer *transfer, baton_tran
 }
 
 void bt_transfers_lose_link(bt_transfers *transfers, bt_link_id link) {
-    for (size_t i = 0; i < transfers->all.count; i++) {
-        bt_transfer *each = transfers->all.items[i];
-        if (each->link != link) continue;
+    bt_transfer_range own = bt_transfers_of_link(transfers, link);
+    for (size_t i = 0; i < own.count; i++) {
+        bt_transfer *each = own.items[i];
         if (bt_transfer_is_open(each)) {
             bt_transfer_end(transfers, each, BATON_TRANSFER_LOST, "the link was lost.");
         }
@@ -129,10 +79,8 @@ baton_result bt_transfers_offer(bt_transfers *transfers, const baton_transfer_co
 }
 
 static baton_result find(const bt_transfers *transfers, baton_transfer id, bt_transfer **found) {
-    for (size_t i = 0; i < transfers->all.count; i++) {
-        *found = transfers->all.items[i];
-        if ((*found)->id == id && (*found)->known_here) return BATON_OK;
-    }
+    *found = bt_transfers_find(transfers, id);
+    if (*found && (*found)->known_here) return BATON_OK;
     return BT_FAIL(BATON_ERROR_STALE, "%llu is no transfer, or one that has ended.",
                    (unsigned long long)id);
 }
@@ -154,7 +102,8 @@ baton_result bt_transfers_accept(bt_transfers *transfers, baton_transfer id) {
     if (!bt_block_coder_prepare_to_read(&transfers->coder)) return BATON_ERROR_MEMORY;
     offer->data = offer->owned = bt_resize(transfers->allocator, NULL, offer->total_bytes, 1);
     if (!offer->owned) return BATON_ERROR_MEMORY;
-    offer->state = offer->total_bytes ? BATON_TRANSFER_MOVING : BATON_TRANSFER_DONE;
+    offer->state = BATON_TRANSFER_MOVING;
+    if (!offer->total_bytes) bt_transfer_end(transfers, offer, BATON_TRANSFER_DONE, "");
     offer->owes_receipt = true;
     offer->expires_us = 0;
     return BATON_OK;
@@ -185,7 +134,6 @@ baton_result bt_transfers_describe(const bt_transfers *transfers, baton_transfer
 
 /* An offer that ended before it was polled is passed over. */
 static bt_transfer_news take_news(bt_transfer *transfer, uint64_t now_us) {
-    if (transfer->ended_here) return BT_TRANSFER_NO_NEWS;
     if (!bt_transfer_is_open(transfer)) {
         transfer->ended_here = true;
         return transfer->known_here ? BT_TRANSFER_HAS_ENDED : BT_TRANSFER_NO_NEWS;
@@ -200,12 +148,21 @@ static bt_transfer_news take_news(bt_transfer *transfer, uint64_t now_us) {
     return BT_TRANSFER_HAS_MOVED;
 }
 
+void bt_transfers_finish_event(bt_transfers *transfers) {
+    if (!transfers->just_ended) return;
+    transfers->just_ended->known_here = false;
+    bt_transfer_drop_data(transfers, transfers->just_ended);
+    transfers->just_ended = NULL;
+}
+
 bt_transfer_news bt_transfers_poll(bt_transfers *transfers, uint64_t now_us,
                                    const bt_transfer **transfer) {
-    for (size_t i = 0; i < transfers->all.count; i++) {
-        bt_transfer_news news = take_news(transfers->all.items[i], now_us);
+    bt_transfers_finish_event(transfers);
+    for (bt_transfer *next; (next = bt_transfers_next_with_news(transfers));) {
+        bt_transfer_news news = take_news(next, now_us);
         if (news == BT_TRANSFER_NO_NEWS) continue;
-        *transfer = transfers->all.items[i];
+        if (news == BT_TRANSFER_HAS_ENDED) transfers->just_ended = next;
+        *transfer = next;
         return news;
     }
     return BT_TRANSFER_NO_NEWS;
@@ -226,19 +183,11 @@ static void expire(bt_transfers *transfers, bt_transfer *transfer, uint64_t now_
 }
 
 void bt_transfers_tidy(bt_transfers *transfers, uint64_t now_us) {
-    size_t kept = 0;
+    bool any_ended = false;
     for (size_t i = 0; i < transfers->all.count; i++) {
         bt_transfer *each = transfers->all.items[i];
         if (each->incoming && bt_transfer_is_open(each)) expire(transfers, each, now_us);
-        if (each->ended_here) {
-            each->known_here = false;
-            drop_data(transfers, each);
-        }
-        if (each->ended_here && !each->owes_receipt && !each->owes_stop) {
-            destroy(transfers, each);
-        } else {
-            transfers->all.items[kept++] = each;
-        }
+        any_ended = any_ended || each->ended_here;
     }
-    transfers->all.count = kept;
+    if (any_ended) bt_transfers_sweep(transfers);
 }

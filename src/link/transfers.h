@@ -24,7 +24,7 @@ enum {
 typedef struct bt_transfer {
     baton_transfer id;
     uint64_t number; /* On the wire: the sender's id. */
-    bt_link_id link; /* An outgoing one waits while this is 0, for the room above to set it. */
+    bt_link_id link; /* An outgoing one waits while this is 0, for the room above to route it. */
     /* What the room above calls the other end and, for a local transfer, this one. */
     uint64_t other_end, own_end;
     bool incoming;
@@ -39,6 +39,8 @@ typedef struct bt_transfer {
 
     bool known_to_peer, owes_receipt, owes_stop;
     bool known_here, ended_here; /* The room above has been told. */
+    bool has_news;
+    struct bt_transfer *next_news;
     size_t told_bytes;
     uint64_t expires_us; /* Of an incoming one; 0 until its wait has been timed. */
 
@@ -46,13 +48,18 @@ typedef struct bt_transfer {
     char reason[BATON_MAX_REASON_BYTES + 1];
 } bt_transfer;
 
+typedef BT_ARRAY(bt_transfer *) bt_transfer_list;
+
 typedef struct bt_transfers {
     baton_allocator *allocator; /* The room above sets these four. */
     bt_endpoint *endpoint;
     size_t max_bytes;
     size_t max_window_bytes; /* The most of a link's queue that blocks may take. */
 
-    BT_ARRAY(bt_transfer *) all; /* Oldest first. */
+    bt_transfer_list all;    /* Oldest first. */
+    bt_transfer_list routed; /* Those with a link, in the order of their links. */
+    bt_transfer *first_news, *last_news;
+    bt_transfer *just_ended; /* Its end was the last event. */
     baton_transfer last_id;
     uint64_t turns; /* Blocks sent. */
     bt_block_coder coder;
@@ -91,6 +98,9 @@ baton_result bt_transfers_cancel(bt_transfers *transfers, baton_transfer id, con
 baton_result bt_transfers_describe(const bt_transfers *transfers, baton_transfer id,
                                    baton_transfer_info *info);
 
+/* Gives a link, if it is not 0, to one that has none. */
+void bt_transfer_route(bt_transfers *transfers, bt_transfer *transfer, bt_link_id link);
+
 static inline bool bt_transfer_is_open(const bt_transfer *transfer) {
     return transfer->state < BATON_TRANSFER_DONE;
 }
@@ -109,10 +119,11 @@ static inline bool bt_is_transfer_message(const bt_link_event *event) {
 
 bt_transfer_verdict bt_transfers_take(bt_transfers *transfers, const bt_transfer_source *source,
                                       bt_span message);
-/* A transfer whose end has been polled lives until the next bt_transfers_tidy. */
+/* A transfer whose end has been polled lives until the next poll, or bt_transfers_finish_event. */
 bt_transfer_news bt_transfers_poll(bt_transfers *transfers, uint64_t now_us,
                                    const bt_transfer **transfer);
-/* Frees what is finished with, and refuses the offers that have waited too long. */
+void bt_transfers_finish_event(bt_transfers *transfers);
+/* Once a frame: frees what is finished with, and ends what has waited too long. */
 void bt_transfers_tidy(bt_transfers *transfers, uint64_t now_us);
 /* Also ends the transfers whose links have gone. */
 void bt_transfers_send(bt_transfers *transfers);

@@ -17,7 +17,7 @@
 void bt_finish_event(baton_session *session) {
     if (session->play) bt_hooks_of(session->play)->finish_event(session->play);
     if (!session->news.held.entity) bt_world_end_notice(session->world);
-    bt_transfers_tidy(&session->transfers, session->now_us);
+    bt_transfers_finish_event(&session->transfers);
     bt_host *host = session->host;
     if (!host) return;
     bt_desk_finish(session);

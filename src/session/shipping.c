@@ -98,7 +98,7 @@ static void steer(baton_session *session, bt_transfer *transfer) {
     if (now.gone) {
         bt_transfer_stop(&session->transfers, transfer, BATON_TRANSFER_LOST, now.gone);
     } else if (!transfer->link && now.open) {
-        transfer->link = now.link;
+        bt_transfer_route(&session->transfers, transfer, now.link);
         transfer->own_end = transfer->other_end ? 0 : session->self.player;
     }
 }
@@ -114,6 +114,7 @@ void bt_shipping_send(baton_session *session) {
     session->transfers.endpoint = session->endpoint;
     bt_shipping_step(session);
     bt_transfers_send(&session->transfers);
+    bt_transfers_tidy(&session->transfers, session->now_us);
 }
 
 bool bt_shipping_take_event(baton_session *session, baton_event *event) {

@@ -86,7 +86,7 @@ bool fuzz_input(bt_span input) {
     baton_transfer_config own = {.name = "own", .data = zeros, .length = sizeof zeros};
     bt_transfer *offered;
     assert_ok(bt_transfers_offer(&transfers, &own, &offered));
-    offered->link = net->a->link;
+    bt_transfer_route(&transfers, offered, net->a->link);
     size_t ended = run_frame(&transfers);
 
     bool broken = false;
