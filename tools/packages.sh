@@ -15,6 +15,8 @@ needs_of() {
         echo 'libxxhash-dev pkg-config --exists libxxhash'
         echo 'libzstd-dev pkg-config --exists libzstd'
         echo 'libsqlite3-dev pkg-config --exists sqlite3'
+        echo 'libpq-dev pkg-config --exists libpq'
+        echo 'libcurl4-openssl-dev pkg-config --exists libcurl'
         echo 'libjansson-dev pkg-config --exists jansson'
         echo 'liblua5.4-dev pkg-config --exists lua5.4'
         echo 'libncurses-dev pkg-config --exists ncursesw'
@@ -24,6 +26,9 @@ needs_of() {
         echo 'iproute2 has_linux_tool ip'
         echo 'nftables has_linux_tool nft'
         echo 'spin command -v spin'
+        echo 'postgresql has_postgres'
+        echo 'lighttpd-mod-webdav has_webdav'
+        echo 'nginx-light has_linux_tool nginx'
         ;;
     bench)
         echo 'libenet-dev pkg-config --exists libenet'
@@ -55,6 +60,27 @@ has_c_library() {
 
 has_libfuzzer() {
     compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*"
+}
+
+has_postgres() {
+    command -v initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb'
+}
+
+has_webdav() {
+    compgen -G '/usr/lib*/lighttpd/mod_webdav.so' || compgen -G '/usr/local/lib/mod_webdav.so'
+}
+
+# Debian starts each server that it installs, two of them on port 80 of every address. The tests
+# start their own. quieten_servers "PACKAGES" [sudo]
+quieten_servers() {
+    local package
+    [[ -d /run/systemd/system ]] || return 0
+    for package in $1; do
+        [[ $package =~ ^(postgresql|lighttpd|nginx) ]] || continue
+        [[ ! -e /etc/${BASH_REMATCH[1]} ]] || continue # It is the user's own.
+        echo "dev: masking ${BASH_REMATCH[1]}.service, so that installing it starts nothing" >&2
+        "${@:2}" systemctl mask --quiet "${BASH_REMATCH[1]}.service" >&2
+    done
 }
 
 # Only Linux has these, and only root has them on its path.
@@ -90,6 +116,7 @@ require() {
         as_root=(sudo)
     fi
     echo "dev: installing ${missing[*]}" >&2
+    quieten_servers "${missing[*]}" "${as_root[@]}"
     # One unreachable source fails the update, though the others may have all that is needed.
     "${as_root[@]}" apt-get update -qq >&2 || true
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \

@@ -4,6 +4,7 @@
 
 #include <baton/archive.h>
 #include <baton/audience.h>
+#include <baton/cloud.h>
 #include <baton/containers.h>
 #include <baton/core.h>
 #include <baton/discovery.h>
@@ -21,12 +22,15 @@
 #include <baton/maths.h>
 #include <baton/play.h>
 #include <baton/players.h>
+#include <baton/postgres.h>
+#include <baton/profile.h>
 #include <baton/relay.h>
 #include <baton/relay_load.h>
 #include <baton/requests.h>
 #include <baton/schema.h>
 #include <baton/session.h>
 #include <baton/sim.h>
+#include <baton/stats.h>
 #include <baton/status.h>
 #include <baton/store.h>
 #include <baton/store_provider.h>

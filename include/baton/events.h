@@ -90,6 +90,9 @@ typedef enum baton_event_kind {
      * the baton_copy_relation of the other in `number`, and the two names in `text`. */
     BATON_EVENT_OTHER_COPY = 52,
 
+    /* A team event (baton_tally): its name in `text`, and how much it rose by in `number`. */
+    BATON_EVENT_TALLY = 54,
+
     /* These two come only with play (play.h), before their BATON_EVENT_TICK. The first asks for the
      * input of the controller in `number`, at the machine of `player`. */
     BATON_EVENT_INPUT = 60,

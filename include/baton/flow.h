@@ -10,7 +10,8 @@ extern "C" {
 
 enum {
     BATON_MAX_GATES = 16,
-    BATON_MAX_TIMERS = 1024
+    BATON_MAX_TIMERS = 1024,
+    BATON_MAX_TALLIES = 256 /* Names of team events, in one session. */
 };
 
 /* Host only. At the end of this tick BATON_EVENT_CLEARING comes, what lives for a scene (and, for
@@ -50,6 +51,11 @@ BATON_API baton_result baton_cancel_timer(baton_session *session, const char *na
 /* On any machine. Errors: ARGUMENT, NOT_FOUND. */
 BATON_API baton_result baton_timer_left(const baton_session *session, const char *name,
                                         uint64_t *left_us);
+
+/* Host only. A team event: each player who is present gets BATON_EVENT_TALLY once, even if a
+ * takeover undoes this tick and the new host plays it again. Amounts that arrive together come as
+ * their sum. Errors: ARGUMENT, DENIED, LIMIT, RANGE, MEMORY. */
+BATON_API baton_result baton_tally(baton_session *session, const char *name, int64_t amount);
 
 #ifdef __cplusplus
 }

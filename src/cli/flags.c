@@ -97,6 +97,10 @@ static int take_flag(const bt_usage *usage, int argc, char **argv, int *at) {
 }
 
 static int take_folder(const bt_usage *usage, const char *word, bt_call *call) {
+    if (call->folder && usage->takes_second && !call->second) {
+        call->second = word;
+        return BT_EXIT_SUCCESS;
+    }
     if (usage->operand && (call->folder || !usage->operand[0])) {
         return bt_wrong_call(usage->name, "\"%s\" is not an option of `baton %s`.", word,
                              usage->name);

@@ -39,11 +39,13 @@ typedef struct bt_usage {
     const bt_flag *more_flags, *last_flags; /* Further tables, or NULL. */
     const char *operand; /* What its one word is, if not DIR; "" if it takes none. */
     bool operand_is_optional;
-    bool takes_words; /* Whether `-- WORD...` is allowed. */
+    bool takes_second; /* Whether another word may follow the operand. */
+    bool takes_words;  /* Whether `-- WORD...` is allowed. */
 } bt_usage;
 
 typedef struct bt_call {
     const char *folder;       /* DIR, or the usage's operand. */
+    const char *second;       /* Or NULL. */
     const char *const *words; /* Those after `--`. */
     size_t word_count;
     int status; /* To exit with, when parsing returns false. */

@@ -15,7 +15,7 @@ static bool fail_to_read(bt_lines *lines, const char *why) {
 }
 
 /* The path may be a pipe, which has no size to ask for. */
-static bool read_whole(bt_lines *lines, FILE *file) {
+static bool read_whole(bt_lines *lines, FILE *file, size_t most_bytes) {
     size_t length = 0;
     for (size_t capacity = 4096; !feof(file); capacity *= 2) {
         char *grown = realloc(lines->text, capacity + 1);
@@ -23,7 +23,11 @@ static bool read_whole(bt_lines *lines, FILE *file) {
         lines->text = grown;
         length += fread(grown + length, 1, capacity - length, file);
         if (ferror(file)) return fail_to_read(lines, strerror(errno));
-        if (length > BT_MAX_LIST_BYTES) return fail_to_read(lines, "it is larger than 32 MiB");
+        if (length > most_bytes) {
+            char why[64];
+            snprintf(why, sizeof why, "it is larger than %zu MiB", most_bytes >> 20);
+            return fail_to_read(lines, why);
+        }
         lines->end = grown + length;
         *lines->end = '\0';
     }
@@ -52,6 +56,10 @@ static bool starts_with(const char *text, const char *start) {
 }
 
 void bt_lines_open(bt_lines *lines, const char *path) {
+    bt_lines_open_large(lines, path, BT_MAX_LIST_BYTES);
+}
+
+void bt_lines_open_large(bt_lines *lines, const char *path, size_t most_bytes) {
     *lines = (bt_lines){.path = path};
     FILE *file = fopen(path, "rbe");
     if (!file) {
@@ -59,7 +67,7 @@ void bt_lines_open(bt_lines *lines, const char *path) {
         fail_to_read(lines, strerror(errno));
         return;
     }
-    bool whole = read_whole(lines, file);
+    bool whole = read_whole(lines, file, most_bytes);
     fclose(file);
     if (!whole) return;
     bool wide = starts_with(lines->text, "\xFF\xFE") || starts_with(lines->text, "\xFE\xFF");

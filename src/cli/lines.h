@@ -28,6 +28,8 @@ typedef struct bt_lines {
 
 /* A file that cannot be read has a problem, and no lines. */
 void bt_lines_open(bt_lines *lines, const char *path);
+/* The same with another limit, for a caller that parses all from `next` to `end` itself. */
+void bt_lines_open_large(bt_lines *lines, const char *path, size_t most_bytes);
 /* Frees the lines, and returns whether there was no problem. */
 bool bt_lines_close(bt_lines *lines);
 

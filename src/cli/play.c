@@ -2,6 +2,7 @@
  * thing that is due, or until a datagram comes. */
 #include "cli/play.h"
 
+#include "cli/cloud.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/data_folder.h"
@@ -13,6 +14,7 @@
 #include "cli/signals.h"
 #include "cli/standby.h"
 #include "cli/terminal.h"
+#include "cli/worlds.h"
 
 #include <baton/discovery.h>
 #include <baton/identity.h>
@@ -28,6 +30,7 @@ typedef struct play {
     bt_network network;
     bt_data_folder data;
     baton_store_provider *worlds; /* Or NULL. */
+    baton_cloud_provider *cloud;  /* Or NULL. */
     bt_script *script;
     bt_ghosts *ghosts; /* Or NULL. */
     bt_standby standby;
@@ -129,6 +132,13 @@ static bool load_script(play *self) {
     config.session.lobby = &options->lobby.config;
     baton_transport_random(self->clock, &config.entropy, sizeof config.entropy);
     if (!load_keys(self, &config.session)) return false;
+    bt_path profiles;
+    bool is_player = !is_server(options) && config.session.secret;
+    if (is_player && bt_path_join(&profiles, self->data.path.text, "profiles")) {
+        if (!bt_cloud_open(options->cloud, &self->cloud)) return false;
+        config.profile_folder = profiles.text;
+        config.cloud = self->cloud;
+    }
     bt_door_lists lists = {0};
     bool listed = bt_door_lists_load(&lists, &options->door, &config.session);
     if (listed) self->script = bt_script_load(&config);
@@ -139,14 +149,10 @@ static bool load_script(play *self) {
 
 /* A machine that names no world may still inherit one. */
 static bool open_worlds(play *self) {
-    bt_path folder;
-    if (!self->data.path.text[0] || !bt_path_join(&folder, self->data.path.text, "worlds")) {
-        if (self->options->world)
-            bt_fail("there is no folder for the world. Give one with --data.");
-        return !self->options->world;
-    }
-    if (baton_sqlite_provider_create(folder.text, &self->worlds) == BATON_OK) return true;
-    bt_fail("%s", baton_error_text());
+    const bt_play_options *options = self->options;
+    if (!bt_worlds_open(&self->data, options->database, &self->worlds)) return false;
+    if (self->worlds || !options->world) return true;
+    bt_fail("there is no folder for the world. Give one with --data.");
     return false;
 }
 
@@ -287,6 +293,7 @@ int bt_play(const bt_play_options *options) {
     bt_ghosts_destroy(self.ghosts);
     bt_script_destroy(self.script);
     baton_store_provider_destroy(self.worlds);
+    baton_cloud_provider_destroy(self.cloud);
     bt_operator_close(&self.admin);
     bt_data_folder_close(&self.data);
     baton_transport_close(self.clock);

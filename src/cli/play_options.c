@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/worlds.h"
 
 #include <baton/discovery.h>
 
@@ -68,7 +69,7 @@ bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int 
          "The local address. By default every one, or loopback when joining a loopback address.",
          .text = &options->bind},
         {"--data", "DIR",
-         "Holds the keys and worlds; made if absent. By default ~/.local/share/baton.",
+         "Holds the keys, profile and worlds; made if absent. By default ~/.local/share/baton.",
          .text = &options->data},
         {"--name", "NAME", "The name that the others see.", .text = &options->session.name},
         {"--seconds", "N", "Leaves cleanly after that long.", .given = &options->has_seconds,
@@ -100,6 +101,7 @@ bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int 
         {"--title", "NAME", "Its name there. By default --name.", .text = &options->title},
         {"--world", "NAME", "Loads the saved world of that name, or makes it.",
          .text = &options->world},
+        {"--database", "ADDRESS", BT_DATABASE_HELP, .text = &options->database},
         {.name = "--inspect"},
         {0}};
     bt_usage whole = *usage;

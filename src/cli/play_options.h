@@ -15,13 +15,14 @@ typedef struct bt_play_options {
     const char *address;    /* To join. */
     const char *server_key; /* A file, or NULL for a new key each time. */
     bool reclaim;
+    const char *cloud;            /* A URL, or NULL. */
     const char *bans;             /* A server's file, or NULL. */
     baton_session_config session; /* The kind of member, and the rules that beat the script's. */
 
     /* Set by bt_play_options_parse, as is the session's name. */
     bt_call call;
     bt_door_options door;
-    const char *bind, *data, *world, *standby_key;
+    const char *bind, *data, *world, *database, *standby_key;
     uint64_t port, ghosts;
     double seconds;
     baton_impairment impairment;

@@ -15,6 +15,7 @@ static int choose_opening(bt_play_options *options, bool host, const char *addre
 }
 
 int bt_command_run(int argc, char **argv) {
+    bt_play_options options = {.session.kind = BATON_MEMBER_PLAYER};
     bool host = false;
     const char *address = NULL;
     const bt_flag flags[] = {
@@ -23,6 +24,10 @@ int bt_command_run(int argc, char **argv) {
          "Joins a session, through any of its members. Also relay://HOST:PORT/CODE, or with "
          "--relay a code alone.",
          .text = &address},
+        {"--cloud", "URL",
+         "Keeps a copy of the profile in that WebDAV folder. Also BATON_CLOUD; a bearer token goes "
+         "in BATON_CLOUD_TOKEN.",
+         .text = &options.cloud},
         {0}};
     const bt_usage usage = {
         .name = "run",
@@ -36,7 +41,6 @@ int bt_command_run(int argc, char **argv) {
         .example = "baton run dash --host --name Ann\n"
                    "baton run dash --join localhost:7777 --name Bob",
         .flags = flags};
-    bt_play_options options = {.session.kind = BATON_MEMBER_PLAYER};
     if (!bt_play_options_parse(&options, &usage, argc, argv)) return options.call.status;
     int status = choose_opening(&options, host, address);
     return status == BT_EXIT_SUCCESS ? bt_play(&options) : status;

@@ -340,10 +340,9 @@ void bt_lua_assign_container(lua_State *lua, baton_world *world, baton_entity en
            index);
 }
 
-void bt_lua_assign_default_elements(lua_State *lua, const bt_shape *shape, int index) {
-    assign(lua,
-           &(place){.schema = bt_script_of(lua)->schema, .field = shape->field, .shape = shape},
-           index);
+void bt_lua_assign_default_elements(lua_State *lua, baton_schema *schema, const bt_shape *shape,
+                                    int index) {
+    assign(lua, &(place){.schema = schema, .field = shape->field, .shape = shape}, index);
 }
 
 bool bt_lua_replace_live_list(lua_State *lua, int list, int array, lua_Integer count) {

@@ -22,6 +22,7 @@ bool bt_lua_replace_live_list(lua_State *lua, int list, int array, lua_Integer c
 void bt_lua_assign_container(lua_State *lua, baton_world *world, baton_entity entity,
                              const bt_shape *shape, int index);
 /* Makes that table what the list or map starts as. */
-void bt_lua_assign_default_elements(lua_State *lua, const bt_shape *shape, int index);
+void bt_lua_assign_default_elements(lua_State *lua, baton_schema *schema, const bt_shape *shape,
+                                    int index);
 
 #endif

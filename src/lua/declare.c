@@ -1,5 +1,5 @@
-/* net.type, net.shared and net.playerData. Each goes into the schema at once, so that the schema's
- * own objections get the line that caused them. */
+/* net.type, net.shared, net.playerData and net.profile. Each goes into the schema at once, so that
+ * the schema's own objections get the line that caused them. */
 #include <string.h>
 
 #include "lua/container.h"
@@ -32,12 +32,12 @@ static const char *push_field(lua_State *lua, int fields, int keys, lua_Integer 
 }
 
 /* Takes the declaration on top of the stack. */
-static void add_member(lua_State *lua, baton_field container, const char *name, const char *label) {
+static void add_member(lua_State *lua, baton_schema *schema, baton_field container,
+                       const char *name, const char *label) {
     int declaration = lua_gettop(lua);
     bt_field_spec spec;
     bt_lua_read_field_spec(lua, declaration, label, &spec);
     spec.config.name = name;
-    baton_schema *schema = bt_script_of(lua)->schema;
     bt_lua_check(lua, baton_schema_add_member(schema, container, &spec.config, NULL), label);
     if (lua_istable(lua, declaration) && bt_lua_push_option(lua, declaration, label, "of")) {
         bt_lua_raise(lua, "%s: only a list or map has elements", label);
@@ -45,23 +45,24 @@ static void add_member(lua_State *lua, baton_field container, const char *name, 
 }
 
 /* `of`, on top of the stack, is one field's declaration or a table of named fields. */
-static void add_members(lua_State *lua, baton_field container, const char *label) {
+static void add_members(lua_State *lua, baton_schema *schema, baton_field container,
+                        const char *label) {
     int of = lua_gettop(lua);
     if (!lua_istable(lua, of) || lua_rawlen(lua, of) > 0) {
-        add_member(lua, container, NULL, label);
+        add_member(lua, schema, container, NULL, label);
         return;
     }
     lua_Integer count = bt_lua_push_keys(lua, of);
     if (count == 0) bt_lua_raise(lua, "%s: its elements have no fields", label);
     for (lua_Integer i = 1; i <= count; i++) {
         const char *member_label = push_field(lua, of, of + 1, i, label);
-        add_member(lua, container, lua_tostring(lua, -3), member_label);
+        add_member(lua, schema, container, lua_tostring(lua, -3), member_label);
         lua_settop(lua, of + 1);
     }
 }
 
 static bool is_built_in(baton_type type, const char *name) {
-    if (type == BATON_TYPE_SHARED) return false;
+    if (bt_lua_type_in_schema(type) == BATON_TYPE_SHARED) return false;
     if (strcmp(name, "id") == 0) return true;
     if (type == BATON_TYPE_PLAYER) return strcmp(name, "name") == 0;
     return strcmp(name, "type") == 0 || strcmp(name, "owner") == 0;
@@ -75,7 +76,8 @@ static void add_field(lua_State *lua, baton_type type, const char *name, const c
     }
     int declaration = lua_gettop(lua);
     bt_field_spec spec;
-    bt_lua_read_field_spec(lua, declaration, label, &spec);
+    (type == BT_LUA_TYPE_PROFILE ? bt_lua_read_variable_spec
+                                 : bt_lua_read_field_spec)(lua, declaration, label, &spec);
     spec.config.name = name;
     bool has_elements = spec.config.kind == BATON_KIND_LIST || spec.config.kind == BATON_KIND_MAP;
     bool has_of =
@@ -86,13 +88,16 @@ static void add_field(lua_State *lua, baton_type type, const char *name, const c
                      baton_kind_name(spec.config.kind));
     }
     baton_field field = 0;
-    bt_lua_check(lua, baton_schema_add_field(bt_script_of(lua)->schema, type, &spec.config, &field),
+    baton_schema *schema = bt_lua_schema_of(lua, type);
+    bt_lua_check(lua,
+                 baton_schema_add_field(schema, bt_lua_type_in_schema(type), &spec.config, &field),
                  label);
+    if (type == BT_LUA_TYPE_PROFILE) bt_script_of(lua)->profile.rules[field] = spec.merge;
     if (!has_of) return;
-    add_members(lua, field, label);
+    add_members(lua, schema, field, label);
     const bt_shape *shape = bt_lua_build_shape(lua, type, field);
     if (bt_lua_push_option(lua, declaration, label, "default"))
-        bt_lua_assign_default_elements(lua, shape, -1);
+        bt_lua_assign_default_elements(lua, schema, shape, -1);
 }
 
 static void add_fields(lua_State *lua, baton_type type, int fields, const char *subject) {
@@ -169,6 +174,12 @@ static int net_type(lua_State *lua) {
 int bt_lua_declare_shared(lua_State *lua) {
     bt_lua_check_declaring(lua, "net.shared");
     add_fields(lua, BATON_TYPE_SHARED, 2, "net.shared");
+    return 0;
+}
+
+int bt_lua_declare_profile(lua_State *lua) {
+    bt_lua_declare_in_profile(lua, "net.profile");
+    add_fields(lua, BT_LUA_TYPE_PROFILE, 2, "net.profile");
     return 0;
 }
 

@@ -12,6 +12,7 @@ typedef enum arguments {
     NOTHING,
     TEXT,
     NUMBER,
+    TEXT_AND_NUMBER,
     PLAYER,
     PLAYER_AND_TEXT,
     RELATION_AND_TEXT,
@@ -61,6 +62,10 @@ static const event_name events[] = {
     {"playerSaved", BATON_EVENT_PLAYER_SAVED, PLAYER},
     {"saveFailed", BATON_EVENT_SAVE_FAILED, TEXT},
     {"otherCopy", BATON_EVENT_OTHER_COPY, RELATION_AND_TEXT},
+    {"tally", BATON_EVENT_TALLY, TEXT_AND_NUMBER},
+    {.name = "achieved"},
+    {.name = "unlocked"},
+    {.name = "profileNews"},
     {"input", BATON_EVENT_INPUT, NOTHING},
 };
 
@@ -107,9 +112,12 @@ static double step_s(const bt_script *script) {
 static void push_arguments(lua_State *lua, const baton_event *event, arguments wanted) {
     if (wanted == PLAYER || wanted == PLAYER_AND_TEXT) bt_lua_push_player(lua, event->player);
     if (wanted == RELATION_AND_TEXT) lua_pushstring(lua, bt_lua_relation_name(event->number));
-    if (wanted == TEXT || wanted == PLAYER_AND_TEXT || wanted == RELATION_AND_TEXT)
+    if (wanted == TEXT || wanted == PLAYER_AND_TEXT || wanted == RELATION_AND_TEXT ||
+        wanted == TEXT_AND_NUMBER) {
         lua_pushstring(lua, event->text);
-    if (wanted == NUMBER) lua_pushinteger(lua, (lua_Integer)event->number);
+    }
+    if (wanted == NUMBER || wanted == TEXT_AND_NUMBER)
+        lua_pushinteger(lua, (lua_Integer)event->number);
     if (wanted == ENTITY) bt_lua_push_entity(lua, event->entity);
     if (wanted == LIFETIME) lua_pushstring(lua, baton_lifetime_name((baton_lifetime)event->number));
     if (wanted == TRANSFER) bt_lua_push_transfer(lua, event);
@@ -124,7 +132,26 @@ static const event_name *find_event(baton_event_kind kind) {
     return NULL;
 }
 
-/* A handler that is added meanwhile waits for the next event. */
+/* Their arguments are all that is above them. One that is added meanwhile waits for the next event.
+ */
+static void call_each(lua_State *lua, int handlers, baton_event_kind kind) {
+    lua_Integer count = (lua_Integer)lua_rawlen(lua, handlers);
+    int argument_count = lua_gettop(lua) - handlers;
+    for (lua_Integer i = 1; i <= count && bt_lua_hears(bt_script_of(lua), kind); i++) {
+        lua_rawgeti(lua, handlers, i);
+        for (int j = 1; j <= argument_count; j++) lua_pushvalue(lua, handlers + j);
+        bt_lua_call_handler(lua, argument_count);
+    }
+}
+
+void bt_lua_run_named(lua_State *lua, const char *name, int argument_count) {
+    bt_lua_push_kept(lua, &bt_script_of(lua)->event_handlers, NULL);
+    if (lua_getfield(lua, -1, name) == LUA_TNIL) return;
+    lua_remove(lua, -2);
+    lua_insert(lua, -1 - argument_count);
+    call_each(lua, lua_gettop(lua) - argument_count, BATON_EVENT_MESSAGE);
+}
+
 static int run_handlers(lua_State *lua) {
     bt_script *script = bt_script_of(lua);
     const baton_event *event = lua_touserdata(lua, 1);
@@ -138,14 +165,8 @@ static int run_handlers(lua_State *lua) {
     }
     if (event->kind == BATON_EVENT_INPUT) return bt_lua_run_input(lua);
     int handlers = lua_gettop(lua);
-    lua_Integer count = (lua_Integer)lua_rawlen(lua, handlers);
     push_arguments(lua, event, known->arguments);
-    int argument_count = lua_gettop(lua) - handlers;
-    for (lua_Integer i = 1; i <= count && bt_lua_hears(script, event->kind); i++) {
-        lua_rawgeti(lua, handlers, i);
-        for (int j = 1; j <= argument_count; j++) lua_pushvalue(lua, handlers + j);
-        bt_lua_call_handler(lua, argument_count);
-    }
+    call_each(lua, handlers, event->kind);
     return 0;
 }
 

@@ -47,9 +47,9 @@ baton_lifetime bt_lua_to_lifetime(lua_State *lua, int index, const char *label) 
 
 static void check_option_names(const reading *from) {
     static const char *const names[] = {
-        "audience", "writer", "lifetime", "default",    "min",      "max",       "precision",
-        "position", "bits",   "values",   "of",         "key",      "capacity",  "maxBytes",
-        "rotation", "group",  "parent",   "attachment", "teleport", "controller"};
+        "audience", "writer", "lifetime", "default",    "min",      "max",        "precision",
+        "position", "bits",   "values",   "of",         "key",      "capacity",   "maxBytes",
+        "rotation", "group",  "parent",   "attachment", "teleport", "controller", "merge"};
     lua_Integer count = bt_lua_push_keys(from->lua, from->table);
     for (lua_Integer i = 2; i <= count; i++) { /* The first key is the kind's. */
         lua_rawgeti(from->lua, -1, i);
@@ -170,7 +170,14 @@ static void read_default(const reading *from, baton_value *value) {
     config->default_value = value;
 }
 
-void bt_lua_read_field_spec(lua_State *lua, int index, const char *label, bt_field_spec *spec) {
+static void read_merge(const reading *from, bt_field_spec *spec) {
+    static const char *const rules[] = {"later", "larger", "sum", "union"};
+    if (!option(from, "merge")) return;
+    spec->merge =
+        (baton_merge)bt_lua_to_choice(from->lua, -1, from->label, "merge", BT_NAMES(rules));
+}
+
+void bt_lua_read_variable_spec(lua_State *lua, int index, const char *label, bt_field_spec *spec) {
     reading from = {lua, lua_absindex(lua, index), label, &spec->config};
     *spec = (bt_field_spec){.config.size = sizeof spec->config};
     if (lua_type(lua, index) == LUA_TSTRING) {
@@ -189,4 +196,10 @@ void bt_lua_read_field_spec(lua_State *lua, int index, const char *label, bt_fie
     read_purpose(&from);
     read_enum_names(&from);
     read_default(&from, &spec->default_value);
+    read_merge(&from, spec);
+}
+
+void bt_lua_read_field_spec(lua_State *lua, int index, const char *label, bt_field_spec *spec) {
+    bt_lua_read_variable_spec(lua, index, label, spec);
+    if (spec->merge) bt_lua_raise(lua, "%s: only a variable of net.profile is merged", label);
 }

@@ -4,16 +4,19 @@
 
 #include <lauxlib.h>
 
-#include <baton/schema.h>
+#include <baton/profile.h>
 
 /* It points into itself, so it cannot be copied. */
 typedef struct bt_field_spec {
     baton_field_config config; /* But for its name, and a container's elements. */
     baton_value default_value;
+    baton_merge merge;
 } bt_field_spec;
 
 /* Leaves values on the stack, which `spec` points to. */
 void bt_lua_read_field_spec(lua_State *lua, int index, const char *label, bt_field_spec *spec);
+/* The same for a variable of the profile, which may also say how it is merged. */
+void bt_lua_read_variable_spec(lua_State *lua, int index, const char *label, bt_field_spec *spec);
 
 /* Pushes an option of the table at `table`, over the subject for errors about it, and returns that
  * subject. If the option is absent, pushes nothing and returns NULL. */

@@ -31,11 +31,17 @@ bt_handle *bt_lua_test_handle(lua_State *lua, int index) {
 }
 
 bool bt_lua_is_entity(const bt_handle *handle) {
-    return handle->type != BATON_TYPE_SHARED && handle->type != BATON_TYPE_PLAYER;
+    return !bt_lua_is_record(handle) && handle->type != BATON_TYPE_PLAYER;
+}
+
+bool bt_lua_is_record(const bt_handle *handle) {
+    return handle->type == BATON_TYPE_SHARED || handle->type == BT_LUA_TYPE_PROFILE;
 }
 
 baton_world *bt_lua_world_of(lua_State *lua, const bt_handle *handle) {
-    const bt_stage *stage = &bt_script_of(lua)->stage;
+    const bt_script *script = bt_script_of(lua);
+    if (handle->type == BT_LUA_TYPE_PROFILE) return baton_profile_world(script->profile.loaded);
+    const bt_stage *stage = &script->stage;
     bool present = stage->session && (handle->stage == stage->number || handle->stage == 0);
     return present ? baton_session_world(stage->session) : NULL;
 }
@@ -157,6 +163,7 @@ void bt_lua_sweep_handles(bt_script *script) {
 static const bt_handle *self(lua_State *lua) {
     bt_handle *handle = lua_touserdata(lua, 1);
     if (handle->type == BATON_TYPE_SHARED) bt_lua_need_session(lua, "net.shared");
+    if (handle->type == BT_LUA_TYPE_PROFILE) bt_lua_need_profile(lua, "net.profile");
     if (!handle->type && bt_lua_world_of(lua, handle)) handle->type = type_of(lua, handle->id);
     return handle;
 }
@@ -176,7 +183,7 @@ static bool push_player_built_in(lua_State *lua) {
 
 static bool push_built_in(lua_State *lua, const bt_handle *handle) {
     if (handle->type == BATON_TYPE_PLAYER) return push_player_built_in(lua);
-    if (handle->type == BATON_TYPE_SHARED) return false;
+    if (bt_lua_is_record(handle)) return false;
     if (key_is(lua, "id")) {
         lua_pushinteger(lua, (lua_Integer)handle->id);
     } else if (key_is(lua, "type")) {
@@ -266,13 +273,14 @@ static int handle_newindex(lua_State *lua) {
 static int handle_call(lua_State *lua) {
     const bt_handle *handle = lua_touserdata(lua, 1);
     if (handle->type == BATON_TYPE_SHARED) return bt_lua_declare_shared(lua);
+    if (handle->type == BT_LUA_TYPE_PROFILE) return bt_lua_declare_profile(lua);
     bt_lua_raise(lua, "attempt to call %s", bt_lua_push_description(lua, 1));
 }
 
 static int handle_tostring(lua_State *lua) {
     const bt_handle *handle = lua_touserdata(lua, 1);
     const char *type = bt_lua_type_name(lua, handle->type);
-    if (handle->type == BATON_TYPE_SHARED) {
+    if (bt_lua_is_record(handle)) {
         lua_pushstring(lua, type);
     } else if (handle->type == BATON_TYPE_PLAYER && lua_getiuservalue(lua, 1, NAME) != LUA_TNIL) {
         lua_pushfstring(lua, "player#%I (%s)", (lua_Integer)handle->id, lua_tostring(lua, -1));
@@ -316,4 +324,6 @@ void bt_lua_open_handles(lua_State *lua) {
     lua_pop(lua, 1);
     push_new(lua, (bt_handle){.id = BATON_SHARED, .type = BATON_TYPE_SHARED});
     lua_setfield(lua, -2, "shared");
+    push_new(lua, (bt_handle){.id = BATON_SHARED, .type = BT_LUA_TYPE_PROFILE});
+    lua_setfield(lua, -2, "profile");
 }

@@ -15,7 +15,8 @@ typedef struct bt_handle {
     uint32_t stage;  /* 0 for the shared record, which is that of the present session. */
 } bt_handle;
 
-/* Makes the handles' metatables, and adds `shared` to the table on top of the stack. */
+/* Makes the handles' metatables, and adds `shared` and `profile` to the table on top of the stack.
+ */
 void bt_lua_open_handles(lua_State *lua);
 
 /* These push nil for an id of 0. */
@@ -27,6 +28,8 @@ void bt_lua_push_entity_in_view(lua_State *lua, baton_entity entity);
 /* NULL for any other value. */
 bt_handle *bt_lua_test_handle(lua_State *lua, int index);
 bool bt_lua_is_entity(const bt_handle *handle);
+/* Whether it is net.shared or net.profile. */
+bool bt_lua_is_record(const bt_handle *handle);
 /* NULL if the handle is from a session that is over or put aside. */
 baton_world *bt_lua_world_of(lua_State *lua, const bt_handle *handle);
 /* The same, but raises. */

@@ -12,6 +12,7 @@
 #include "lua/heap.h"
 #include "lua/levels.h"
 #include "lua/lobby.h"
+#include "lua/profile.h"
 #include "lua/saves.h"
 #include "lua/script.h"
 #include "lua/stage.h"
@@ -51,6 +52,7 @@ struct bt_script {
     bt_plan plan;
     bt_lua_lobby lobby;
     bt_lua_saves saves;
+    bt_lua_profile profile;
     bt_lua_play play;
     bt_lua_browsing browsing;
 

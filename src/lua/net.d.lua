@@ -21,6 +21,10 @@
 ---| "created" # On the first host of a new world, once.
 ---| "loaded" # On a host that opened a saved world, once, in place of "created".
 ---| "saved" # On the host: a write has reached the disk.
+---| "tally" # (name, amount) On each player's machine, once for each net.tally.
+---| "achieved" # (name) Once in a profile's life.
+---| "unlocked" # (name) Once in a profile's life.
+---| "profileNews" # (kind, sentence, name) Something about the profile that a player may want to know.
 ---| "playerSaved" # (player) On the host: a leaver's record is on disk, and reads back.
 ---| "saveFailed" # (reason) On the host: a write failed, and will be tried again.
 ---| "otherCopy" # (relation, sentence) On the host: another copy of the world is kept too.
@@ -59,6 +63,7 @@
 
 ---@class net.FieldOptions
 ---@field [1] net.Kind
+---@field merge? "later"|"larger"|"sum"|"union" For a permanent variable of net.profile that two machines changed.
 ---@field audience? "everyone"|"owner"|"group"|"host"
 ---@field writer? "host"|"owner"
 ---@field lifetime? net.Lifetime
@@ -447,6 +452,9 @@ function net.checksum(player) end
 ---@overload fun(name: "refused"|"kicked"|"ended", handler: fun(reason: string))
 ---@overload fun(name: "run", handler: fun(index: integer))
 ---@overload fun(name: "scene", handler: fun(scene: string))
+---@overload fun(name: "tally", handler: fun(event: string, amount: integer))
+---@overload fun(name: "achieved"|"unlocked", handler: fun(name: string))
+---@overload fun(name: "profileNews", handler: fun(kind: net.ProfileNews, sentence: string, name: string?))
 function net.on(name, handler) end
 
 ---@class net.JoinOptions
@@ -747,9 +755,6 @@ function net.settle() end
 -- Not in this version of Baton. Each raises an error that says so.
 
 ---@deprecated
-net.profile = {}
-
----@deprecated
 function net.input(fields) end
 
 ---@deprecated
@@ -793,3 +798,76 @@ function net.save(options) end
 
 ---@return net.SaveStatus? status `nil` unless this machine is saving the world.
 function net.saveStatus() end
+
+---Call it to declare the variables that stay on this player's machine, and index it to use them.
+---@class net.Profile
+---@field [string] any
+---@overload fun(fields: table<string, net.Field>)
+net.profile = {}
+
+---@alias net.ProfileNews "unread"|"conflict"|"quarantined"|"frozen"|"saveFailed"|"uploadFailed"|"noCloud"
+
+---Games that share a data folder share a profile, unless each gives its own a name.
+---@param options { name: string?, intervalMs: integer?, cloudIntervalMs: integer? }
+function net.profileOptions(options) end
+
+---Begins a write now. Otherwise changes are written within a second, and on leaving.
+function net.saveProfile() end
+
+---Exchanges a variable's value with the one that its last conflict kept.
+---@param name string
+---@return boolean swapped False if none is kept.
+function net.swapKept(name) end
+
+---@class net.ProfileStatus
+---@field saved boolean
+---@field inCloud boolean
+---@field usesCloud boolean
+---@field frozen boolean An unreadable profile could not be put aside, so nothing is written.
+---@field failure? string
+---@field cloudFailure? string
+---@field writes integer
+---@field uploads integer
+
+---@return net.ProfileStatus
+function net.profileStatus() end
+
+---@class net.Stat
+---@field events? string[] That raise it; one of its own name.
+---@field lifetime? string A run, unless it says otherwise.
+---@field largest? boolean It keeps the largest amount, and not their sum.
+
+---@param stats table<string, net.Stat>
+function net.stats(stats) end
+
+---@param achievements table<string, { stat: string, threshold: integer? }>
+function net.achievements(achievements) end
+
+---@param unlocks table<string, { achievement: string?, tag: string?, stat: string?, threshold: integer? }>
+function net.unlocks(unlocks) end
+
+---An event of this player's, which raises the stats that count it.
+---@param event string
+---@param amount? integer 1 by default.
+function net.record(event, amount) end
+
+---Host only. An event of the whole team's, which counts once for each player who is present.
+---@param event string
+---@param amount? integer 1 by default.
+function net.tally(event, amount) end
+
+---Earns the unlocks that have this tag.
+---@param tag string
+function net.tag(tag) end
+
+---@param name string
+---@return integer? value Nil if it could not be read.
+function net.stat(name) end
+
+---@param name string
+---@return boolean
+function net.achieved(name) end
+
+---@param name string
+---@return boolean
+function net.unlocked(name) end

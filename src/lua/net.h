@@ -26,8 +26,9 @@ void bt_lua_open_missing(lua_State *lua);
 void bt_lua_lend_sight(bt_script *script);
 /* Raises unless the top level is still running. */
 void bt_lua_check_declaring(lua_State *lua, const char *subject);
-/* net.shared { ... }, with the handle at index 1. */
+/* net.shared { ... } and net.profile { ... }, with the handle at index 1. */
 int bt_lua_declare_shared(lua_State *lua);
+int bt_lua_declare_profile(lua_State *lua);
 /* net.quit(code) */
 int bt_lua_net_quit(lua_State *lua);
 

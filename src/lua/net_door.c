@@ -3,21 +3,17 @@
 
 #include "lua/door.h"
 #include "lua/events.h"
+#include "lua/fill.h"
 #include "lua/handle.h"
 #include "lua/machine.h"
 #include "lua/net.h"
 #include "lua/raise.h"
 
-static void set_text(lua_State *lua, const char *name, const char *text) {
-    lua_pushstring(lua, text);
-    lua_setfield(lua, -2, name);
-}
-
 static void push_identity(lua_State *lua, const baton_player_info *info) {
     lua_createtable(lua, 0, 5);
-    set_text(lua, "id", info->identity);
-    set_text(lua, "name", info->identity_name);
-    set_text(lua, "tier", info->tier);
+    bt_lua_set_text(lua, "id", info->identity);
+    bt_lua_set_text(lua, "name", info->identity_name);
+    bt_lua_set_text(lua, "tier", info->tier);
     lua_pushboolean(lua, info->verified != 0);
     lua_setfield(lua, -2, "verified");
 }
@@ -118,9 +114,9 @@ static int net_bans(lua_State *lua) {
         bt_lua_check(lua, result, "net.bans");
         bt_lua_charge(lua, BT_COST_CALL);
         lua_createtable(lua, 0, 3);
-        set_text(lua, "id", ban.id);
-        set_text(lua, "name", ban.name);
-        set_text(lua, "reason", ban.reason);
+        bt_lua_set_text(lua, "id", ban.id);
+        bt_lua_set_text(lua, "name", ban.name);
+        bt_lua_set_text(lua, "reason", ban.reason);
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
 }

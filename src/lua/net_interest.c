@@ -1,6 +1,7 @@
 /* The functions of `net` for viewpoints, line of sight and what a player is sent. */
 #include <baton/interest.h>
 
+#include "lua/fill.h"
 #include "lua/handle.h"
 #include "lua/machine.h"
 #include "lua/net.h"
@@ -54,16 +55,11 @@ static int net_line_of_sight(lua_State *lua) {
     return 0;
 }
 
-static void set_number(lua_State *lua, const char *name, double value) {
-    lua_pushnumber(lua, value);
-    lua_setfield(lua, -2, name);
-}
-
 static void push_place(lua_State *lua, const baton_vec3 *place) {
     lua_createtable(lua, 0, 3);
-    set_number(lua, "x", place->x);
-    set_number(lua, "y", place->y);
-    set_number(lua, "z", place->z);
+    bt_lua_set_number(lua, "x", place->x);
+    bt_lua_set_number(lua, "y", place->y);
+    bt_lua_set_number(lua, "z", place->z);
 }
 
 typedef struct question {
@@ -100,11 +96,6 @@ void bt_lua_lend_sight(bt_script *script) {
                                   script);
 }
 
-static void set_count(lua_State *lua, const char *name, uint64_t value) {
-    lua_pushinteger(lua, (lua_Integer)value);
-    lua_setfield(lua, -2, name);
-}
-
 static int net_view_of(lua_State *lua) {
     baton_session *session = bt_lua_need_session(lua, "net.viewOf");
     baton_player player = bt_lua_to_player(lua, 1, "net.viewOf: the argument");
@@ -120,17 +111,17 @@ static int net_view_of(lua_State *lua) {
                                               report.withheld_by_sight + report.withheld_by_pin +
                                               report.withheld_by_group));
     lua_newtable(lua);
-    set_count(lua, "relevant", report.relevant);
-    set_count(lua, "sent", report.sent);
-    set_count(lua, "waiting", report.waiting);
-    set_count(lua, "bytes", report.frame_bytes);
-    set_count(lua, "budget", report.budget_bytes_per_s);
-    set_count(lua, "mirrorBytes", report.mirror_frame_bytes);
+    bt_lua_set_integer(lua, "relevant", report.relevant);
+    bt_lua_set_integer(lua, "sent", report.sent);
+    bt_lua_set_integer(lua, "waiting", report.waiting);
+    bt_lua_set_integer(lua, "bytes", report.frame_bytes);
+    bt_lua_set_integer(lua, "budget", report.budget_bytes_per_s);
+    bt_lua_set_integer(lua, "mirrorBytes", report.mirror_frame_bytes);
     lua_newtable(lua);
-    set_count(lua, "distance", report.withheld_by_distance);
-    set_count(lua, "sight", report.withheld_by_sight);
-    set_count(lua, "pin", report.withheld_by_pin);
-    set_count(lua, "group", report.withheld_by_group);
+    bt_lua_set_integer(lua, "distance", report.withheld_by_distance);
+    bt_lua_set_integer(lua, "sight", report.withheld_by_sight);
+    bt_lua_set_integer(lua, "pin", report.withheld_by_pin);
+    bt_lua_set_integer(lua, "group", report.withheld_by_group);
     lua_setfield(lua, -2, "withheld");
     return 1;
 }

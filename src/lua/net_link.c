@@ -1,18 +1,9 @@
 /* The functions of `net` that tell how the network is doing: a link's figures, and a join's. */
+#include "lua/fill.h"
 #include "lua/handle.h"
 #include "lua/machine.h"
 #include "lua/net.h"
 #include "lua/raise.h"
-
-static void set_number(lua_State *lua, const char *name, double value) {
-    lua_pushnumber(lua, value);
-    lua_setfield(lua, -2, name);
-}
-
-static void set_integer(lua_State *lua, const char *name, uint64_t value) {
-    lua_pushinteger(lua, (lua_Integer)value);
-    lua_setfield(lua, -2, name);
-}
 
 static int net_link(lua_State *lua) {
     const baton_session *session = bt_script_of(lua)->stage.session;
@@ -27,14 +18,14 @@ static int net_link(lua_State *lua) {
     }
     bt_lua_check(lua, result, "net.link");
     lua_createtable(lua, 0, 8);
-    set_number(lua, "roundTripMs", (double)figures.round_trip_us / 1000);
-    set_number(lua, "jitterMs", (double)figures.jitter_us / 1000);
-    set_number(lua, "silenceMs", (double)figures.silence_us / 1000);
-    set_number(lua, "loss", figures.loss);
-    set_integer(lua, "sentBytesPerSecond", figures.sent_bytes_per_s);
-    set_integer(lua, "receivedBytesPerSecond", figures.received_bytes_per_s);
-    set_integer(lua, "capacityBytesPerSecond", figures.capacity_bytes_per_s);
-    set_integer(lua, "queuedBytes", figures.queued_bytes);
+    bt_lua_set_number(lua, "roundTripMs", (double)figures.round_trip_us / 1000);
+    bt_lua_set_number(lua, "jitterMs", (double)figures.jitter_us / 1000);
+    bt_lua_set_number(lua, "silenceMs", (double)figures.silence_us / 1000);
+    bt_lua_set_number(lua, "loss", figures.loss);
+    bt_lua_set_integer(lua, "sentBytesPerSecond", figures.sent_bytes_per_s);
+    bt_lua_set_integer(lua, "receivedBytesPerSecond", figures.received_bytes_per_s);
+    bt_lua_set_integer(lua, "capacityBytesPerSecond", figures.capacity_bytes_per_s);
+    bt_lua_set_integer(lua, "queuedBytes", figures.queued_bytes);
     return 1;
 }
 
@@ -46,10 +37,10 @@ static int net_join_progress(lua_State *lua) {
                      "net.joinProgress");
     }
     lua_createtable(lua, 0, 4);
-    set_number(lua, "fraction", progress.fraction);
-    set_integer(lua, "bytesReceived", progress.bytes_received);
-    set_integer(lua, "entitiesReceived", progress.entities_received);
-    set_integer(lua, "entitiesWaiting", progress.entities_waiting);
+    bt_lua_set_number(lua, "fraction", progress.fraction);
+    bt_lua_set_integer(lua, "bytesReceived", progress.bytes_received);
+    bt_lua_set_integer(lua, "entitiesReceived", progress.entities_received);
+    bt_lua_set_integer(lua, "entitiesWaiting", progress.entities_waiting);
     return 1;
 }
 

@@ -18,13 +18,4 @@ void bt_lua_open_missing(lua_State *lua) {
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
         set_missing(lua, functions[i], functions[i]);
     }
-
-    /* Like net.shared, it is both called and indexed. */
-    lua_newtable(lua);
-    lua_createtable(lua, 0, 3);
-    set_missing(lua, "__call", "profile");
-    set_missing(lua, "__index", "profile");
-    set_missing(lua, "__newindex", "profile");
-    lua_setmetatable(lua, -2);
-    lua_setfield(lua, -2, "profile");
 }

@@ -1,5 +1,6 @@
 /* The functions of `net` that tell where a script stands. All of them work at the top level, where
  * they answer as for offline play that has yet to begin. */
+#include "lua/fill.h"
 #include "lua/handle.h"
 #include "lua/machine.h"
 #include "lua/net.h"
@@ -79,21 +80,6 @@ static int net_all_players(lua_State *lua) {
     return 1;
 }
 
-static void set_text(lua_State *lua, const char *name, const char *text) {
-    lua_pushstring(lua, text);
-    lua_setfield(lua, -2, name);
-}
-
-static void set_integer(lua_State *lua, const char *name, uint64_t value) {
-    lua_pushinteger(lua, (lua_Integer)value);
-    lua_setfield(lua, -2, name);
-}
-
-static void set_boolean(lua_State *lua, const char *name, bool value) {
-    lua_pushboolean(lua, value);
-    lua_setfield(lua, -2, name);
-}
-
 static int net_tick(lua_State *lua) {
     const bt_script *script = bt_script_of(lua);
     bool in_lobby = !script->stage.session || script->stage.connecting;
@@ -128,37 +114,37 @@ static void set_line(lua_State *lua, const baton_status *status) {
         lua_rawseti(lua, -2, ++players);
     }
     lua_setfield(lua, -2, "heirs");
-    set_integer(lua, "heirCount", status->heir_count);
-    set_boolean(lua, "isHeir", status->is_heir);
-    set_boolean(lua, "witnessed", status->witnessed);
-    set_integer(lua, "awaited", status->awaited);
-    set_integer(lua, "voters", status->voters);
+    bt_lua_set_integer(lua, "heirCount", status->heir_count);
+    bt_lua_set_boolean(lua, "isHeir", status->is_heir);
+    bt_lua_set_boolean(lua, "witnessed", status->witnessed);
+    bt_lua_set_integer(lua, "awaited", status->awaited);
+    bt_lua_set_integer(lua, "voters", status->voters);
 }
 
 static void set_port(lua_State *lua, const bt_stage *stage) {
     if (!stage->session || stage->offline) return;
     baton_address address;
     baton_transport_address(stage->transport, &address);
-    set_integer(lua, "port", address.port);
+    bt_lua_set_integer(lua, "port", address.port);
 }
 
 static int net_status(lua_State *lua) {
     const bt_stage *stage = &bt_script_of(lua)->stage;
     baton_status status = bt_lua_stage_status(stage);
     lua_createtable(lua, 0, 19);
-    set_text(lua, "phase", phase_name(status.phase));
-    set_boolean(lua, "adrift", status.adrift);
-    set_integer(lua, "sessionId", status.session_id);
-    set_integer(lua, "lineage", status.lineage);
-    set_integer(lua, "epoch", status.epoch);
-    set_integer(lua, "term", status.term);
-    set_integer(lua, "run", status.run);
+    bt_lua_set_text(lua, "phase", phase_name(status.phase));
+    bt_lua_set_boolean(lua, "adrift", status.adrift);
+    bt_lua_set_integer(lua, "sessionId", status.session_id);
+    bt_lua_set_integer(lua, "lineage", status.lineage);
+    bt_lua_set_integer(lua, "epoch", status.epoch);
+    bt_lua_set_integer(lua, "term", status.term);
+    bt_lua_set_integer(lua, "run", status.run);
     set_line(lua, &status);
-    set_integer(lua, "stateTick", status.state_tick);
-    set_integer(lua, "confirmedTick", status.confirmed_tick);
-    set_integer(lua, "lostTicks", stage->lost_ticks);
-    set_integer(lua, "tickRate", status.tick_rate_hz);
-    set_integer(lua, "sendRate", status.send_rate_hz);
+    bt_lua_set_integer(lua, "stateTick", status.state_tick);
+    bt_lua_set_integer(lua, "confirmedTick", status.confirmed_tick);
+    bt_lua_set_integer(lua, "lostTicks", stage->lost_ticks);
+    bt_lua_set_integer(lua, "tickRate", status.tick_rate_hz);
+    bt_lua_set_integer(lua, "sendRate", status.send_rate_hz);
     lua_pushnumber(lua, status.round_trip_us / 1000.0);
     lua_setfield(lua, -2, "roundTripMs");
     set_port(lua, stage);
@@ -170,21 +156,21 @@ static int net_counters(lua_State *lua) {
     baton_counters counters = {.size = sizeof counters};
     if (session) bt_lua_check(lua, baton_session_counters(session, &counters), "net.counters");
     lua_createtable(lua, 0, 15);
-    set_integer(lua, "datagramsSent", counters.datagrams_sent);
-    set_integer(lua, "datagramsReceived", counters.datagrams_received);
-    set_integer(lua, "bytesSent", counters.bytes_sent);
-    set_integer(lua, "bytesReceived", counters.bytes_received);
-    set_integer(lua, "headerBytesSent", counters.header_bytes_sent);
-    set_integer(lua, "droppedMalformed", counters.dropped_malformed);
-    set_integer(lua, "droppedUnknown", counters.dropped_unknown);
-    set_integer(lua, "droppedReplayed", counters.dropped_replayed);
-    set_integer(lua, "droppedForged", counters.dropped_forged);
-    set_integer(lua, "badMessages", counters.bad_messages);
-    set_integer(lua, "stateBytesReceived", counters.state_bytes_received);
-    set_integer(lua, "entitiesReceived", counters.entities_received);
-    set_integer(lua, "entityUpdatesReceived", counters.entity_updates_received);
-    set_integer(lua, "requestsSent", counters.requests_sent);
-    set_integer(lua, "requestsRun", counters.requests_run);
+    bt_lua_set_integer(lua, "datagramsSent", counters.datagrams_sent);
+    bt_lua_set_integer(lua, "datagramsReceived", counters.datagrams_received);
+    bt_lua_set_integer(lua, "bytesSent", counters.bytes_sent);
+    bt_lua_set_integer(lua, "bytesReceived", counters.bytes_received);
+    bt_lua_set_integer(lua, "headerBytesSent", counters.header_bytes_sent);
+    bt_lua_set_integer(lua, "droppedMalformed", counters.dropped_malformed);
+    bt_lua_set_integer(lua, "droppedUnknown", counters.dropped_unknown);
+    bt_lua_set_integer(lua, "droppedReplayed", counters.dropped_replayed);
+    bt_lua_set_integer(lua, "droppedForged", counters.dropped_forged);
+    bt_lua_set_integer(lua, "badMessages", counters.bad_messages);
+    bt_lua_set_integer(lua, "stateBytesReceived", counters.state_bytes_received);
+    bt_lua_set_integer(lua, "entitiesReceived", counters.entities_received);
+    bt_lua_set_integer(lua, "entityUpdatesReceived", counters.entity_updates_received);
+    bt_lua_set_integer(lua, "requestsSent", counters.requests_sent);
+    bt_lua_set_integer(lua, "requestsRun", counters.requests_run);
     return 1;
 }
 
@@ -201,5 +187,5 @@ void bt_lua_open_status(lua_State *lua) {
                                          {"counters", net_counters},
                                          {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
-    set_text(lua, "version", baton_version());
+    bt_lua_set_text(lua, "version", baton_version());
 }

@@ -102,7 +102,7 @@ static bool put_scalar(const encoder *to) {
         put(to, text, length);
     } else {
         const bt_handle *handle = bt_lua_test_handle(lua, -1);
-        if (!handle || handle->type == BATON_TYPE_SHARED) return false;
+        if (!handle || bt_lua_is_record(handle)) return false;
         if (!bt_lua_world_of(lua, handle)) refuse(to, to->depth, "belongs to another session");
         put_tag(to, bt_lua_is_entity(handle) ? BT_PLAIN_ENTITY : BT_PLAIN_PLAYER);
         put_varint(to, handle->id);

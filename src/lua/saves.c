@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "lua/fill.h"
 #include "lua/machine.h"
 #include "lua/net.h"
 #include "lua/raise.h"
@@ -40,17 +41,6 @@ static baton_store_status status_of(const bt_stage *stage) {
     return status;
 }
 
-static void set_text(lua_State *lua, const char *key, const char *text) {
-    if (!*text) return;
-    lua_pushstring(lua, text);
-    lua_setfield(lua, -2, key);
-}
-
-static void set_integer(lua_State *lua, const char *key, uint64_t value) {
-    lua_pushinteger(lua, (lua_Integer)value);
-    lua_setfield(lua, -2, key);
-}
-
 static int net_save_status(lua_State *lua) {
     const bt_stage *stage = &bt_script_of(lua)->stage;
     baton_store_status status = status_of(stage);
@@ -59,14 +49,14 @@ static int net_save_status(lua_State *lua) {
         return 1;
     }
     lua_newtable(lua);
-    set_text(lua, "world", status.world);
-    set_text(lua, "copy", status.copy);
-    set_text(lua, "failure", status.failure);
-    set_integer(lua, "tick", status.saved_tick);
-    set_integer(lua, "writes", status.writes);
-    set_integer(lua, "recordsWritten", status.records_written);
-    set_integer(lua, "keptRecords", status.kept_records);
-    if (status.loaded_version) set_integer(lua, "loadedVersion", status.loaded_version);
+    bt_lua_set_text_if_any(lua, "world", status.world);
+    bt_lua_set_text_if_any(lua, "copy", status.copy);
+    bt_lua_set_text_if_any(lua, "failure", status.failure);
+    bt_lua_set_integer(lua, "tick", status.saved_tick);
+    bt_lua_set_integer(lua, "writes", status.writes);
+    bt_lua_set_integer(lua, "recordsWritten", status.records_written);
+    bt_lua_set_integer(lua, "keptRecords", status.kept_records);
+    if (status.loaded_version) bt_lua_set_integer(lua, "loadedVersion", status.loaded_version);
     if (status.age_us != UINT64_MAX) {
         lua_pushnumber(lua, (double)status.age_us / 1e6);
         lua_setfield(lua, -2, "age");

@@ -54,6 +54,8 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_discovery(lua);
     bt_lua_open_flow(lua);
     bt_lua_open_saves(lua, config);
+    bt_lua_open_profile(lua, config);
+    bt_lua_open_stats(lua);
     bt_lua_open_succession(lua);
     bt_lua_open_status(lua);
     bt_lua_open_door(lua);
@@ -94,6 +96,7 @@ static int load_game(lua_State *lua) {
     bt_lua_settle_steps(lua);
     bt_lua_settle_rules(lua, &config->session);
     bt_lua_settle_door(lua, config);
+    if (script->profile.schema) bt_lua_need_profile(lua, "net.profile");
     script->settings.schema = script->schema;
     script->loaded = true;
     return 0;
@@ -155,6 +158,7 @@ void bt_script_destroy(bt_script *script) {
     baton_store_halt(script->stage.store);
     bt_lua_stage_close_all(script);
     lua_close(script->lua);
+    bt_lua_close_profile(script);
     bt_lua_stop_browsing(script);
     bt_lua_bytes_free(&script->heap, &script->line);
     bt_lua_bytes_free(&script->heap, &script->encoded);
@@ -198,6 +202,7 @@ static void run_events(bt_script *script) {
             script->hooks.observe(script->hooks.context, stage->session, &event);
         }
         bt_lua_stage_note(script, &event);
+        bt_lua_observe_profile(script, &event);
         if (event.kind != BATON_EVENT_TICK || !stage->connecting) bt_lua_dispatch(script, &event);
     }
 }
@@ -217,6 +222,7 @@ bt_script_state bt_script_frame(bt_script *script) {
     bt_lua_fail_unsent_requests(script);
     run_events(script);
     if (has_lobby_ticks(script)) run_lobby_ticks(script);
+    bt_lua_update_profile(script);
     bt_lua_sweep_handles(script);
     bt_lua_lend_sight(script);
     bt_lua_stage_advance(script);

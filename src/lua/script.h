@@ -10,6 +10,7 @@
 #ifndef BT_LUA_SCRIPT_H
 #define BT_LUA_SCRIPT_H
 
+#include <baton/cloud.h>
 #include <baton/events.h>
 #include <baton/session.h>
 #include <baton/store_provider.h>
@@ -69,6 +70,8 @@ typedef struct bt_script_config {
     bt_script_hooks hooks;
     const baton_store_provider *worlds; /* Borrowed. With NULL, nothing is loaded or saved. */
     const char *world;                  /* The one to load or make; it beats the script's. */
+    const char *profile_folder;         /* With NULL, the profile is not kept. */
+    const baton_cloud_provider *cloud;  /* Borrowed. It needs that folder. */
     /* For every session that the script starts: its allocator, logger, secrets, name and kind, and
      * a lobby, a scene and rules that, where not zero, beat the script's. `size`, `schema` and
      * `transport` are ignored. The script's errors that do not fail it go to this logger, tagged

@@ -19,17 +19,27 @@ static bt_shape shape_of(lua_State *lua, const baton_field_config *config, const
     return shape;
 }
 
+baton_schema *bt_lua_schema_of(lua_State *lua, baton_type type) {
+    const bt_script *script = bt_script_of(lua);
+    return type == BT_LUA_TYPE_PROFILE ? script->profile.schema : script->schema;
+}
+
+baton_type bt_lua_type_in_schema(baton_type type) {
+    return type == BT_LUA_TYPE_PROFILE ? BATON_TYPE_SHARED : type;
+}
+
 /* One block holds the field's shape, then its key's, then its members'. */
 bt_shape *bt_lua_build_shape(lua_State *lua, baton_type type, baton_field field) {
     bt_script *script = bt_script_of(lua);
-    uint32_t count = baton_schema_member_count(script->schema, field);
+    const baton_schema *schema = bt_lua_schema_of(lua, type);
+    uint32_t count = baton_schema_member_count(schema, field);
     bt_lua_push_kept(lua, &script->anchors, NULL);
     bt_shape *block = lua_newuserdatauv(lua, (2 + count) * sizeof *block, 0);
     lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
     lua_pop(lua, 1);
 
     baton_field_config config = {.size = sizeof config};
-    bt_lua_check(lua, baton_schema_describe_field(script->schema, field, &config), "the schema");
+    bt_lua_check(lua, baton_schema_describe_field(schema, field, &config), "the schema");
     block[0] = shape_of(lua, &config, bt_lua_type_name(lua, type));
     block[0].field = field;
     if (config.kind == BATON_KIND_MAP) {
@@ -40,8 +50,7 @@ bt_shape *bt_lua_build_shape(lua_State *lua, baton_type type, baton_field field)
         block[0].key = &block[1];
     }
     for (uint32_t i = 0; i < count; i++) {
-        bt_lua_check(lua, baton_schema_describe_member(script->schema, field, i, &config),
-                     "the schema");
+        bt_lua_check(lua, baton_schema_describe_member(schema, field, i, &config), "the schema");
         block[2 + i] = shape_of(lua, &config, block->label);
         block[0].has_records = config.name && config.name[0];
     }
@@ -50,20 +59,25 @@ bt_shape *bt_lua_build_shape(lua_State *lua, baton_type type, baton_field field)
     return block;
 }
 
-void bt_lua_build_shapes(lua_State *lua) {
-    bt_script *script = bt_script_of(lua);
-    bt_lua_push_kept(lua, &script->shapes, NULL);
-    for (baton_type type = 1; type <= baton_schema_type_count(script->schema); type++) {
-        lua_newtable(lua);
-        baton_field field = 0;
-        for (uint32_t i = 0; (field = baton_schema_field_at(script->schema, type, i)); i++) {
-            bt_shape *shape = bt_lua_build_shape(lua, type, field);
-            lua_pushlightuserdata(lua, shape);
-            lua_setfield(lua, -2, shape->name);
-        }
-        lua_rawseti(lua, -2, type);
+void bt_lua_build_shapes_of(lua_State *lua, baton_type type) {
+    const baton_schema *schema = bt_lua_schema_of(lua, type);
+    bt_lua_push_kept(lua, &bt_script_of(lua)->shapes, NULL);
+    lua_newtable(lua);
+    baton_field field = 0;
+    for (uint32_t i = 0; (field = baton_schema_field_at(schema, bt_lua_type_in_schema(type), i));
+         i++) {
+        bt_shape *shape = bt_lua_build_shape(lua, type, field);
+        lua_pushlightuserdata(lua, shape);
+        lua_setfield(lua, -2, shape->name);
     }
+    lua_rawseti(lua, -2, type);
     lua_pop(lua, 1);
+}
+
+void bt_lua_build_shapes(lua_State *lua) {
+    for (baton_type type = 1; type <= baton_schema_type_count(bt_script_of(lua)->schema); type++) {
+        bt_lua_build_shapes_of(lua, type);
+    }
 }
 
 baton_type bt_lua_to_type(lua_State *lua, int index, const char *subject) {
@@ -82,6 +96,7 @@ baton_type bt_lua_to_type(lua_State *lua, int index, const char *subject) {
 const char *bt_lua_type_name(lua_State *lua, baton_type type) {
     if (type == BATON_TYPE_SHARED) return "net.shared";
     if (type == BATON_TYPE_PLAYER) return "player";
+    if (type == BT_LUA_TYPE_PROFILE) return "net.profile";
     bt_lua_push_kept(lua, &bt_script_of(lua)->types, NULL);
     lua_rawgeti(lua, -1, type);
     const char *name = lua_tostring(lua, -1);

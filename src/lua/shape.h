@@ -22,10 +22,15 @@ typedef struct bt_shape {
     const struct bt_shape *key;
 } bt_shape;
 
+/* Where a type's fields are declared: the profile has a schema of its own. */
+baton_schema *bt_lua_schema_of(lua_State *lua, baton_type type);
+baton_type bt_lua_type_in_schema(baton_type type);
+
 /* Reads one field that has all its members. */
 bt_shape *bt_lua_build_shape(lua_State *lua, baton_type type, baton_field field);
 /* Reads the finished schema. The shapes live as long as the script. */
 void bt_lua_build_shapes(lua_State *lua);
+void bt_lua_build_shapes_of(lua_State *lua, baton_type type);
 
 /* The entity type that the value at `index` names. */
 baton_type bt_lua_to_type(lua_State *lua, int index, const char *subject);

@@ -213,6 +213,7 @@ static void finish_if_gone(bt_script *script) {
     bool gone = !stage->session || stage->offline || bt_lua_must_abandon(script);
     if (!script->plan.ending || !gone) return;
     bt_lua_stage_close_all(script);
+    bt_lua_flush_profile(script);
     bt_lua_flush_output(script);
     script->state = script->plan.ending;
 }

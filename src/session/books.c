@@ -2,6 +2,7 @@
 #include "session/books.h"
 
 #include "base/error.h"
+#include "session/tallies.h"
 #include "world/hosting.h"
 
 #include <baton/door.h>
@@ -28,6 +29,7 @@ static const struct {
     [BT_SEAT_ACCOUNT] = {BT_BOOK_SEAT, BATON_KIND_STRING, "account"},
     [BT_SEAT_ACCOUNT_NAME] = {BT_BOOK_SEAT, BATON_KIND_STRING, "account_name"},
     [BT_SEAT_TIER] = {BT_BOOK_SEAT, BATON_KIND_STRING, "tier"},
+    [BT_SEAT_TALLIED] = {BT_BOOK_SEAT, BATON_KIND_MAP, "tallied"},
     [BT_MARKS_PROCESS] = {BT_BOOK_MARKS, BATON_KIND_INT, "process"},
     [BT_MARKS_LAST_REQUEST] = {BT_BOOK_MARKS, BATON_KIND_INT, "last_request"},
     [BT_MARKS_REPLIES] = {BT_BOOK_MARKS, BATON_KIND_MAP, "replies"},
@@ -49,6 +51,7 @@ static const struct {
     [BT_RECORD_LOBBY] = {BT_BOOK_RECORD, BATON_KIND_STRING, "lobby"},
     [BT_RECORD_RELAY_ONLY] = {BT_BOOK_RECORD, BATON_KIND_INT, "relay_only"},
     [BT_RECORD_TIMERS] = {BT_BOOK_RECORD, BATON_KIND_MAP, "timers"},
+    [BT_RECORD_TALLIES] = {BT_BOOK_RECORD, BATON_KIND_MAP, "tallies"},
     [BT_RECORD_SAVE_NAME] = {BT_BOOK_RECORD, BATON_KIND_STRING, "save_name"},
     [BT_RECORD_SAVE_HEAD] = {BT_BOOK_RECORD, BATON_KIND_BYTES, "save_head"},
     [BT_RECORD_SAVE_REVISION] = {BT_BOOK_RECORD, BATON_KIND_INT, "save_revision"},
@@ -82,7 +85,7 @@ static baton_field_config config_of(bt_entry entry) {
         config.key = BATON_KIND_INT;
         config.of = BATON_KIND_BYTES;
     }
-    if (entry == BT_RECORD_TIMERS) {
+    if (entry == BT_RECORD_TIMERS || entry == BT_RECORD_TALLIES || entry == BT_SEAT_TALLIED) {
         config.key = BATON_KIND_STRING;
         config.of = BATON_KIND_INT;
     }
@@ -212,4 +215,5 @@ void bt_seat_arrive(const bt_books *books, baton_entity seat) {
     uint64_t visits = bt_books_number(books, seat, BT_SEAT_VISITS);
     bt_books_set_number(books, seat, BT_SEAT_VISITS, visits + 1);
     bt_books_set_number(books, seat, BT_SEAT_PRESENT, 1);
+    bt_tallies_mark_arrival(books, seat);
 }

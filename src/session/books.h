@@ -27,6 +27,7 @@ typedef enum bt_entry {
     BT_SEAT_ACCOUNT, /* These three are as in a bt_person. */
     BT_SEAT_ACCOUNT_NAME,
     BT_SEAT_TIER,
+    BT_SEAT_TALLIED, /* The record's tallies, as they stood at its last arrival. */
 
     BT_MARKS_PROCESS,
     BT_MARKS_LAST_REQUEST,
@@ -51,7 +52,8 @@ typedef enum bt_entry {
     BT_RECORD_LENDER, /* The seat that last handed the role over. */
     BT_RECORD_LOBBY,  /* As an invite with no session key; empty if there is none. */
     BT_RECORD_RELAY_ONLY,
-    BT_RECORD_TIMERS, /* By name: when, on the session's clock. */
+    BT_RECORD_TIMERS,  /* By name: when, on the session's clock. */
+    BT_RECORD_TALLIES, /* By name: the total of a team event. */
 
     /* A store's, which only a host reads. They are here so that an heir can go on saving. */
     BT_RECORD_SAVE_NAME, /* Empty unless the world is a saved one. */

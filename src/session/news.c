@@ -10,6 +10,7 @@
 void bt_news_free(baton_session *session) {
     if (session->play) bt_hooks_of(session->play)->destroy(session->play);
     bt_free(&session->allocator, session->news.roster.entries.items);
+    bt_free(&session->allocator, session->news.tallies.told.items);
     bt_id_map_free(&session->allocator, &session->news.unseen);
 }
 

@@ -7,6 +7,7 @@
 #include "base/id_map.h"
 #include "session/messages.h"
 #include "session/roster.h"
+#include "session/tallies.h"
 #include "world/hosting.h"
 
 enum {
@@ -29,6 +30,7 @@ typedef struct bt_news {
     baton_entity seat; /* These two are as of the last BATON_EVENT_JOINED. */
     uint64_t visits;
     bt_roster roster;
+    bt_tallies tallies;
 
     uint64_t record_revision, run, travels;
     char scene[BATON_MAX_SCENE_BYTES + 1];

@@ -62,15 +62,23 @@ static bool take_store_event(baton_session *session, baton_event *event) {
 }
 
 static bool take_event(baton_session *session, baton_event *event) {
-    static bool (*const sources[])(baton_session *, baton_event *) = {
-        take_play_first,           bt_news_take_bulletin,
-        bt_news_take_roster,       bt_news_take_world,
-        take_play_later,           bt_news_take_resumption,
-        bt_venue_take_event,       bt_outbox_take_arrival,
-        take_store_event,          bt_receipts_take,
-        bt_shipping_take_event,    bt_knocks_take,
-        bt_desk_take_request,      bt_clock_take_timer,
-        bt_boundary_take_clearing, take_tick};
+    static bool (*const sources[])(baton_session *, baton_event *) = {take_play_first,
+                                                                      bt_news_take_bulletin,
+                                                                      bt_news_take_roster,
+                                                                      bt_tallies_take_event,
+                                                                      bt_news_take_world,
+                                                                      take_play_later,
+                                                                      bt_news_take_resumption,
+                                                                      bt_venue_take_event,
+                                                                      bt_outbox_take_arrival,
+                                                                      take_store_event,
+                                                                      bt_receipts_take,
+                                                                      bt_shipping_take_event,
+                                                                      bt_knocks_take,
+                                                                      bt_desk_take_request,
+                                                                      bt_clock_take_timer,
+                                                                      bt_boundary_take_clearing,
+                                                                      take_tick};
     for (size_t i = 0; i < BT_COUNT_OF(sources); i++) {
         if (sources[i](session, event)) return true;
     }

@@ -4,10 +4,7 @@
 #define BT_STORE_BERTH_H
 
 #include "store/batch.h"
-
-enum {
-    BT_MAX_REPORT_BYTES = 511
-};
+#include "store/worker.h"
 
 /* Another copy that was in the way. */
 typedef struct bt_other_copy {

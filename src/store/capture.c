@@ -119,6 +119,18 @@ void bt_save_end_tick(baton_store *store) {
     if (store->urgent && told && room) (void)capture(store);
 }
 
+void bt_save_start_over(baton_store *store) {
+    if (!store->saving || store->waiting->whole || store->writing->whole) return;
+    for (const bt_batch *batch = store->batches; batch < store->batches + 2; batch++) {
+        for (size_t i = 0; i < batch->leavers.count; i++) {
+            add_leaver(store, &store->leavers, batch->leavers.items[i]);
+        }
+    }
+    bt_batch_clear(store->waiting);
+    store->tracker.level = false;
+    store->urgent = true;
+}
+
 static bool has_no_heirs(const baton_session *session) {
     return !bt_lineup_needs_majority(&session->host->lineup, &session->proof.line);
 }
@@ -146,7 +158,7 @@ static void capture_last(baton_store *store, bt_parting parting) {
         parting == BT_PARTING_HANDED_OVER || (host->handover.stage == BT_HANDOVER_ABDICATED &&
                                               confirmed_tick >= bt_host_last_tick(session));
     if (!passed_on && !has_no_heirs(session) && !store->tenure.apart) {
-        if (store->scribe.berth.provider.shared) return;
+        if (store->berth.provider.shared) return;
         bt_head_begin_chapter(&store->head, session->proof.line.term,
                               (bt_moment){session->proof.line.epoch, confirmed_tick});
     }

@@ -24,7 +24,7 @@ static void note_success(baton_store *store, const bt_batch *batch) {
     if (store->failure) bt_log(&store->logger, BATON_LOG_INFO, "store", "saving works again");
     store->failure = BATON_OK;
     store->failure_text[0] = '\0';
-    memcpy(store->copy, store->scribe.berth.name, sizeof store->copy);
+    memcpy(store->copy, store->berth.name, sizeof store->copy);
     store->saved_us = batch->captured_us;
     store->saved_tick = batch->head.moment.tick;
     store->writes++;
@@ -63,10 +63,10 @@ static void note_failure(baton_store *store, const bt_batch *batch) {
 
 /* False if it was a failure. */
 static bool take_result(baton_store *store) {
-    bt_scribe *scribe = &store->scribe;
-    if (scribe->berth.other.relation) {
-        store->news.other = scribe->berth.other;
-        scribe->berth.other.relation = 0;
+    const bt_worker *scribe = &store->scribe;
+    if (store->berth.other.relation) {
+        store->news.other = store->berth.other;
+        store->berth.other.relation = 0;
         bt_log(&store->logger, BATON_LOG_WARNING, "store", "%s", store->news.other.text);
     }
     /* Behind the fence is a successor that has all that was confirmed. */
@@ -76,12 +76,18 @@ static bool take_result(baton_store *store) {
         store->retry_us = 0;
     } else if (scribe->result != BATON_OK) {
         note_failure(store, store->writing);
+        if (scribe->result == BATON_ERROR_STATE) bt_save_start_over(store);
         return false;
     } else {
         note_success(store, store->writing);
         bt_batch_clear(store->writing);
     }
     return true;
+}
+
+static baton_result write_batch(void *context) {
+    baton_store *store = context;
+    return bt_berth_write(&store->berth, store->writing);
 }
 
 /* False if there is nothing to write yet. A whole world makes a failed batch needless. */
@@ -93,7 +99,7 @@ static bool give_next(baton_store *store, bool retry) {
         store->writing = next;
         bt_batch_clear(store->waiting);
     }
-    if (store->writing->open) bt_scribe_give(&store->scribe, store->writing);
+    if (store->writing->open) bt_worker_give(&store->scribe, write_batch, store);
     return store->writing->open;
 }
 
@@ -103,7 +109,7 @@ void bt_save_step(baton_store *store) {
     if (!session->host) {
         store->seats_revision = baton_world_revision(session->world);
     }
-    if (bt_scribe_collect(&store->scribe, false)) take_result(store);
+    if (bt_worker_collect(&store->scribe, false)) take_result(store);
     if (!store->scribe.busy) give_next(store, store->now_us >= store->retry_us);
 }
 
@@ -115,15 +121,15 @@ static uint64_t wall_ms(void) {
 
 baton_result baton_store_flush(baton_store *store) {
     BT_REQUIRE(store);
-    if (bt_scribe_collect(&store->scribe, true)) take_result(store);
+    if (bt_worker_collect(&store->scribe, true)) take_result(store);
     BT_TRY(bt_save_capture_alone(store));
     for (uint64_t began_ms = wall_ms(); give_next(store, true);) {
-        if (bt_scribe_collect(&store->scribe, true) && take_result(store)) continue;
+        if (bt_worker_collect(&store->scribe, true) && take_result(store)) continue;
         if (store->failure != BATON_ERROR_UNAVAILABLE || !store->scribe.thread ||
             wall_ms() - began_ms >= store->config.patience_ms) {
             return BT_FAIL(store->failure, "%s", store->failure_text);
         }
-        bt_scribe_pause(&store->scribe, RETRY_US);
+        bt_worker_pause(&store->scribe, RETRY_US);
     }
     if (!store->lost_last) return BATON_OK;
     return BT_FAIL(BATON_ERROR_MEMORY, "memory ran out, so the last of the play was not saved.");

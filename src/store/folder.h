@@ -1,6 +1,10 @@
-/* What the SQLite provider needs of a file system. Each platform has one file that supplies it. */
+/* What the SQLite provider and profiles need of a file system. Each platform has one file that
+ * supplies it. */
 #ifndef BT_STORE_FOLDER_H
 #define BT_STORE_FOLDER_H
+
+#include "base/reader.h"
+#include "base/writer.h"
 
 #include <baton/store_provider.h>
 
@@ -18,6 +22,10 @@ baton_result bt_folder_list(const char *path, const char *suffix, baton_name_vis
                             void *context);
 /* Renames a file of `folder`, and returns once a power cut cannot undo that. Errors: SYSTEM. */
 baton_result bt_folder_rename(const char *folder, const char *from_path, const char *to_path);
+/* Appends the whole file. Errors: NOT_FOUND, UNAVAILABLE, MEMORY; DATA, if it is too large. */
+baton_result bt_file_read(const char *path, size_t most_bytes, bt_writer *bytes);
+/* Whole or not at all, and durably, by way of PATH.new. Errors: SYSTEM. */
+baton_result bt_file_replace(const char *folder, const char *path, bt_span bytes);
 
 /* Makes the file, and holds it against every other taker, in this process too, until it is let go
  * or the process ends. Errors: UNAVAILABLE. */

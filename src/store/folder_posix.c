@@ -70,6 +70,37 @@ baton_result bt_folder_rename(const char *folder, const char *from_path, const c
     return refuse(BATON_ERROR_SYSTEM, "write", to_path);
 }
 
+static baton_result read_rest(FILE *file, const char *path, size_t most_bytes, bt_writer *bytes) {
+    uint8_t block[4096];
+    for (size_t got; (got = fread(block, 1, sizeof block, file)) > 0;) {
+        bt_write_bytes(bytes, block, got);
+        if (bytes->failed) return BATON_ERROR_MEMORY;
+        if (bytes->length > most_bytes) return BT_FAIL(BATON_ERROR_DATA, "it is too large.");
+    }
+    return ferror(file) ? refuse(BATON_ERROR_UNAVAILABLE, "read", path) : BATON_OK;
+}
+
+baton_result bt_file_read(const char *path, size_t most_bytes, bt_writer *bytes) {
+    BT_TRY(bt_file_find(path));
+    FILE *file = fopen(path, "rbe");
+    if (!file) return refuse(BATON_ERROR_UNAVAILABLE, "read", path);
+    baton_result result = read_rest(file, path, most_bytes, bytes);
+    (void)fclose(file);
+    return result;
+}
+
+baton_result bt_file_replace(const char *folder, const char *path, bt_span bytes) {
+    char draft[BT_MAX_PATH_BYTES];
+    (void)snprintf(draft, sizeof draft, "%s.new", path);
+    FILE *file = fopen(draft, "wbe");
+    if (!file) return refuse(BATON_ERROR_SYSTEM, "write", path);
+    bool whole = !bytes.length || fwrite(bytes.data, 1, bytes.length, file) == bytes.length;
+    baton_result result = fclose(file) == 0 && whole ? bt_folder_rename(folder, draft, path)
+                                                     : refuse(BATON_ERROR_SYSTEM, "write", path);
+    if (result != BATON_OK) (void)remove(draft);
+    return result;
+}
+
 /* The last holder deletes the file, so a lock counts only if its file still has the name. */
 static bool has_name(int file, const char *path) {
     struct stat held;

@@ -40,14 +40,14 @@ static baton_result set_up(baton_store *store) {
     if (!config->version) config->version = 1;
     if (!config->interval_ms) config->interval_ms = DEFAULT_INTERVAL_MS;
     if (!config->patience_ms) config->patience_ms = DEFAULT_PATIENCE_MS;
-    BT_TRY(bt_shelf_accept(&store->scribe.berth.provider, config->provider));
+    BT_TRY(bt_shelf_accept(&store->berth.provider, config->provider));
     BT_TRY(baton_check_migrations(config->migrations, config->migration_count, config->version));
     if (config->world) {
         BT_TRY(baton_check_world_name(config->world));
         (void)snprintf(store->tenure.world, sizeof store->tenure.world, "%s", config->world);
     }
     config->world = store->tenure.world;
-    return config->no_thread ? BATON_OK : bt_scribe_start(&store->scribe, &store->allocator);
+    return config->no_thread ? BATON_OK : bt_worker_start(&store->scribe, &store->allocator);
 }
 
 baton_result baton_store_create(const baton_store_config *config, baton_store **store) {
@@ -84,7 +84,8 @@ baton_result baton_store_create(const baton_store_config *config, baton_store **
 void baton_store_destroy(baton_store *store) {
     if (!store) return;
     if (store->session) store->session->store = NULL;
-    bt_scribe_stop(&store->scribe, &store->allocator);
+    bt_worker_stop(&store->scribe, &store->allocator);
+    bt_berth_close(&store->berth);
     bt_tracker_free(&store->tracker);
     bt_batch_free(store->waiting);
     bt_batch_free(store->writing);

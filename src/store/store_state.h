@@ -6,7 +6,7 @@
 #define BT_STORE_STORE_STATE_H
 
 #include "session/keeper.h"
-#include "store/scribe.h"
+#include "store/berth.h"
 #include "store/strangers.h"
 #include "store/tracker.h"
 
@@ -40,7 +40,8 @@ struct baton_store {
 
     bt_batch batches[2];
     bt_batch *waiting, *writing;
-    bt_scribe scribe;
+    bt_worker scribe;
+    bt_berth berth;       /* The scribe's while it is busy, as `writing` is. */
     baton_result failure; /* Of the last write. */
     char failure_text[BT_MAX_REPORT_BYTES + 1];
     uint64_t failing_since_us, retry_us;
@@ -62,6 +63,8 @@ bool bt_save_hold_tenure(baton_store *store);
 /* capture.c */
 void bt_save_end_tick(baton_store *store);
 void bt_save_part(baton_store *store, bt_parting parting);
+/* For a provider that has lost writes: the next capture is of the whole world. */
+void bt_save_start_over(baton_store *store);
 /* Captures the world between frames, if no one else can have a say in it. Errors: MEMORY. */
 baton_result bt_save_capture_alone(baton_store *store);
 

@@ -29,7 +29,7 @@ static baton_result publish(baton_store *store) {
 
 static baton_result read_world(baton_store *store) {
     const baton_store_config *config = &store->config;
-    bt_berth *berth = &store->scribe.berth;
+    bt_berth *berth = &store->berth;
     if (store->head.version > config->version) {
         return BT_FAIL(BATON_ERROR_TOO_NEW,
                        "it was saved by version %" PRIu32 " of the game, and this is %" PRIu32 ".",
@@ -63,7 +63,7 @@ static baton_result read_world(baton_store *store) {
 }
 
 static baton_result open_world(baton_store *store) {
-    bt_berth *berth = &store->scribe.berth;
+    bt_berth *berth = &store->berth;
     bt_head *head = &store->head;
     bool must_exist = store->config.must_exist;
     BT_TRY(bt_berth_open(berth, store->tenure.world,
@@ -85,13 +85,13 @@ baton_result bt_save_load(baton_store *store, uint32_t *version) {
     if (!store->tenure.world[0]) return BATON_OK;
     baton_result result = bt_shelf_explain(open_world(store), store->tenure.world);
     if (result != BATON_OK) {
-        bt_berth_close(&store->scribe.berth);
+        bt_berth_close(&store->berth);
         return result;
     }
     store->saving = store->urgent = true;
     store->keeper.kept_tick = 0;
-    store->scribe.berth.tenure = ++store->tenure.number;
-    memcpy(store->copy, store->scribe.berth.name, sizeof store->copy);
+    store->berth.tenure = ++store->tenure.number;
+    memcpy(store->copy, store->berth.name, sizeof store->copy);
     *version = store->loaded_version;
     bt_log(&store->logger, BATON_LOG_INFO, "store", "%s world \"%s\"", *version ? "loaded" : "made",
            store->tenure.world);
@@ -126,7 +126,7 @@ static void begin_tenure(baton_store *store, bool adrift, uint64_t parted_tick) 
     store->adrift = adrift;
     store->tenure.number++;
     store->tenure.apart =
-        adrift || (store->scribe.berth.provider.shared && line->lineage != line->session_id);
+        adrift || (store->berth.provider.shared && line->lineage != line->session_id);
     store->tracker.level = false;
     store->captured_tick = 0;
     bt_batch_clear(store->waiting);

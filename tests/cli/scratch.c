@@ -27,9 +27,9 @@ int enter_scratch(void **state) {
     if (!mkdtemp(folder_path) || chdir(folder_path) != 0) return -1;
     /* A sanitizer's own status would be 1, which many tests expect for other reasons. */
     return setenv("HOME", folder_path, 1) || unsetenv("XDG_DATA_HOME") ||
-           unsetenv("BATON_IMPAIR") || setenv("BATON", BATON_COMMAND, 1) ||
-           setenv("SOURCE", SOURCE_DIRECTORY, 1) || setenv("ASAN_OPTIONS", "exitcode=99", 1) ||
-           setenv("UBSAN_OPTIONS", "exitcode=99", 1) ||
+           unsetenv("BATON_IMPAIR") || unsetenv("BATON_DATABASE") || unsetenv("BATON_CLOUD") ||
+           setenv("BATON", BATON_COMMAND, 1) || setenv("SOURCE", SOURCE_DIRECTORY, 1) ||
+           setenv("ASAN_OPTIONS", "exitcode=99", 1) || setenv("UBSAN_OPTIONS", "exitcode=99", 1) ||
            symlink(SOURCE_DIRECTORY "/tests/cli/games", "games");
 }
 

@@ -161,6 +161,7 @@ void settle_party(homestead *self, size_t count) {
 static void run_frame(settler *self) {
     baton_result received = baton_receive(self->session);
     for (baton_event event; baton_poll(self->session, &event);) {
+        if (self->profile) assert_ok(baton_profile_observe(self->profile, self->session, &event));
         self->events[event.kind]++;
         self->last[event.kind] = event;
         if (event.kind == BATON_EVENT_REQUEST && strcmp(event.text, "earn") == 0) {

@@ -25,6 +25,7 @@ typedef struct settler {
     baton_transport *transport;
     baton_store *store;
     baton_session *session;
+    baton_profile *profile; /* Borrowed, or NULL. It is shown each event. */
     /* Of its present process, by kind. */
     size_t events[SETTLER_EVENT_KINDS];
     baton_event last[SETTLER_EVENT_KINDS]; /* Their text is not kept. */

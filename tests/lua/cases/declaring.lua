@@ -76,9 +76,6 @@ return {
 
   "what this version lacks says so", loading(function()
     local lacking = "not in this version of Baton"
-    raises(lacking, function() net.profile { xp = "int" } end)
-    raises(lacking, function() return net.profile.xp end)
-    raises(lacking, function() net.profile.xp = 1 end)
     raises(lacking, function() net.startMatch() end)
     raises(lacking, function() net.configure { inputDelay = 2 } end)
   end),

@@ -1,0 +1,4 @@
+if(TARGET baton_postgres AND TARGET baton_command)
+  include_directories(${PROJECT_SOURCE_DIR}/src)
+  baton_add_tests(cli_test_support store_test_support baton::postgres PkgConfig::LIBPQ)
+endif()
