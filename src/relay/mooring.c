@@ -122,6 +122,12 @@ bt_mooring_news bt_mooring_step(bt_mooring *mooring, uint64_t now_us) {
     return dialling || now_us < mooring->dial_due_us ? BT_MOORING_NONE : dial(mooring, now_us);
 }
 
+bt_mooring_news bt_mooring_give_up(bt_mooring *mooring) {
+    return trouble(mooring, BT_MOORING_UNREACHED,
+                   "never answered, though something there took a link. It may be a game's host.",
+                   "");
+}
+
 void bt_mooring_cast_off(bt_mooring *mooring) {
     stop_dialling(mooring);
     bt_link_close(mooring->endpoint, mooring->link, BT_CLOSE_LEFT_RELAY, "");

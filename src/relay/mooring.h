@@ -36,6 +36,8 @@ bool bt_mooring_owns(const bt_mooring *mooring, bt_link_id link);
 bt_mooring_news bt_mooring_take(bt_mooring *mooring, const bt_link_event *event);
 /* Keeps a link up. */
 bt_mooring_news bt_mooring_step(bt_mooring *mooring, uint64_t now_us);
+/* Its links open, but nothing that is asked on them is answered. */
+bt_mooring_news bt_mooring_give_up(bt_mooring *mooring);
 void bt_mooring_cast_off(bt_mooring *mooring);
 
 #endif

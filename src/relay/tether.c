@@ -14,6 +14,8 @@
 enum {
     FIRST_RETRY_US = 250000,
     LAST_RETRY_US = 4000000,
+    PATIENCE_US = 10000000,
+    LONGEST_FRAME_US = 1000000, /* Any more between two steps is this machine's own hitch. */
     SMALL_REQUEST_BYTES = 256
 };
 
@@ -28,6 +30,8 @@ struct bt_tether {
     bt_title title;
     bt_proof proof;
     uint64_t ask_due_us, retry_us;
+    bool unanswered; /* A link has opened, or a page was asked for, since the last answer. */
+    uint64_t unanswered_us, stepped_us;
     bool ask_again; /* An answer has left the wish unmet. */
 
     bool listed, owes_listing;
@@ -138,6 +142,7 @@ baton_result bt_tether_set_roll(bt_tether *tether, bt_span aliases) {
 
 void bt_tether_browse(bt_tether *tether, bt_page_query query) {
     tether->query = query;
+    if (tether->mooring.link) tether->unanswered = true;
     tether->browsing = tether->owes_query = tether->has_news = true;
 }
 
@@ -196,6 +201,8 @@ static bt_tether_news take_message(bt_tether *tether, bt_span message) {
     if (message.length > 0 && message.data[0] >= BT_FIRST_WITNESS_KIND) {
         return (bt_tether_news){.kind = BT_TETHER_WITNESS};
     }
+    tether->unanswered = false;
+    tether->unanswered_us = 0;
     bt_control_answer answer = {.page = &tether->page};
     if (!bt_read_control_answer(message, &answer)) {
         enter(tether, BT_TETHER_REFUSED, "the relay's answer made no sense. Check its address.");
@@ -222,6 +229,7 @@ static void start_afresh(bt_tether *tether) {
         tether->status.relay_key = info.peer_key;
     }
     enter(tether, BT_TETHER_CONNECTING, "");
+    tether->unanswered = true;
     if (tether->wish) wish_for(tether, tether->wish, NULL);
     tether->owes_query = tether->browsing;
 }
@@ -316,9 +324,22 @@ static void send_what_is_owed(bt_tether *tether) {
     tether->owes_here = false;
 }
 
+/* Whatever is at the address may take link after link, and still be no relay. */
+static bool has_lost_patience(bt_tether *tether, uint64_t now_us) {
+    uint64_t span_us = BT_MIN(now_us - tether->stepped_us, (uint64_t)LONGEST_FRAME_US);
+    tether->stepped_us = now_us;
+    if (!tether->unanswered || tether->status.places) return false;
+    tether->unanswered_us += span_us;
+    return tether->unanswered_us >= PATIENCE_US;
+}
+
 void bt_tether_step(bt_tether *tether, uint64_t now_us) {
     tether->has_news = false;
     if (!wants_link(tether)) return;
+    if (has_lost_patience(tether, now_us)) {
+        follow(tether, bt_mooring_give_up(&tether->mooring));
+        return;
+    }
     follow(tether, bt_mooring_step(&tether->mooring, now_us));
     if (!tether->mooring.link) return;
     if (tether->wish) pursue_wish(tether, now_us);

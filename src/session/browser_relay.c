@@ -4,12 +4,9 @@
 #include "base/error.h"
 #include "base/numbers.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum {
-    PATIENCE_US = 10000000, /* For a page. A relay that is simply gone shows sooner. */
-    LONGEST_FRAME_US = 1000000,
     LEAST_REST_US = 5000000,
     REST_PER_PAGE_US = 500000, /* Keeps a long list within a relay's usual ration. */
     MOST_PAGES = BATON_MAX_RELAY_LISTINGS / BT_PAGE_LISTINGS
@@ -31,11 +28,6 @@ static void rest(bt_reading *reading, baton_browser_state state, uint64_t now_us
     reading->pages = 0;
 }
 
-static void ask(bt_reading *reading, uint64_t after) {
-    bt_tether_browse(reading->tether, (bt_page_query){.after = after});
-    reading->waited_us = 0;
-}
-
 baton_result bt_reading_take(bt_reading *reading, const bt_link_event *event, uint64_t now_us) {
     if (!reading->tether) return BATON_OK;
     bt_tether_news news = bt_tether_take(reading->tether, event);
@@ -49,7 +41,7 @@ baton_result bt_reading_take(bt_reading *reading, const bt_link_event *event, ui
         kept = BT_PUSH(reading->config.allocator, reading->fresh, news.page->listings[i]);
     }
     if (++reading->pages < MOST_PAGES && news.page->next) {
-        ask(reading, news.page->next);
+        bt_tether_browse(reading->tether, (bt_page_query){.after = news.page->next});
     } else {
         rest(reading, BATON_BROWSER_READY, now_us);
     }
@@ -57,25 +49,16 @@ baton_result bt_reading_take(bt_reading *reading, const bt_link_event *event, ui
 }
 
 baton_result bt_reading_step(bt_reading *reading, uint64_t now_us) {
-    /* A game's own hitch is not the relay's fault. */
-    reading->waited_us += BT_MIN(now_us - reading->stepped_us, (uint64_t)LONGEST_FRAME_US);
-    reading->stepped_us = now_us;
     if (now_us >= reading->due_us) {
         if (!reading->tether) BT_TRY(bt_tether_create(&reading->config, &reading->tether));
         reading->due_us = UINT64_MAX;
-        ask(reading, 0);
+        bt_tether_browse(reading->tether, (bt_page_query){0});
     }
     if (!reading->tether) return BATON_OK;
     bt_tether_step(reading->tether, now_us);
     const bt_tether_status *status = bt_tether_status_of(reading->tether);
-    if (status->state == BT_TETHER_REFUSED) {
-        memcpy(reading->sentence, status->sentence, sizeof reading->sentence);
-    } else if (reading->due_us == UINT64_MAX && reading->waited_us >= PATIENCE_US) {
-        (void)snprintf(reading->sentence, sizeof reading->sentence, "%s",
-                       "the relay took a link, but sent no list. Check its address.");
-    } else {
-        return BATON_OK;
-    }
+    if (status->state != BT_TETHER_REFUSED) return BATON_OK;
+    memcpy(reading->sentence, status->sentence, sizeof reading->sentence);
     bt_tether_destroy(reading->tether);
     reading->tether = NULL;
     rest(reading, BATON_BROWSER_FAILED, now_us);

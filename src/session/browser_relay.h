@@ -14,11 +14,9 @@ typedef struct bt_reading {
     bt_tether *tether; /* NULL at first, and after a refusal. */
     baton_browser_state state;
     char sentence[BT_SENTENCE_BYTES];
-    uint64_t due_us; /* Of the next pass; UINT64_MAX during one. */
-    uint64_t stepped_us;
-    uint64_t waited_us; /* For the page that was last asked for. */
-    uint64_t ping_us;   /* To the relay. */
-    size_t pages;       /* Of this pass. */
+    uint64_t due_us;  /* Of the next pass; UINT64_MAX during one. */
+    uint64_t ping_us; /* To the relay. */
+    size_t pages;     /* Of this pass. */
     bt_listings last, fresh;
 } bt_reading;
 

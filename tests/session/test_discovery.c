@@ -355,7 +355,7 @@ TEST(a_browser_gives_up_on_a_relay_that_takes_links_and_sends_no_list) {
     read_endless_list(&eye, 1);
     const char *sentence;
     assert_int_equal(baton_browser_state_of(eye.browser, &sentence), BATON_BROWSER_FAILED);
-    assert_contains(sentence, "sent no list");
+    assert_contains(sentence, "never answered, though something there took a link");
     finish(&eye);
 }
 

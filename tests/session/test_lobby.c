@@ -137,6 +137,13 @@ TEST(a_join_that_fails_says_why) {
     join_address(guest, all->relay_address);
     assert_refused(guest, "this is a relay");
 
+    char host_address[BATON_ADDRESS_TEXT_BYTES];
+    baton_sim_address_text(all->sim, host_of(all)->machine, PARTY_PORT, host_address,
+                           sizeof host_address);
+    (void)snprintf(invite.is, sizeof invite.is, "relay://%s/QK7RM", host_address);
+    join_lobby(guest, invite.is);
+    assert_refused(guest, "It may be a game's host");
+
     crash_relay(all);
     join_lobby(guest, code_of(host_of(all)).is);
     assert_refused(guest, "never answered");
