@@ -63,7 +63,6 @@ static baton_result start(baton_endpoint *endpoint, const baton_endpoint_config 
     endpoint->transfers.endpoint = endpoint->inner;
     endpoint->transfers.max_bytes =
         given_or(config->max_transfer_bytes, BATON_DEFAULT_TRANSFER_BYTES);
-    endpoint->transfers.max_window_bytes = endpoint->max_queued_bytes / 2;
     return BATON_OK;
 }
 

@@ -45,9 +45,9 @@ baton_result baton_link_send_transfer(baton_endpoint *endpoint, const baton_tran
     if (!bt_link_describe(endpoint->inner, given.to, &info)) {
         return BT_FAIL(BATON_ERROR_STALE, "link %llx is not open.", (unsigned long long)given.to);
     }
-    if (endpoint->max_queued_bytes < 4 * BT_BLOCK_BYTES) {
-        return BT_FAIL(BATON_ERROR_LIMIT, "transfers need a max_queued_bytes of %d; it is %lu.",
-                       4 * BT_BLOCK_BYTES, (unsigned long)endpoint->max_queued_bytes);
+    if (info.max_queued_bytes < (size_t)4 * BT_BLOCK_BYTES) {
+        return BT_FAIL(BATON_ERROR_LIMIT, "transfers need a max_queued_bytes of %d; it is %zu.",
+                       4 * BT_BLOCK_BYTES, info.max_queued_bytes);
     }
     bt_transfer *made;
     BT_TRY(bt_transfers_offer(&endpoint->transfers, &given, &made));

@@ -467,6 +467,7 @@ bool bt_link_describe(const bt_endpoint *endpoint, bt_link_id link, bt_link_info
                        .received_bytes_per_s = bt_meter_bytes_per_s(&found->arrivals.meter, now_us),
                        .rate_bytes_per_s = bt_congestion_rate_bytes_per_s(&flight->congestion,
                                                                           flight->in_flight_bytes)};
+    info->max_queued_bytes = found->max_queued_bytes;
     for (size_t i = 0; i < BT_LINK_STREAMS; i++) {
         info->queued_bytes[i] = bt_outbox_queued_bytes(&flight->outboxes[i]);
     }

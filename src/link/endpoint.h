@@ -86,6 +86,7 @@ typedef struct bt_link_info {
     uint64_t sent_bytes_per_s, received_bytes_per_s;
     uint64_t rate_bytes_per_s;            /* What the link is thought to carry. */
     size_t queued_bytes[BT_LINK_STREAMS]; /* Reliable, and not yet acknowledged. */
+    size_t max_queued_bytes;              /* Of them all. */
 } bt_link_info;
 
 typedef struct bt_endpoint_counters {

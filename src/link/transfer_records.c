@@ -7,7 +7,6 @@
 
 void bt_transfers_start(bt_transfers *transfers, baton_allocator *allocator) {
     *transfers = (bt_transfers){.allocator = allocator,
-                                .max_window_bytes = SIZE_MAX,
                                 .coder.allocator = allocator,
                                 .message = bt_writer_growing(allocator)};
 }

@@ -193,8 +193,7 @@ static bool has_room(const bt_transfers *transfers, bt_link_id link) {
     if (link == BT_TRANSFER_LOCAL) return true;
     if (!bt_link_describe(transfers->endpoint, link, &info)) return false;
     size_t queued_bytes = info.queued_bytes[BT_TRANSFER_DATA_STREAM];
-    return queued_bytes < bt_block_window_bytes(&info) &&
-           queued_bytes < transfers->max_window_bytes;
+    return queued_bytes < bt_block_window_bytes(&info) && queued_bytes < info.max_queued_bytes / 2;
 }
 
 static bool can_send(const bt_transfers *transfers, const bt_transfer *transfer) {

@@ -51,10 +51,9 @@ typedef struct bt_transfer {
 typedef BT_ARRAY(bt_transfer *) bt_transfer_list;
 
 typedef struct bt_transfers {
-    baton_allocator *allocator; /* The room above sets these four. */
+    baton_allocator *allocator; /* The room above sets these three. */
     bt_endpoint *endpoint;
     size_t max_bytes;
-    size_t max_window_bytes; /* The most of a link's queue that blocks may take. */
 
     bt_transfer_list all;    /* Oldest first. */
     bt_transfer_list routed; /* Those with a link, in the order of their links. */

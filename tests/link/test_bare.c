@@ -248,6 +248,31 @@ TEST(transfers_keep_to_the_receivers_limit_and_end_with_their_link) {
     pair_destroy(&net);
 }
 
+TEST(a_transfer_goes_by_its_own_links_queue_and_leaves_room_for_messages) {
+    baton_random random;
+    baton_random_seed(&random, 2);
+    for (size_t i = 0; i < sizeof picture; i++) picture[i] = (uint8_t)baton_random_next(&random);
+    pair net = pair_of((baton_endpoint_config){.listen = 1}, 0);
+    baton_endpoint *client = net.client.endpoint;
+    baton_transfer_config config = {
+        .size = sizeof config, .name = "picture", .data = picture, .length = sizeof picture};
+    assert_ok(baton_link_dial(client, net.address, NULL, &config.to));
+    run_for_ms(&net, 500);
+    assert_ok(baton_link_set_limits(client, config.to, 0, 1000));
+    assert_fails(baton_link_send_transfer(client, &config, NULL), BATON_ERROR_LIMIT, "it is 1000");
+
+    assert_ok(baton_link_set_limits(client, config.to, 0, 128 * 1024));
+    assert_ok(baton_link_send_transfer(client, &config, NULL));
+    for (size_t i = 0; i < 100; i++) {
+        run_for_ms(&net, 20);
+        baton_link_figures figures = {.size = sizeof figures};
+        assert_ok(baton_link_get_figures(client, config.to, &figures));
+        assert_in_range(figures.queued_bytes, 0, 97 * 1024);
+    }
+    assert_int_equal(net.server.transferred_bytes, sizeof picture);
+    pair_destroy(&net);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -258,6 +283,7 @@ int main(void) {
         cmocka_unit_test(bad_arguments_are_named),
         cmocka_unit_test(creating_and_dialling_survive_each_refused_allocation),
         cmocka_unit_test(transfers_keep_to_the_receivers_limit_and_end_with_their_link),
+        cmocka_unit_test(a_transfer_goes_by_its_own_links_queue_and_leaves_room_for_messages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
