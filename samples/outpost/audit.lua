@@ -26,7 +26,7 @@ end
 local authored = {}
 for _, entity in pairs(level) do items.add(authored, entity[2].items or {}) end
 
----Raises unless the books balance, and exactly the living have bodies. Host only.
+---Raises unless the books balance, and only the living have bodies. Host only.
 ---@return integer total
 function audit.check()
   local found, balance = count(), net.shared.balance
@@ -43,7 +43,12 @@ function audit.check()
 end
 
 function audit.start()
-  host.every(1, audit.check)
+  host.every(1, function()
+    audit.check()
+    for _, player in ipairs(net.players()) do
+      assert(player.body or player.health == 0, "audit: a living player has no body")
+    end
+  end)
   host.on("hostChanged", audit.check)
   net.on("loaded", function()
     for _, player in ipairs(net.allPlayers()) do

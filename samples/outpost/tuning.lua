@@ -24,6 +24,7 @@ return {
   HEALING = { meat = 10, roast = 40, bandage = 25 },
 
   QUEUE_LENGTH = 8,
+  CRAFT_SPEED = 1,
   ---@type table<string, { cost: Stock, seconds: number }>
   RECIPES = {
     plank = { cost = { wood = 2 }, seconds = 1 },

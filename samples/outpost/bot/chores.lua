@@ -42,7 +42,7 @@ local function acquire(me, goods)
     if lacking > 0 and not recipe then fetch(item) end
     for _ = 1, recipe and lacking or 0 do
       acquire(me, recipe.cost)
-      if ask("craft", { item = item }) then hands.wait(recipe.seconds) end
+      if ask("craft", { item = item }) then hands.wait(recipe.seconds / tuning.CRAFT_SPEED) end
     end
   end
 end

@@ -21,7 +21,7 @@ local crafting = {}
 
 local function startFirst(player)
   local item = player.queue[1]
-  if item then player.craftedAt = net.clock() + RECIPES[item].seconds end
+  if item then player.craftedAt = net.clock() + RECIPES[item].seconds / tuning.CRAFT_SPEED end
 end
 
 actions.define("craft", function(player, args)

@@ -1,0 +1,5 @@
+if(TARGET baton_command)
+  include_directories(${PROJECT_SOURCE_DIR}/src)
+  add_compile_definitions(SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}")
+  baton_add_tests(sim_test_parts)
+endif()
