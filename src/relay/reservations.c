@@ -156,8 +156,10 @@ baton_result baton_relay_set_reservations(baton_relay *relay, const char *const 
                                           size_t *wrong) {
     if (wrong) *wrong = 0;
     BT_REQUIRE(relay);
-    if (count) BT_REQUIRE(codes);
-    if (count) BT_REQUIRE(server_keys);
+    if (count) {
+        BT_REQUIRE(codes);
+        BT_REQUIRE(server_keys);
+    }
     bt_reservations fresh = {0};
     for (size_t i = 0; i < count; i++) {
         baton_result result = add_reservation(relay, &fresh, codes[i], server_keys[i]);
