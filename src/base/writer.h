@@ -7,6 +7,8 @@
 
 #include <baton/core.h>
 
+#include <string.h>
+
 typedef struct bt_writer {
     uint8_t *data;
     size_t length, capacity;
@@ -62,7 +64,11 @@ static inline void bt_write_u8(bt_writer *writer, unsigned value) {
 }
 
 static inline void bt_write_u64(bt_writer *writer, uint64_t value) {
-    bt_write_uint(writer, value, 8);
+    const uint64_t one = 1;
+    bool little_endian = *(const uint8_t *)&one == 1;
+    uint8_t *space = little_endian ? bt_write_space(writer, sizeof value) : NULL;
+    if (space) memcpy(space, &value, sizeof value);
+    if (!little_endian) bt_write_uint(writer, value, sizeof value);
 }
 
 #endif

@@ -40,6 +40,8 @@ void bt_baseline_free(bt_baseline *baseline) {
         bt_free(baseline->allocator, baseline->tables[rank].bytes.items);
     }
     bt_free(baseline->allocator, baseline->tables);
+    bt_free(baseline->allocator, baseline->updated.items);
+    bt_free(baseline->allocator, baseline->saved_updated.items);
     bt_free(baseline->allocator, baseline->journal.items);
     bt_id_map_free(baseline->allocator, &baseline->places);
 }
@@ -84,6 +86,7 @@ static void drop_entity(bt_baseline *baseline, uint32_t rank, uint32_t place) {
     baton_entity id = bt_table_entity(table, place)->id;
     bt_id_map_remove(&baseline->places, id);
     move_entity(baseline, rank, --table->count, place);
+    table->unmoved = BT_MIN(table->unmoved, table->count);
 }
 
 /* The id may be there as another type than the entry's, after the host has loaded a world. */
@@ -122,16 +125,6 @@ static void settle_tracks(bt_tracked *entity, const bt_type *type) {
     for (uint32_t at = 0; at < type->quad_count; at++) entity->tracks[at].newer_step = (bt_quad){0};
 }
 
-/* A lane that an update leaves out has the value of its last sample. */
-static inline void add_update(bt_tracked *restrict entity, const bt_quad_form *restrict forms,
-                              size_t quad_count, uint64_t fields, const bt_quad *restrict quads) {
-    for (size_t at = 0; at < quad_count; at++) {
-        bt_track *track = &entity->tracks[at];
-        bt_track_add(track, &forms[at],
-                     bt_quad_blend(&forms[at], fields, quads[at], track->sample));
-    }
-}
-
 /* Takes the updates from `*at` that are of one type, and whose entities are at the places that they
  * name. Those are nearly all, and change nothing but their tracks. The first is such. */
 static baton_result commit_placed(bt_baseline *baseline, const bt_outcome *outcome, size_t *at) {
@@ -153,8 +146,8 @@ static baton_result commit_placed(bt_baseline *baseline, const bt_outcome *outco
         }
         if (bt_has_rested(before, moment)) settle_tracks(entity, type);
         entity->timing = after;
-        add_update(entity, type->quads, type->quad_count, entry->fields,
-                   outcome->quads + entry->quads_at);
+        bt_tracks_add(entity->tracks, type->quads, type->quad_count, entry->fields,
+                      outcome->quads + entry->quads_at);
     }
     *at = (size_t)(entry - outcome->entries);
     return BATON_OK;
@@ -168,7 +161,8 @@ static baton_result commit_unplaced(bt_baseline *baseline, const bt_outcome *out
     const bt_type *type = entry.type;
     bool known = bt_baseline_find(baseline, type, entry.id, &entry.place);
     bt_quad whole[BT_MAX_QUADS];
-    bt_outcome alone = {outcome->header, &entry, outcome->quads, 1};
+    bt_outcome alone = {
+        .header = outcome->header, .entries = &entry, .quads = outcome->quads, .entry_count = 1};
     if (entry.kind == BT_ENTRY_ARRIVAL) {
         for (uint32_t at = 0; at < type->quad_count; at++) {
             const bt_quad_form *form = &type->quads[at];
@@ -192,7 +186,7 @@ static baton_result commit_unplaced(bt_baseline *baseline, const bt_outcome *out
     return BATON_OK;
 }
 
-baton_result bt_baseline_commit(bt_baseline *baseline, const bt_outcome *outcome) {
+baton_result bt_baseline_add(bt_baseline *baseline, const bt_outcome *outcome) {
     for (size_t at = 0; at < outcome->entry_count;) {
         const bt_entry *entry = &outcome->entries[at];
         if (entry->kind == BT_ENTRY_UPDATE &&
@@ -202,6 +196,25 @@ baton_result bt_baseline_commit(bt_baseline *baseline, const bt_outcome *outcome
             BT_TRY(commit_unplaced(baseline, outcome, outcome->entries[at++]));
         }
     }
+    return BATON_OK;
+}
+
+static void swap_updated(bt_baseline *baseline) {
+    bt_updated other = baseline->saved_updated;
+    baseline->saved_updated = baseline->updated;
+    baseline->updated = other;
+}
+
+baton_result bt_baseline_mark_committed(bt_baseline *baseline, const bt_outcome *outcome) {
+    bool saves = baseline->tentative && baseline->mark.next_number == baseline->saved.next_number;
+    bt_updated *updated = saves ? &baseline->saved_updated : &baseline->updated;
+    if (!BT_RESERVE(baseline->allocator, *updated, outcome->updated.count))
+        return BATON_ERROR_MEMORY;
+    updated->count = outcome->updated.count;
+    if (updated->count)
+        memcpy(updated->items, outcome->updated.items, updated->count * sizeof(uint32_t));
+    if (saves) swap_updated(baseline);
+
     const bt_frame_header *header = &outcome->header;
     baseline->mark.next_number = header->number + 1;
     baseline->mark.tick = header->tick;
@@ -209,6 +222,22 @@ baton_result bt_baseline_commit(bt_baseline *baseline, const bt_outcome *outcome
     baseline->mark.next_serial = header->next_serial;
     if (header->current) baseline->mark.rest_tick = header->tick;
     return BATON_OK;
+}
+
+baton_result bt_baseline_commit(bt_baseline *baseline, const bt_outcome *outcome) {
+    BT_TRY(bt_baseline_add(baseline, outcome));
+    return bt_baseline_mark_committed(baseline, outcome);
+}
+
+bt_places bt_baseline_updated(const bt_baseline *baseline, const bt_type *type) {
+    const uint32_t *all = baseline->updated.items;
+    size_t at = 0;
+    while (at < baseline->updated.count && all[at] != type->rank) at += 2 + all[at + 1];
+    if (at == baseline->updated.count) return (bt_places){NULL, 0};
+    uint32_t universe = baseline->tables[type->rank].count;
+    bt_places places = {all + at + 2, all[at + 1]};
+    while (places.count > 0 && places.items[places.count - 1] >= universe) places.count--;
+    return places.count < universe ? places : (bt_places){NULL, 0};
 }
 
 void bt_baseline_begin(bt_baseline *baseline) {
@@ -239,6 +268,7 @@ static void undo_step(bt_baseline *baseline) {
 
 void bt_baseline_undo(bt_baseline *baseline) {
     while (baseline->journal.count > 0) undo_step(baseline);
+    if (baseline->mark.next_number != baseline->saved.next_number) swap_updated(baseline);
     baseline->mark = baseline->saved;
     baseline->tentative = false;
 }

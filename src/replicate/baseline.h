@@ -20,6 +20,7 @@ typedef struct bt_tracked {
 typedef struct bt_table {
     BT_ARRAY(uint8_t) bytes;
     uint32_t count, stride;
+    uint32_t unmoved; /* No entity has left a place below this, since its reader last raised it. */
 } bt_table;
 
 typedef struct bt_baseline_mark {
@@ -36,9 +37,11 @@ typedef struct bt_baseline {
     bt_table *tables;     /* By the type's rank. */
     uint32_t table_count; /* Kept, so that the baseline can be freed after its world. */
     bt_id_map places;
+    bt_updated updated; /* By the newest frame. */
     /* While `tentative`, what it takes to undo each step since `saved`. */
     bool tentative;
     bt_baseline_mark saved;
+    bt_updated saved_updated; /* Once the mark has moved on. */
     BT_ARRAY(uint8_t) journal;
 } bt_baseline;
 
@@ -49,6 +52,13 @@ void bt_baseline_free(bt_baseline *baseline);
 
 /* Errors: MEMORY, with part of the frame committed. */
 baton_result bt_baseline_commit(bt_baseline *baseline, const bt_outcome *outcome);
+/* The two parts of that: the entries, and then the rest. */
+baton_result bt_baseline_add(bt_baseline *baseline, const bt_outcome *outcome);
+baton_result bt_baseline_mark_committed(bt_baseline *baseline, const bt_outcome *outcome);
+
+/* The places of the type that the newest frame updated, as far as they still exist. None, if that
+ * is all of them. */
+bt_places bt_baseline_updated(const bt_baseline *baseline, const bt_type *type);
 
 /* A receiver must commit before it can decode, and so before it knows that a frame is sound. */
 void bt_baseline_begin(bt_baseline *baseline);

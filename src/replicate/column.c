@@ -20,7 +20,8 @@ enum {
     MAX_ORDER = 31,
     ORDER_BITS = 5,
     ORDERS_TRIED = 3,
-    SMALL_VALUES = 64,
+    SYMBOLS = BT_SYMBOL_ABSENT + 1,
+    GROUP = 8, /* Codes that are put together before they are written, if they fit in a word. */
     SMALL_ORDERS = 5,
     GLANCED = 64,      /* Values that one word can sum up, */
     COST_BITS = 10,    /* with this many bits for their cost in each order, */
@@ -45,14 +46,16 @@ static unsigned read_order(bt_bit_reader *reader) {
 /* Nearly every value is small, and as good as random. So their codes come from tables, which spare
  * the processor a branch that it could not predict. */
 #define EXCESS(q) ((q) < UNARY_QUOTIENTS ? 1 : (q)-UNARY_QUOTIENTS + 1)
-#define WIDTH(q) (((q) > 4) + ((q) > 6) + ((q) > 10) + ((q) > 18) + ((q) > 34)) /* Of the excess.  \
-                                                                                 */
+#define WIDTH(q)                                                                                   \
+    (((q) > 4) + ((q) > 6) + ((q) > 10) + ((q) > 18) + ((q) > 34)) /* Of the excess.               \
+                                                                    */
 #define ZEROS(q) (BT_MIN(q, UNARY_QUOTIENTS) + WIDTH(q))
 #define HEAD(q) ((((EXCESS(q) - (1 << WIDTH(q))) * 2) + 1) << ZEROS(q))
 #define BITS(v, k) (ZEROS((v) >> (k)) + 1 + WIDTH((v) >> (k)) + (k))
 #define CODE(v, k) (HEAD((v) >> (k)) | ((v) % (1 << (k))) << (BITS(v, k) - (k)))
 #define COST(v, k) ((uint64_t)BITS(v, k) << (COST_BITS * (k)))
-#define COUNTS(v) ((uint64_t)((v) > 0) | (uint64_t)((v) == SMALL_VALUES - 1) << COUNT_BITS)
+#define COUNTS(v) ((uint64_t)((v) > 0) | (uint64_t)((v) == BT_SYMBOL_LARGE) << COUNT_BITS)
+#define LENGTH(v, k) ((v) == BT_SYMBOL_LARGE ? 64 : BITS(v, k))
 #define SUMMARY(v, k)                                                                              \
     (COST(v, 0) | COST(v, 1) | COST(v, 2) | COST(v, 3) | COST(v, 4) |                              \
      COUNTS(v) << (COST_BITS * (k)))
@@ -62,63 +65,78 @@ static unsigned read_order(bt_bit_reader *reader) {
 #define ALL(of, k)                                                                                 \
     { SIXTEEN(of, 0, k), SIXTEEN(of, 16, k), SIXTEEN(of, 32, k), SIXTEEN(of, 48, k) }
 
-/* By order. No code is longer than 15 bits. */
+/* By order and symbol. An absent one has no bits, and a large one too many for any group. */
 static const struct small_code {
-    uint16_t codes[SMALL_VALUES];
-    uint8_t bits[SMALL_VALUES];
-} small[SMALL_ORDERS] = {{ALL(CODE, 0), ALL(BITS, 0)},
-                         {ALL(CODE, 1), ALL(BITS, 1)},
-                         {ALL(CODE, 2), ALL(BITS, 2)},
-                         {ALL(CODE, 3), ALL(BITS, 3)},
-                         {ALL(CODE, 4), ALL(BITS, 4)}};
-/* Side by side: a value's bits in each order, whether it is above zero, and whether it is the last,
- * which stands for any that is larger. */
-static const uint64_t summaries[SMALL_VALUES] = ALL(SUMMARY, SMALL_ORDERS);
+    uint64_t codes[SYMBOLS];
+    uint8_t bits[SYMBOLS];
+} small[SMALL_ORDERS] = {{ALL(CODE, 0), ALL(LENGTH, 0)},
+                         {ALL(CODE, 1), ALL(LENGTH, 1)},
+                         {ALL(CODE, 2), ALL(LENGTH, 2)},
+                         {ALL(CODE, 3), ALL(LENGTH, 3)},
+                         {ALL(CODE, 4), ALL(LENGTH, 4)}};
+/* Side by side: a symbol's bits in each order, whether it is above zero, and whether it is large.
+ */
+static const uint64_t summaries[SYMBOLS] = ALL(SUMMARY, SMALL_ORDERS);
 
 static unsigned quotient_bits(uint64_t quotient) {
-    if (quotient < SMALL_VALUES) return small[0].bits[quotient];
+    if (quotient < BT_SYMBOL_LARGE) return small[0].bits[quotient];
     return UNARY_QUOTIENTS + (2 * bt_bit_width(quotient - UNARY_QUOTIENTS + 1)) - 1;
 }
 
 void bt_write_rice(bt_bit_writer *writer, uint32_t value, unsigned order) {
     uint64_t quotient = value >> order;
-    if (quotient < SMALL_VALUES) {
-        bt_write_bits(writer, small[0].codes[quotient], small[0].bits[quotient]);
-    } else {
-        uint64_t excess = quotient - UNARY_QUOTIENTS + 1;
-        unsigned width = bt_bit_width(excess / 2);
-        bt_write_unary(writer, UNARY_QUOTIENTS + width);
-        bt_write_bits(writer, excess, width);
+    if (quotient < BT_SYMBOL_LARGE) {
+        unsigned head = small[0].bits[quotient];
+        bt_write_code(writer, small[0].codes[quotient] | bt_low_bits(value, order) << head,
+                      head + order);
+        return;
     }
+    uint64_t excess = quotient - UNARY_QUOTIENTS + 1;
+    unsigned width = bt_bit_width(excess / 2);
+    bt_write_unary(writer, UNARY_QUOTIENTS + width);
+    bt_write_bits(writer, excess, width);
     bt_write_bits(writer, value, order);
 }
 
-/* Four small codes fit in a word, and are handed on together. */
-static void write_dense(bt_bit_writer *writer, const uint32_t *values, size_t count,
-                        unsigned order) {
-    const uint32_t *end = values + count;
-    if (order >= SMALL_ORDERS) {
-        for (; values < end; values++) bt_write_rice(writer, *values, order);
+/* A column's values: in an array, or in one lane of some quads. What takes one is compiled for
+ * each. */
+typedef struct source {
+    const uint32_t *values;
+    bt_lane_column quads;
+    bool in_quads;
+    size_t span;
+} source;
+
+static BT_ALWAYS_INLINE uint32_t value_at(const source *from, size_t at) {
+    return from->in_quads ? from->quads.values[at].lanes[from->quads.lane] : from->values[at];
+}
+
+static BT_ALWAYS_INLINE size_t symbol_at(const source *from, size_t at) {
+    return from->in_quads ? from->quads.symbols[at].lanes[from->quads.lane]
+                          : BT_MIN(from->values[at], BT_SYMBOL_LARGE);
+}
+
+static BT_ALWAYS_INLINE void write_group(bt_bit_writer *writer, const source *from, size_t start,
+                                         size_t count, unsigned order) {
+    const struct small_code *table = &small[order];
+    uint64_t codes = 0;
+    unsigned length = 0;
+    for (size_t i = count; i-- > 0;) {
+        size_t symbol = symbol_at(from, start + i);
+        codes = (codes << (table->bits[symbol] % 64)) | table->codes[symbol];
+        length += table->bits[symbol];
+    }
+    if (length < 64) {
+        bt_write_code(writer, codes, length);
         return;
     }
-    const struct small_code *table = &small[order];
-    while (values < end) {
-        bt_bit_writer bits = *writer;
-        for (; end - values >= 4 && (values[0] | values[1] | values[2] | values[3]) < SMALL_VALUES;
-             values += 4) {
-            uint64_t codes = 0;
-            unsigned length = 0;
-            for (size_t i = 4; i-- > 0;) {
-                codes = (codes << table->bits[values[i]]) | table->codes[values[i]];
-                length += table->bits[values[i]];
-            }
-            bt_write_code(&bits, codes, length);
+    for (size_t at = start; at < start + count; at++) {
+        size_t symbol = symbol_at(from, at);
+        if (symbol == BT_SYMBOL_LARGE) {
+            bt_write_rice(writer, value_at(from, at), order);
+        } else {
+            bt_write_code(writer, table->codes[symbol], table->bits[symbol]);
         }
-        for (; values < end && *values < SMALL_VALUES; values++) {
-            bt_write_code(&bits, table->codes[*values], table->bits[*values]);
-        }
-        *writer = bits;
-        if (values < end) bt_write_rice(writer, *values++, order);
     }
 }
 
@@ -242,13 +260,15 @@ typedef struct glance {
     size_t nonzero, large;
 } glance;
 
-static glance glance_at(const uint32_t *values, size_t count) {
+static BT_ALWAYS_INLINE glance glance_at(const source *from) {
     glance seen = {0};
-    for (size_t at = 0; at < count;) {
+    for (size_t at = 0; at < from->span;) {
         uint64_t sum = 0;
-        for (size_t end = BT_MIN(at + GLANCED, count); at < end; at++) {
-            sum += summaries[BT_MIN(values[at], SMALL_VALUES - 1)];
+        size_t end = BT_MIN(at + GLANCED, from->span);
+        for (; at + GROUP <= end; at += GROUP) {
+            for (size_t i = 0; i < GROUP; i++) sum += summaries[symbol_at(from, at + i)];
         }
+        for (; at < end; at++) sum += summaries[symbol_at(from, at)];
         for (unsigned order = 0; order < SMALL_ORDERS; order++, sum >>= COST_BITS) {
             seen.costs[order] += bt_low_bits(sum, COST_BITS);
         }
@@ -285,24 +305,47 @@ static void write_planned(bt_bit_writer *writer, const uint32_t *values, census 
         return;
     }
     write_order(writer, dense.order);
-    write_dense(writer, values, count, dense.order);
+    for (size_t i = 0; i < count; i++) bt_write_rice(writer, values[i], dense.order);
+}
+
+/* Writes a column of `count`, which is above 1. Returns 0 once it has; or, if it takes a closer
+ * look, how many values are not zero, having written only the bit that says that some are not. */
+static BT_ALWAYS_INLINE size_t write_plainly(bt_bit_writer *writer, const source *from,
+                                             size_t count) {
+    glance seen = glance_at(from);
+    bt_write_bit(writer, seen.nonzero > 0);
+    if (seen.nonzero == 0) return 0;
+    unsigned order = plain_order(&seen, count);
+    if (order == SMALL_ORDERS) return seen.nonzero;
+    bt_write_bit(writer, false);
+    write_order(writer, order);
+    size_t at = 0;
+    for (; at + GROUP <= from->span; at += GROUP) write_group(writer, from, at, GROUP, order);
+    write_group(writer, from, at, from->span - at, order);
+    return 0;
 }
 
 void bt_write_column(bt_bit_writer *writer, const uint32_t *values, size_t count) {
     if (count == 1) bt_write_number(writer, values[0]);
     if (count <= 1) return;
+    size_t nonzero = write_plainly(writer, &(source){.values = values, .span = count}, count);
+    if (nonzero) write_planned(writer, values, (census){.count = count, .nonzero = nonzero});
+}
 
-    glance seen = glance_at(values, count);
-    bt_write_bit(writer, seen.nonzero > 0);
-    if (seen.nonzero == 0) return;
-    unsigned order = plain_order(&seen, count);
-    if (order == SMALL_ORDERS) {
-        write_planned(writer, values, (census){.count = count, .nonzero = seen.nonzero});
-        return;
+void bt_write_lane_column(bt_bit_writer *writer, const bt_lane_column *column, uint32_t *scratch) {
+    const source from = {.quads = *column, .in_quads = true, .span = column->span};
+    const size_t count = column->count;
+    size_t nonzero = count > 1 ? write_plainly(writer, &from, count) : count;
+    if (!nonzero) return;
+    for (size_t at = 0, taken = 0; at < from.span; at++) {
+        scratch[taken] = value_at(&from, at);
+        taken += symbol_at(&from, at) != BT_SYMBOL_ABSENT;
     }
-    bt_write_bit(writer, false);
-    write_order(writer, order);
-    write_dense(writer, values, count, order);
+    if (count == 1) {
+        bt_write_number(writer, scratch[0]);
+    } else {
+        write_planned(writer, scratch, (census){.count = count, .nonzero = nonzero});
+    }
 }
 
 void bt_read_column(bt_bit_reader *reader, uint32_t *values, size_t count) {

@@ -4,7 +4,7 @@
 #define BT_REPLICATE_DIGEST_H
 
 #include "replicate/grid.h"
-#include "world/quads.h"
+#include "replicate/past.h"
 
 typedef struct bt_digest {
     /* If it has only moved, and distance decides who has it: where it is, and the square of the
@@ -14,14 +14,15 @@ typedef struct bt_digest {
     baton_entity id;
     uint64_t fields;  /* Those that changed in this round. */
     uint64_t settled; /* The revision at which any other field, or the owner, last changed. */
-    uint32_t quads_at;
-    bool wide;
+    uint32_t snapshot, previous; /* Its position in the past, and a copy of its `previous`. */
 } bt_digest;
+
+typedef BT_ARRAY(bt_digest) bt_digest_list;
 
 /* All zero is empty. */
 typedef struct bt_digests {
-    BT_ARRAY(bt_digest) all;
-    BT_ARRAY(bt_quad) quads;
+    bt_digest_list all, last_round;
+    bt_past past;
     bt_indices at_slot; /* Some are left from earlier rounds. */
 } bt_digests;
 

@@ -6,6 +6,7 @@
 static bt_draft empty_draft(const baton_allocator *allocator) {
     return (bt_draft){.allocator = allocator,
                       .frame.allocator = allocator,
+                      .coding.updates.allocator = allocator,
                       .values = bt_writer_growing(allocator)};
 }
 
@@ -19,7 +20,8 @@ void bt_draft_shrink(bt_draft *draft) {
     bt_frame_free(&draft->frame);
     bt_writer_free(&draft->values);
     bt_free(allocator, draft->coding.numbers.items);
-    bt_free(allocator, draft->coding.errors.items);
+    bt_free(allocator, draft->coding.fields.items);
+    bt_updates_free(&draft->coding.updates);
     *draft = empty_draft(allocator);
 }
 

@@ -4,7 +4,7 @@
 #define BT_REPLICATE_DRAFT_H
 
 #include "base/writer.h"
-#include "replicate/interest.h"
+#include "replicate/frame_write.h"
 
 typedef struct bt_draft {
     const baton_allocator *allocator;

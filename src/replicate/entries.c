@@ -104,7 +104,7 @@ static baton_result add_entry(bt_draft *draft, const bt_selection *selection,
 static size_t add_plain_updates(bt_frame *frame, const bt_selection *selection,
                                 const bt_sort_item *chosen, size_t count, int64_t *bits) {
     const bt_watch *all = selection->watches->all.items;
-    const bt_digests digests = selection->interest->survey->digests;
+    const bt_digests *digests = &selection->interest->survey->digests;
     const bt_type *type = all[chosen->index].row->type;
     const uint64_t visible = bt_visible_fields(selection->watches->audience, type, 0);
     const uint64_t unplain = ~type->motion;
@@ -117,8 +117,10 @@ static size_t add_plain_updates(bt_frame *frame, const bt_selection *selection,
     const bt_sort_item *next = chosen;
     for (const bt_sort_item *end = chosen + count; next < end && next->key < end_key; next++) {
         const bt_watch *watch = &all[next->index];
-        const bt_digest *digest = bt_digests_find(&digests, watch->slot, watch->id);
-        if (!digest || digest->wide || watch->owned | watch->handed_over | watch->admitted) break;
+        const bt_digest *digest = bt_digests_find(digests, watch->slot, watch->id);
+        if (!digest || watch->owned | watch->handed_over | watch->admitted) break;
+        const bt_snapshot *now = bt_past_at(&digests->past, digest->snapshot);
+        if (now->wide) break;
         uint64_t fields = digest->fields;
         if (digest->settled > watch->revision) {
             if (watch->row->owner_changed > watch->revision) break;
@@ -135,7 +137,7 @@ static size_t add_plain_updates(bt_frame *frame, const bt_selection *selection,
                               .quads_at = quads_at,
                               .watch = (uint32_t)next->index,
                               .kind = BT_ENTRY_UPDATE};
-        const bt_quad *from = digests.quads.items + digest->quads_at;
+        const bt_quad *from = now->quads;
         quads[quads_at++] = *from;
         for (uint32_t i = 1; i < quad_count; i++) quads[quads_at++] = from[i];
     }
@@ -144,6 +146,16 @@ static size_t add_plain_updates(bt_frame *frame, const bt_selection *selection,
     frame->quads.count = quads_at;
     *bits += (int64_t)added * update_motion_bits(type, any_fields, selection->tunings);
     return (size_t)(next - chosen);
+}
+
+int64_t bt_convoy_bits(const bt_selection *selection) {
+    int64_t bits = 0;
+    for (size_t i = 0; i < selection->convoy->platoons.count; i++) {
+        const bt_platoon *platoon = &selection->convoy->platoons.items[i];
+        bits += (int64_t)platoon->riders.count *
+                update_motion_bits(platoon->type, platoon->likely_fields, selection->tunings);
+    }
+    return bits;
 }
 
 baton_result bt_add_entries(bt_draft *draft, const bt_selection *selection,

@@ -43,6 +43,9 @@ static inline bool bt_watch_has_news(bt_audience audience, const bt_watch *watch
 baton_result bt_add_entries(bt_draft *draft, const bt_selection *selection,
                             const bt_sort_item *chosen, size_t count, int64_t *bits);
 
+/* An estimate of the riders' updates. */
+int64_t bt_convoy_bits(const bt_selection *selection);
+
 /* Puts the watch's place right, and returns its key: a frame's entries are in the order of those.
  */
 static inline uint64_t bt_watch_locate(bt_watch *watch, const bt_baseline *baseline) {

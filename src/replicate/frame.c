@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-/* The quads follow the entries. */
+/* The quads follow the entries, and the updated places follow those. */
 typedef struct kept_frame {
     bt_frame_header header;
-    size_t entry_count;
+    size_t entry_count, quad_count, updated_count;
     bt_entry entries[];
 } kept_frame;
 
@@ -16,12 +16,14 @@ void bt_frame_clear(bt_frame *frame) {
     frame->header = (bt_frame_header){0};
     frame->entries.count = 0;
     frame->quads.count = 0;
+    frame->updated.count = 0;
 }
 
 void bt_frame_free(bt_frame *frame) {
     bt_free(frame->allocator, frame->entries.items);
     bt_free(frame->allocator, frame->quads.items);
     bt_free(frame->allocator, frame->upper_quads.items);
+    bt_free(frame->allocator, frame->updated.items);
     bt_free(frame->allocator, frame->scratch.items);
     *frame = (bt_frame){.allocator = frame->allocator};
 }
@@ -34,6 +36,18 @@ baton_result bt_frame_reserve_quads(bt_frame *frame, size_t count) {
     return BT_RESERVE(frame->allocator, frame->quads, wanted) ? BATON_OK : BATON_ERROR_MEMORY;
 }
 
+baton_result bt_frame_note_updated(bt_frame *frame, const bt_type *type, bt_places places) {
+    if (places.count == 0) return BATON_OK;
+    size_t count = frame->updated.count + 2 + places.count;
+    if (!BT_RESERVE(frame->allocator, frame->updated, count)) return BATON_ERROR_MEMORY;
+    uint32_t *at = frame->updated.items + frame->updated.count;
+    at[0] = type->rank;
+    at[1] = (uint32_t)places.count;
+    memcpy(at + 2, places.items, places.count * sizeof *at);
+    frame->updated.count = count;
+    return BATON_OK;
+}
+
 void bt_entry_lanes(const bt_frame *frame, const bt_entry *entry, const bt_field *field,
                     int64_t *lanes) {
     size_t first = ((size_t)entry->quads_at * BT_QUAD_LANES) + field->first_lane;
@@ -44,25 +58,39 @@ void bt_entry_lanes(const bt_frame *frame, const bt_entry *entry, const bt_field
 }
 
 bt_outcome bt_frame_outcome(const bt_frame *frame) {
-    return (bt_outcome){frame->header, frame->entries.items, frame->quads.items,
-                        frame->entries.count};
+    return (bt_outcome){frame->header,
+                        frame->entries.items,
+                        frame->quads.items,
+                        frame->entries.count,
+                        {frame->updated.items, frame->updated.count}};
+}
+
+baton_result bt_outcome_keep(const bt_outcome *outcome, size_t quad_count,
+                             const baton_allocator *allocator, bt_queue *queue) {
+    size_t entry_bytes = outcome->entry_count * sizeof(bt_entry);
+    size_t quad_bytes = quad_count * sizeof(bt_quad);
+    size_t updated_bytes = outcome->updated.count * sizeof(uint32_t);
+    kept_frame *kept =
+        bt_queue_push(allocator, queue, sizeof *kept + entry_bytes + quad_bytes + updated_bytes);
+    if (!kept) return BATON_ERROR_MEMORY;
+    *kept = (kept_frame){outcome->header, outcome->entry_count, quad_count, outcome->updated.count};
+    uint8_t *bytes = (uint8_t *)kept->entries;
+    if (entry_bytes) memcpy(bytes, outcome->entries, entry_bytes);
+    if (quad_bytes) memcpy(bytes + entry_bytes, outcome->quads, quad_bytes);
+    if (updated_bytes)
+        memcpy(bytes + entry_bytes + quad_bytes, outcome->updated.items, updated_bytes);
+    return BATON_OK;
 }
 
 baton_result bt_frame_keep(const bt_frame *frame, bt_queue *queue) {
-    size_t entry_bytes = frame->entries.count * sizeof(bt_entry);
-    size_t quad_bytes = frame->quads.count * sizeof(bt_quad);
-    kept_frame *kept =
-        bt_queue_push(frame->allocator, queue, sizeof *kept + entry_bytes + quad_bytes);
-    if (!kept) return BATON_ERROR_MEMORY;
-    kept->header = frame->header;
-    kept->entry_count = frame->entries.count;
-    if (entry_bytes) memcpy(kept->entries, frame->entries.items, entry_bytes);
-    if (quad_bytes) memcpy(&kept->entries[kept->entry_count], frame->quads.items, quad_bytes);
-    return BATON_OK;
+    bt_outcome outcome = bt_frame_outcome(frame);
+    return bt_outcome_keep(&outcome, frame->quads.count, frame->allocator, queue);
 }
 
 bt_outcome bt_kept_outcome(const void *record) {
     const kept_frame *kept = record;
-    const void *quads = &kept->entries[kept->entry_count];
-    return (bt_outcome){kept->header, kept->entries, quads, kept->entry_count};
+    const bt_quad *quads = (const void *)&kept->entries[kept->entry_count];
+    const uint32_t *updated = (const void *)&quads[kept->quad_count];
+    return (bt_outcome){
+        kept->header, kept->entries, quads, kept->entry_count, {updated, kept->updated_count}};
 }

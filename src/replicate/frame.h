@@ -45,10 +45,21 @@ typedef struct bt_frame_header {
     uint64_t number, tick;
     uint64_t tick_step;   /* The mean, for each frame since its baseline. */
     uint64_t next_serial; /* The world's, in a mirror's stream. */
-    uint64_t revision;    /* The sender's world's. It is not sent. */
     bool complete;        /* No arrival was held back. */
     bool current;         /* No update was held back. */
+    /* The sender's, and not sent: its convoy's riders, its world's revision and its past's round.
+     */
+    uint32_t riders;
+    uint64_t revision, round;
 } bt_frame_header;
+
+typedef struct bt_places {
+    const uint32_t *items;
+    size_t count;
+} bt_places;
+
+/* For each type that a frame updates: its rank, how many entities, and their places. */
+typedef BT_ARRAY(uint32_t) bt_updated;
 
 /* As much of a frame as it takes to commit it. The memory is someone else's. */
 typedef struct bt_outcome {
@@ -56,6 +67,7 @@ typedef struct bt_outcome {
     const bt_entry *entries;
     const bt_quad *quads;
     size_t entry_count;
+    bt_places updated; /* As in a bt_updated. */
 } bt_outcome;
 
 /* With an allocator, and otherwise all zero, it is empty. */
@@ -65,7 +77,8 @@ typedef struct bt_frame {
     BT_ARRAY(bt_entry) entries; /* By type, then kind, then place. */
     BT_ARRAY(bt_quad) quads;
     BT_ARRAY(bt_quad) upper_quads; /* Beside those, as far as the last wide entry's. */
-    BT_ARRAY(uint32_t) scratch;    /* For reading. */
+    bt_updated updated;
+    BT_ARRAY(uint32_t) scratch; /* For reading. */
 } bt_frame;
 
 /* Empties the frame, and gives back its memory. */
@@ -75,6 +88,8 @@ void bt_frame_clear(bt_frame *frame);
 
 /* Makes room for this many more quads. Errors: MEMORY. */
 baton_result bt_frame_reserve_quads(bt_frame *frame, size_t count);
+/* Errors: MEMORY. */
+baton_result bt_frame_note_updated(bt_frame *frame, const bt_type *type, bt_places places);
 /* The whole lanes of one of the entry's fields. */
 void bt_entry_lanes(const bt_frame *frame, const bt_entry *entry, const bt_field *field,
                     int64_t *lanes);
@@ -82,6 +97,8 @@ void bt_entry_lanes(const bt_frame *frame, const bt_entry *entry, const bt_field
 bt_outcome bt_frame_outcome(const bt_frame *frame);
 /* Copies the outcome to the end of a queue of frames that are not yet committed. */
 baton_result bt_frame_keep(const bt_frame *frame, bt_queue *queue);
+baton_result bt_outcome_keep(const bt_outcome *outcome, size_t quad_count,
+                             const baton_allocator *allocator, bt_queue *queue);
 /* The outcome in one of that queue's records. */
 bt_outcome bt_kept_outcome(const void *record);
 

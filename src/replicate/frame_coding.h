@@ -1,10 +1,10 @@
-/* A frame to bytes and back, against a baseline. docs/protocol/replication.md has the layout. */
+/* Reading a frame, and what its writer shares with that. docs/protocol/replication.md has the
+ * layout. */
 #ifndef BT_REPLICATE_FRAME_CODING_H
 #define BT_REPLICATE_FRAME_CODING_H
 
 #include "base/bits.h"
 #include "replicate/baseline.h"
-#include "replicate/tuning.h"
 
 enum {
     /* Enough to tell a frame BT_MAX_UNACKNOWLEDGED ahead from one that is 1,024 late. */
@@ -28,18 +28,6 @@ static inline uint64_t bt_visible_fields(bt_audience audience, const bt_type *ty
                                          baton_player owner) {
     return audience.mirror ? type->all_fields : bt_audience_mask(type, owner, audience.viewer);
 }
-
-/* Memory that is needed only while a frame is written. All zero is empty. */
-typedef struct bt_frame_space {
-    BT_ARRAY(uint32_t) numbers;
-    BT_ARRAY(bt_quad) errors;
-    size_t carried; /* Afterwards: the game's entities that arrived or were updated. */
-} bt_frame_space;
-
-/* Writes all but the values of the fields that are not motion, which the caller appends. Sets the
- * header's `tick_step`, and goes on with the `tunings`, by field id. Errors: MEMORY. */
-baton_result bt_frame_write(bt_frame *frame, const bt_baseline *baseline, bt_audience audience,
-                            bt_tuning *tunings, bt_frame_space *space, bt_writer *writer);
 
 /* What a frame starts with, which says what it is to be decoded against. */
 typedef struct bt_frame_address {

@@ -56,15 +56,20 @@ static void read_header(decoder *coder, uint64_t skipped) {
     }
 }
 
+static baton_result make_room(decoder *coder, size_t count) {
+    bt_frame *frame = coder->frame;
+    if (!BT_RESERVE(frame->allocator, frame->scratch, (3 * count) + 1)) return BATON_ERROR_MEMORY;
+    coder->members = frame->scratch.items;
+    coder->column = frame->scratch.items + (2 * count);
+    return BATON_OK;
+}
+
 static baton_result add_group(decoder *coder, const bt_type *type, bt_entry_kind kind, size_t count,
                               group *added) {
     bt_frame *frame = coder->frame;
-    if (!BT_RESERVE(frame->allocator, frame->entries, frame->entries.count + count + 1) ||
-        !BT_RESERVE(frame->allocator, frame->scratch, (3 * count) + 1)) {
+    if (!BT_RESERVE(frame->allocator, frame->entries, frame->entries.count + count + 1)) {
         return BATON_ERROR_MEMORY;
     }
-    coder->members = frame->scratch.items;
-    coder->column = frame->scratch.items + (2 * count);
     *added = (group){&frame->entries.items[frame->entries.count], count};
     frame->entries.count += count;
     for (size_t i = 0; i < count; i++) added->entries[i] = (bt_entry){.type = type, .kind = kind};
@@ -105,6 +110,7 @@ static baton_result read_ids(decoder *coder, const bt_type *type, bt_entry_kind 
                              group *named) {
     size_t count = (size_t)bt_read_number(coder->bits, bt_bits_left(coder->bits));
     BT_TRY(count_ids(coder, type, count));
+    BT_TRY(make_room(coder, count));
     BT_TRY(add_group(coder, type, kind, count, named));
     uint64_t previous = coder->baseline->mark.newest_id;
     for (size_t i = 0; i < count; i++) {
@@ -117,15 +123,26 @@ static baton_result read_ids(decoder *coder, const bt_type *type, bt_entry_kind 
 static baton_result read_places(decoder *coder, const bt_type *type, bt_entry_kind kind,
                                 group *placed) {
     const bt_table *table = &coder->baseline->tables[type->rank];
+    bt_places last = {NULL, 0};
+    if (kind == BT_ENTRY_UPDATE) last = bt_baseline_updated(coder->baseline, type);
+    if (last.count > 0 && !bt_read_bit(coder->bits)) last.count = 0;
+
     size_t count = bt_read_subset_count(coder->bits, table->count);
-    BT_TRY(add_group(coder, type, kind, count, placed));
+    BT_TRY(make_room(coder, count + last.count));
     bt_read_subset(coder->bits, coder->members, count, table->count);
-    for (size_t i = 0; i < count; i++) {
+    bt_places places = {coder->members, count};
+    if (last.count > 0) {
+        places.count =
+            bt_subset_difference(coder->members, count, last.items, last.count, coder->column);
+        places.items = coder->column;
+    }
+    BT_TRY(add_group(coder, type, kind, places.count, placed));
+    for (size_t i = 0; i < places.count; i++) {
         bt_entry *entry = &placed->entries[i];
-        entry->place = coder->members[i];
+        entry->place = places.items[i];
         entry->id = bt_table_entity(table, entry->place)->id;
     }
-    return BATON_OK;
+    return kind == BT_ENTRY_UPDATE ? bt_frame_note_updated(coder->frame, type, places) : BATON_OK;
 }
 
 /* Reads a subset of a group's entries into `members`, and returns its size. */

@@ -1,6 +1,6 @@
 /* Writes a frame: its header, and a section for each type that has entries. frame_read.c follows it
  * function for function. */
-#include "replicate/frame_coding.h"
+#include "replicate/frame_write.h"
 
 #include "base/error.h"
 #include "base/numbers.h"
@@ -10,7 +10,7 @@
 
 typedef struct encoder {
     bt_bit_writer bits;
-    const bt_frame *frame;
+    bt_frame *frame;
     const bt_baseline *baseline;
     bt_audience audience;
     bt_tuning *tunings;
@@ -18,15 +18,25 @@ typedef struct encoder {
     /* Each has room for a number an entry, and one more. */
     uint32_t *members, *column;
     bt_frame_space *space;
+    bt_update_sources sources; /* Of the section in hand. */
 } encoder;
 
-/* Neighbouring entries of one type and kind. */
+/* What a section says of one kind. Only updates have members that are not entries. */
 typedef struct group {
     const bt_entry *entries;
-    size_t count;
-    uint64_t any_fields, all_fields; /* Those that any of them has, and that all have. */
+    size_t entry_count;
     bool names_owners, wide;
+
+    size_t count;
+    const uint32_t *sources; /* NULL if the members are the entries. */
+    const uint64_t *fields;
 } group;
+
+/* NULL for a rider. */
+static const bt_entry *entry_of(const group *members, size_t index) {
+    size_t source = members->sources ? members->sources[index] : index;
+    return source < members->entry_count ? &members->entries[source] : NULL;
+}
 
 static void write_header(encoder *coder) {
     const bt_frame_header *header = &coder->frame->header;
@@ -71,22 +81,22 @@ static void write_members(encoder *coder, size_t count, size_t universe) {
     bt_write_subset(&coder->bits, coder->members, count, universe, coder->column);
 }
 
-static void write_places(encoder *coder, const bt_type *type, group placed) {
-    for (size_t i = 0; i < placed.count; i++) coder->members[i] = placed.entries[i].place;
-    write_members(coder, placed.count, coder->baseline->tables[type->rank].count);
+static void write_departures(encoder *coder, const bt_type *type, const group *leaving) {
+    for (size_t i = 0; i < leaving->count; i++) coder->members[i] = leaving->entries[i].place;
+    write_members(coder, leaving->count, coder->baseline->tables[type->rank].count);
 }
 
-static void write_owners(encoder *coder, group carried) {
+static void write_owners(encoder *coder, const group *carried) {
     size_t count = 0;
-    for (uint32_t i = 0; i < carried.count; i++) {
-        if (carried.entries[i].names_owner) coder->members[count++] = i;
+    for (uint32_t i = 0; i < carried->count; i++) {
+        const bt_entry *entry = entry_of(carried, i);
+        if (entry && entry->names_owner) coder->members[count++] = i;
     }
-    write_members(coder, count, carried.count);
+    write_members(coder, count, carried->count);
 
     uint64_t previous = coder->audience.viewer;
-    for (size_t i = 0; count > 0 && i < carried.count; i++) {
-        const bt_entry *entry = &carried.entries[i];
-        if (!entry->names_owner) continue;
+    for (size_t i = 0; i < count; i++) {
+        const bt_entry *entry = entry_of(carried, coder->members[i]);
         write_id(coder, entry->owner, previous);
         previous = entry->owner;
         if (bt_viewer_is(coder->audience, entry->owner)) {
@@ -103,34 +113,33 @@ static void write_fields(encoder *coder, const bt_type *type, uint64_t fields) {
     bt_write_subset(&coder->bits, ranks, count, type->field_count, scratch);
 }
 
-/* Leaves in `members` the entries that have the field, and returns how many they are. */
-static size_t write_carriers(encoder *coder, const bt_field *field, group carried) {
-    uint32_t *members = coder->members;
-    const uint64_t bit = bt_field_bit(field);
-    size_t count = 0;
-    if (carried.all_fields & bit) {
-        for (; count < carried.count; count++) members[count] = (uint32_t)count;
+/* Returns how many have the field. */
+static size_t write_carriers(encoder *coder, const bt_field *field, const group *carried,
+                             bool all) {
+    size_t count = all ? carried->count : 0;
+    for (size_t i = 0; !all && i < carried->count; i++)
+        count += (carried->fields[i] >> field->rank) & 1;
+    if (carried->count > 1) {
+        bt_write_subset_with(&coder->bits, carried->fields, field->rank, count, carried->count,
+                             coder->column);
     }
-    for (size_t i = count; i < carried.count; i++) {
-        members[count] = (uint32_t)i;
-        count += (carried.entries[i].fields & bit) != 0;
-    }
-    if (carried.count > 1) write_members(coder, count, carried.count);
     return count;
 }
 
 /* An arrival has no track, nor has an upper half. So each is told from the one before it. */
-static void write_unpredicted(encoder *coder, const bt_field *field, group carried, size_t count,
+static void write_unpredicted(encoder *coder, const bt_field *field, const group *carried,
                               bool upper) {
     const bt_quad *quads = upper ? coder->frame->upper_quads.items : coder->frame->quads.items;
     for (uint32_t lane = 0; lane < field->shape.lane_count; lane++) {
         uint32_t previous = 0;
-        for (size_t i = 0; i < count; i++) {
-            const bt_entry *entry = &carried.entries[coder->members[i]];
-            uint32_t value = upper && !entry->wide
-                                 ? 0
-                                 : bt_quads_lane(quads + entry->quads_at, field->first_lane + lane);
-            coder->column[i] = bt_zigzag32(value - previous);
+        size_t count = 0;
+        for (size_t i = 0; i < carried->count; i++) {
+            if (!(carried->fields[i] & bt_field_bit(field))) continue;
+            const bt_entry *entry = entry_of(carried, i);
+            uint32_t value = entry && (entry->wide || !upper)
+                                 ? bt_quads_lane(quads + entry->quads_at, field->first_lane + lane)
+                                 : 0;
+            coder->column[count++] = bt_zigzag32(value - previous);
             previous = value;
         }
         bt_write_column(&coder->bits, coder->column, count);
@@ -141,176 +150,168 @@ static size_t bits_written(const encoder *coder) {
     return (8 * coder->bits.bytes->length) + coder->bits.held_count;
 }
 
-static void try_predictors(encoder *coder, const bt_field *field, group carried, size_t count) {
-    const bt_table *table = &coder->baseline->tables[field->type->rank];
+static void write_predicted(encoder *coder, const bt_field *field, size_t count) {
+    const bt_updates *updates = &coder->space->updates;
     bt_tuning *tuning = &coder->tunings[field->id];
-    while (tuning->next < count) {
-        const bt_entry *entry = &carried.entries[coder->members[tuning->next]];
-        bt_tuning_try(tuning, field, bt_table_entity(table, entry->place),
-                      coder->frame->quads.items + entry->quads_at,
-                      bt_baseline_moment(coder->baseline, field->type, coder->frame->header.tick),
-                      count);
+    bt_write_bits(&coder->bits, tuning->chosen, BT_PREDICTOR_BITS);
+    size_t before = bits_written(coder);
+    for (size_t lane = 0; lane < field->shape.lane_count; lane++) {
+        bt_lane_column column = bt_updates_column(updates, field->first_lane + lane, count);
+        bt_write_lane_column(&coder->bits, &column, coder->column);
+    }
+    tuning->bits = (uint32_t)((bits_written(coder) - before) / BT_MAX(count, 1)) + 1;
+
+    for (size_t at = 0, passed = 0; tuning->next < count; at++) {
+        if (!(updates->fields.items[at] & bt_field_bit(field)) || passed++ < tuning->next) continue;
+        bt_updates_try(&coder->sources, updates->sources[at], tuning, field, count);
     }
     tuning->next -= (uint32_t)count;
 }
 
-static void write_predicted(encoder *coder, const bt_field *field, group carried, size_t count) {
-    bt_tuning *tuning = &coder->tunings[field->id];
-    bt_write_bits(&coder->bits, tuning->chosen, BT_PREDICTOR_BITS);
-    size_t before = bits_written(coder);
-    const uint32_t *members = coder->members;
-    uint32_t *restrict column = coder->column;
-    for (size_t at = field->first_lane; at < field->first_lane + field->shape.lane_count; at++) {
-        const bt_quad *errors = coder->space->errors.items + (at / BT_QUAD_LANES * carried.count);
-        size_t lane = at % BT_QUAD_LANES;
-        for (size_t i = 0; i < count; i++) column[i] = errors[members[i]].lanes[lane];
-        bt_write_column(&coder->bits, column, count);
-    }
-    tuning->bits = (uint32_t)((bits_written(coder) - before) / BT_MAX(count, 1)) + 1;
-    try_predictors(coder, field, carried, count);
-}
-
-typedef struct quad_weights {
-    bt_quad newer, older;
-} quad_weights;
-
-static quad_weights weigh_quad(const encoder *coder, const bt_type *type, size_t quad,
-                               bt_timing timing) {
-    bt_moment moment = bt_baseline_moment(coder->baseline, type, coder->frame->header.tick);
-    quad_weights all = {{{0}}, {{0}}};
-    for (uint64_t left = type->quads[quad].fields; left;) {
-        const bt_field *field = bt_take_field(type, &left);
-        bt_weights weights = bt_weigh(timing, coder->tunings[field->id].chosen, moment);
-        for (size_t at = field->first_lane; at < field->first_lane + field->shape.lane_count;
-             at++) {
-            if (at / BT_QUAD_LANES != quad) continue;
-            all.newer.lanes[at % BT_QUAD_LANES] = weights.newer;
-            all.older.lanes[at % BT_QUAD_LANES] = weights.older;
-        }
-    }
-    return all;
-}
-
-/* The errors of one quad of every update. Those of a field that an update leaves out are unused. */
-static void find_errors(const encoder *coder, const bt_type *type, size_t quad, group updates,
-                        bt_quad *restrict errors) {
-    const bt_table table = coder->baseline->tables[type->rank];
-    const bt_quad_form form = type->quads[quad];
-    const bt_quad *quads = coder->frame->quads.items + quad;
-    const bt_entry *end = updates.entries + updates.count;
-    for (const bt_entry *entry = updates.entries; entry < end;) {
-        const bt_timing timing = bt_table_entity(&table, entry->place)->timing;
-        const quad_weights all = weigh_quad(coder, type, quad, timing);
-        for (; entry < end; entry++, errors++) {
-            const bt_tracked *entity = bt_table_entity(&table, entry->place);
-            if (entity->timing != timing) break;
-            const bt_quad *now = &quads[entry->quads_at];
-            BT_VECTOR_LOOP
-            for (size_t i = 0; i < BT_QUAD_LANES; i++) {
-                bt_weights weights = {all.newer.lanes[i], all.older.lanes[i]};
-                bt_guess guess = bt_track_guess(&entity->tracks[quad], i, weights);
-                errors->lanes[i] = bt_error_of(&form, i, guess, now->lanes[i]);
-            }
-        }
-    }
-}
-
-static void write_contents(encoder *coder, const bt_type *type, group carried) {
-    if (carried.count == 0) return;
-    if (bt_type_is_ordinary(type)) coder->carried += carried.count;
-    bool plain = !carried.names_owners && !carried.wide;
+/* Returns the fields that any member has. */
+static uint64_t write_contents(encoder *coder, const bt_type *type, const group *carried) {
+    if (carried->count == 0) return 0;
+    if (bt_type_is_ordinary(type)) coder->carried += carried->count;
+    bool plain = !carried->names_owners && !carried->wide;
     bt_write_bit(&coder->bits, plain);
     if (!plain) {
-        bt_write_bit(&coder->bits, carried.wide);
+        bt_write_bit(&coder->bits, carried->wide);
         write_owners(coder, carried);
     }
-    write_fields(coder, type, carried.any_fields);
+    uint64_t any_fields = 0;
+    uint64_t all_fields = UINT64_MAX;
+    for (size_t i = 0; i < carried->count; i++) {
+        any_fields |= carried->fields[i];
+        all_fields &= carried->fields[i];
+    }
+    write_fields(coder, type, any_fields);
 
-    bool predicted = carried.entries[0].kind == BT_ENTRY_UPDATE;
-    for (size_t quad = 0; predicted && quad < type->quad_count; quad++) {
-        if (!(type->quads[quad].fields & carried.any_fields)) continue;
-        find_errors(coder, type, quad, carried,
-                    coder->space->errors.items + (quad * carried.count));
-    }
-    for (uint64_t left = carried.any_fields; left;) {
+    for (uint64_t left = any_fields; left;) {
         const bt_field *field = bt_take_field(type, &left);
-        size_t count = write_carriers(coder, field, carried);
+        size_t count = write_carriers(coder, field, carried, all_fields & bt_field_bit(field));
         if (field->shape.lane_count == 0) continue;
-        if (predicted) {
-            write_predicted(coder, field, carried, count);
+        if (carried->sources) {
+            write_predicted(coder, field, count);
         } else {
-            write_unpredicted(coder, field, carried, count, false);
+            write_unpredicted(coder, field, carried, false);
         }
-        if (carried.wide) write_unpredicted(coder, field, carried, count, true);
+        if (carried->wide) write_unpredicted(coder, field, carried, true);
     }
+    return any_fields;
 }
 
 /* The entries from `*at` that are of this type and kind. */
 static group take_group(const bt_frame *frame, size_t *at, const bt_type *type,
                         bt_entry_kind kind) {
-    group taken = {.entries = frame->entries.items + *at, .all_fields = UINT64_MAX};
+    group taken = {.entries = frame->entries.items + *at};
     const bt_entry *end = frame->entries.items + frame->entries.count;
     const bt_entry *entry = taken.entries;
     for (; entry < end && entry->type == type && entry->kind == kind; entry++) {
-        taken.any_fields |= entry->fields;
-        taken.all_fields &= entry->fields;
         taken.names_owners |= entry->names_owner;
         taken.wide |= entry->wide;
     }
-    taken.count = (size_t)(entry - taken.entries);
+    taken.count = taken.entry_count = (size_t)(entry - taken.entries);
     *at += taken.count;
     return taken;
 }
 
-/* Writes the entries of the type that starts at `at`, and returns where the next starts. */
-static size_t write_section(encoder *coder, size_t at) {
-    const bt_entry *entries = coder->frame->entries.items;
-    const bt_type *type = entries[at].type;
-    bool only_updates = entries[at].kind == BT_ENTRY_UPDATE;
-    group groups[BT_ENTRY_KINDS];
-    for (bt_entry_kind kind = 0; kind < BT_ENTRY_KINDS; kind++) {
-        groups[kind] = take_group(coder->frame, &at, type, kind);
-    }
-
-    bt_write_bit(&coder->bits, only_updates);
-    if (!only_updates) {
-        write_places(coder, type, groups[BT_ENTRY_DEPARTURE]);
-        write_ids(coder, groups[BT_ENTRY_RECALL]);
-        write_ids(coder, groups[BT_ENTRY_ARRIVAL]);
-        write_contents(coder, type, groups[BT_ENTRY_ARRIVAL]);
-    }
-    write_places(coder, type, groups[BT_ENTRY_UPDATE]);
-    write_contents(coder, type, groups[BT_ENTRY_UPDATE]);
-    return at;
+static void write_comings_and_goings(encoder *coder, const bt_type *type, size_t *at) {
+    group leaving = take_group(coder->frame, at, type, BT_ENTRY_DEPARTURE);
+    write_departures(coder, type, &leaving);
+    write_ids(coder, take_group(coder->frame, at, type, BT_ENTRY_RECALL));
+    group arrivals = take_group(coder->frame, at, type, BT_ENTRY_ARRIVAL);
+    write_ids(coder, arrivals);
+    uint64_t *fields = coder->space->fields.items;
+    for (size_t i = 0; i < arrivals.count; i++) fields[i] = arrivals.entries[i].fields;
+    arrivals.fields = fields;
+    write_contents(coder, type, &arrivals);
 }
 
-baton_result bt_frame_write(bt_frame *frame, const bt_baseline *baseline, bt_audience audience,
-                            bt_tuning *tunings, bt_frame_space *space, bt_writer *writer) {
-    size_t count = frame->entries.count;
-    if (!BT_RESERVE(frame->allocator, space->numbers, 2 * (count + 1)) ||
-        !BT_RESERVE(frame->allocator, space->errors, frame->quads.count)) {
+static void write_updated(encoder *coder, const bt_type *type, const bt_updates *updates) {
+    size_t universe = coder->baseline->tables[type->rank].count;
+    bt_places last = bt_baseline_updated(coder->baseline, type);
+    if (last.count > 0) {
+        size_t count = bt_subset_difference(updates->places, updates->count, last.items, last.count,
+                                            coder->members);
+        bool differs = count < BT_MIN(updates->count, universe - updates->count);
+        bt_write_bit(&coder->bits, differs);
+        if (differs) {
+            write_members(coder, count, universe);
+            return;
+        }
+    }
+    bt_write_subset(&coder->bits, updates->places, updates->count, universe, coder->column);
+}
+
+/* Writes the type's entries, which start at `*at` if it has any, and its platoon or NULL. */
+static baton_result write_section(encoder *coder, const bt_type *type, size_t *at,
+                                  bt_platoon *platoon) {
+    const bt_frame *frame = coder->frame;
+    const bt_entry *first = &frame->entries.items[*at];
+    bool only_updates =
+        *at == frame->entries.count || first->type != type || first->kind == BT_ENTRY_UPDATE;
+    bt_write_bit(&coder->bits, only_updates);
+    if (!only_updates) write_comings_and_goings(coder, type, at);
+
+    group changed = take_group(frame, at, type, BT_ENTRY_UPDATE);
+    coder->sources.type = type;
+    coder->sources.entries = changed.entries;
+    coder->sources.entry_count = changed.entry_count;
+    coder->sources.platoon = platoon;
+    bt_updates *updates = &coder->space->updates;
+    BT_TRY(bt_updates_gather(updates, &coder->sources));
+    changed.count = updates->count;
+    changed.sources = updates->sources;
+    changed.fields = updates->fields.items;
+    write_updated(coder, type, updates);
+    BT_TRY(bt_frame_note_updated(coder->frame, type, (bt_places){updates->places, updates->count}));
+    uint64_t fields = write_contents(coder, type, &changed);
+    if (platoon) platoon->likely_fields = fields & platoon->visible;
+    return BATON_OK;
+}
+
+static baton_result write_sections(encoder *coder, const bt_platoons *platoons) {
+    const bt_frame *frame = coder->frame;
+    uint32_t next_rank = 0;
+    for (size_t at = 0, next = 0;;) {
+        while (next < platoons->count && platoons->items[next].riders.count == 0) next++;
+        bt_platoon *platoon = next < platoons->count ? &platoons->items[next] : NULL;
+        const bt_type *type = at < frame->entries.count ? frame->entries.items[at].type : NULL;
+        if (platoon && (!type || platoon->type->rank <= type->rank)) {
+            type = platoon->type;
+            next++;
+        } else {
+            platoon = NULL;
+        }
+        bt_write_number(&coder->bits, type ? type->rank - next_rank + 1 : 0);
+        if (!type) return BATON_OK;
+        next_rank = type->rank + 1;
+        BT_TRY(write_section(coder, type, &at, platoon));
+    }
+}
+
+baton_result bt_frame_write(bt_frame *frame, bt_convoy *convoy, bt_tuning *tunings,
+                            bt_frame_space *space, bt_writer *writer) {
+    size_t most = frame->entries.count + convoy->rider_count + convoy->baseline->updated.count + 1;
+    if (!BT_RESERVE(frame->allocator, space->numbers, 2 * most) ||
+        !BT_RESERVE(frame->allocator, space->fields, frame->entries.count)) {
         return BATON_ERROR_MEMORY;
     }
+    const bt_baseline *baseline = convoy->baseline;
     encoder coder = {.bits = {.bytes = writer},
                      .frame = frame,
                      .baseline = baseline,
-                     .audience = audience,
+                     .audience = convoy->interest->watches->audience,
                      .tunings = tunings,
                      .members = space->numbers.items,
-                     .column = space->numbers.items + count + 1,
-                     .space = space};
+                     .column = space->numbers.items + most,
+                     .space = space,
+                     .sources = {.frame = frame, .convoy = convoy, .tunings = tunings}};
     frame->header.tick_step = (frame->header.tick - baseline->mark.tick) /
                               (frame->header.number - baseline->mark.next_number + 1);
-
+    frame->updated.count = 0;
     write_header(&coder);
-    uint32_t next_rank = 0;
-    for (size_t at = 0; at < count;) {
-        uint32_t rank = frame->entries.items[at].type->rank;
-        bt_write_number(&coder.bits, rank - next_rank + 1);
-        next_rank = rank + 1;
-        at = write_section(&coder, at);
-    }
-    bt_write_number(&coder.bits, 0);
+    BT_TRY(write_sections(&coder, &convoy->platoons));
     bt_finish_writing_bits(&coder.bits);
     space->carried = coder.carried;
     return BATON_OK;

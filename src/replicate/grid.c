@@ -31,7 +31,7 @@ static bool open_cell(bt_grid *grid, bt_cell_place place) {
     bt_indices *spare = &grid->spare_cells;
     if (spare->count == 0) {
         if (!BT_RESERVE(grid->allocator, *spare, grid->cells.count + 1) ||
-            !BT_PUSH(grid->allocator, grid->cells, (bt_indices){0})) {
+            !BT_PUSH(grid->allocator, grid->cells, (bt_grid_cell){0})) {
             return false;
         }
         spare->items[spare->count++] = (uint32_t)grid->cells.count - 1;
@@ -46,23 +46,32 @@ static bool open_cell(bt_grid *grid, bt_cell_place place) {
                          spare->items[--spare->count]);
 }
 
-bool bt_grid_add(bt_grid *grid, bt_cell_place place, uint32_t item, uint32_t *at) {
+bool bt_grid_add(bt_grid *grid, const bt_grid_item *item, uint32_t *at) {
+    bt_cell_place place = bt_grid_place(grid, &item->point);
     if (!bt_grid_find(grid, place) && !open_cell(grid, place)) return false;
-    bt_indices *cell = &grid->cells.items[*bt_grid_find(grid, place)];
+    bt_grid_cell *cell = &grid->cells.items[*bt_grid_find(grid, place)];
     *at = (uint32_t)cell->count;
-    return BT_PUSH(grid->allocator, *cell, item);
+    return BT_PUSH(grid->allocator, *cell, *item);
 }
 
-uint32_t bt_grid_remove(bt_grid *grid, bt_cell_place place, uint32_t at) {
+uint32_t bt_grid_remove(bt_grid *grid, const bt_point *point, uint32_t at) {
+    bt_cell_place place = bt_grid_place(grid, point);
     const uint32_t *index = bt_grid_find(grid, place);
     BT_ASSERT(index);
-    bt_indices *cell = &grid->cells.items[*index];
-    uint32_t last = cell->items[at] = cell->items[--cell->count];
+    bt_grid_cell *cell = &grid->cells.items[*index];
+    cell->items[at] = cell->items[--cell->count];
     if (cell->count == 0) {
         grid->spare_cells.items[grid->spare_cells.count++] = *index;
         bt_id_map_remove(&grid->cell_of_key, key_of(place));
     }
-    return last;
+    return cell->items[at].slot;
+}
+
+bool bt_grid_shift(bt_grid *grid, const bt_point *from, const bt_point *to, uint32_t at) {
+    bt_cell_place place = bt_grid_place(grid, from);
+    if (key_of(place) != key_of(bt_grid_place(grid, to))) return false;
+    grid->cells.items[*bt_grid_find(grid, place)].items[at].point = *to;
+    return true;
 }
 
 bt_cell_box bt_grid_box(const bt_grid *grid, const bt_point *centre, double reach) {

@@ -26,11 +26,18 @@ typedef struct bt_cell_box {
 
 typedef BT_ARRAY(uint32_t) bt_indices;
 
+typedef struct bt_grid_item {
+    bt_point point;
+    uint32_t slot;
+} bt_grid_item;
+
+typedef BT_ARRAY(bt_grid_item) bt_grid_cell;
+
 typedef struct bt_grid {
     const baton_allocator *allocator;
     double cells_per_unit;
     bt_cell_box bounds; /* Of every cell that has been used. It keeps a flat world's search flat. */
-    BT_ARRAY(bt_indices) cells;
+    BT_ARRAY(bt_grid_cell) cells;
     bt_id_map cell_of_key;
     bt_indices spare_cells; /* With room for them all. */
 } bt_grid;
@@ -39,9 +46,11 @@ bt_grid bt_grid_of(const baton_allocator *allocator, double cell_side);
 void bt_grid_free(bt_grid *grid);
 
 /* Sets `at` to the item's index in its cell. False if memory ran out. */
-bool bt_grid_add(bt_grid *grid, bt_cell_place place, uint32_t item, uint32_t *at) BT_MUST_USE;
-/* Returns the item that was last in the cell, and is now at `at` unless it was the one removed. */
-uint32_t bt_grid_remove(bt_grid *grid, bt_cell_place place, uint32_t at);
+bool bt_grid_add(bt_grid *grid, const bt_grid_item *item, uint32_t *at) BT_MUST_USE;
+/* Returns the slot that was last in the cell, and is now at `at` unless it was the one removed. */
+uint32_t bt_grid_remove(bt_grid *grid, const bt_point *point, uint32_t at);
+/* False, with nothing changed, if that would take the item to another cell. */
+bool bt_grid_shift(bt_grid *grid, const bt_point *from, const bt_point *to, uint32_t at);
 
 /* The cells that may hold something within `reach` of `centre`. */
 bt_cell_box bt_grid_box(const bt_grid *grid, const bt_point *centre, double reach);
@@ -61,8 +70,10 @@ static inline bt_cell_place bt_grid_place(const bt_grid *grid, const bt_point *p
                             bt_grid_along(grid, point->parts[2])}};
 }
 
-static inline bool bt_same_cell(bt_cell_place a, bt_cell_place b) {
-    return a.parts[0] == b.parts[0] && a.parts[1] == b.parts[1] && a.parts[2] == b.parts[2];
+/* Among cells whose sides are 2 to the `bits` times as long. */
+static inline bt_cell_place bt_coarser(bt_cell_place place, unsigned bits) {
+    return (bt_cell_place){
+        {place.parts[0] >> bits, place.parts[1] >> bits, place.parts[2] >> bits}};
 }
 
 static inline double bt_distance_squared(const bt_point *from, const bt_point *to) {

@@ -143,8 +143,7 @@ static baton_result observe_as_viewer(bt_interest *interest, bt_search_space *sp
     interest->record = viewer ? bt_world_row(survey->world, viewer) : NULL;
     BT_TRY(update_viewpoints(interest, reviews));
     double move = bt_viewpoints_follow(&interest->viewpoints, survey, viewer);
-    bool by_place = survey->layers.count > 0 || survey->sight;
-    bool sweeps = by_place && bt_nearby_begin(interest, move);
+    interest->odometer += move;
 
     if (reviews) {
         BT_TRY(review_watches(interest));
@@ -155,8 +154,7 @@ static baton_result observe_as_viewer(bt_interest *interest, bt_search_space *sp
         BT_TRY(poll_held(interest));
         BT_TRY(read_notes(interest));
     }
-    if (!sweeps) return bt_nearby_follow(interest, space);
-    BT_TRY(bt_nearby_sweep(interest, space));
+    BT_TRY(bt_nearby_observe(interest, space, move));
     return survey->sight && survey->has_unranged ? review_notable(interest, true) : BATON_OK;
 }
 

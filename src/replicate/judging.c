@@ -143,6 +143,17 @@ baton_result bt_judge_watch(bt_interest *interest, uint32_t index) {
                                                 : bt_world_row(interest->survey->world, watch->id));
 }
 
+baton_result bt_check_edge(bt_interest *interest, const bt_subject *subject, bool inside) {
+    const bt_survey *survey = interest->survey;
+    double range = survey->layers.items[subject->layer].range;
+    double distance = sqrt(bt_viewpoints_distance_squared(&interest->viewpoints, &subject->point));
+    double margin = inside ? (range * BT_HYSTERESIS) - distance : distance - range;
+    if (margin > survey->slack / 1000) return bt_mind_edge(interest, subject, inside, margin);
+    bt_prefetch(subject->row, sizeof(bt_row) + 64);
+    bt_id_map_prefetch(&interest->watches->indices, subject->id);
+    return bt_judge_row(interest, subject->row);
+}
+
 baton_relevance bt_explain(const bt_interest *interest, const bt_row *row) {
     const bt_watches *watches = interest->watches;
     const baton_world *world = interest->survey->world;

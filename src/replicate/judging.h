@@ -19,6 +19,10 @@ baton_result bt_judge_watch(bt_interest *interest, uint32_t index);
 baton_result bt_mind_edge(bt_interest *interest, const bt_subject *subject, bool inside,
                           double margin);
 
+/* Judges a subject that has crossed the edge from the side that it was on, and otherwise files it.
+ */
+baton_result bt_check_edge(bt_interest *interest, const bt_subject *subject, bool inside);
+
 /* Why the row is in the viewer's view or out of it. It does not tell those that wait. */
 baton_relevance bt_explain(const bt_interest *interest, const bt_row *row);
 

@@ -39,10 +39,19 @@ typedef struct bt_moment {
     uint32_t since_rest;
 } bt_moment;
 
+/* For what is known to have had a sample in every frame. */
+static inline bt_moment bt_restless(uint32_t tick) {
+    return (bt_moment){tick, UINT32_MAX};
+}
+
 /* What to multiply a lane's two steps by. */
 typedef struct bt_weights {
     uint32_t newer, older;
 } bt_weights;
+
+typedef struct bt_quad_weights {
+    bt_quad newer, older;
+} bt_quad_weights;
 
 bt_weights bt_weigh(bt_timing timing, bt_predictor predictor, bt_moment moment);
 /* Once it has a sample at this moment. */
@@ -89,25 +98,46 @@ static inline uint32_t bt_value_of(const bt_quad_form *form, size_t lane, bt_gue
     return bt_wrapped(form, lane, guess.value + ((bt_unzigzag32(error) ^ guess.flip) - guess.flip));
 }
 
+static inline bt_quad bt_track_errors(const bt_track *track, const bt_quad_form *form,
+                                      const bt_quad_weights *weights, const bt_quad *values) {
+    bt_quad errors;
+    BT_VECTOR_LOOP
+    for (size_t i = 0; i < BT_QUAD_LANES; i++) {
+        bt_weights weight = {weights->newer.lanes[i], weights->older.lanes[i]};
+        errors.lanes[i] = bt_error_of(form, i, bt_track_guess(track, i, weight), values->lanes[i]);
+    }
+    return errors;
+}
+
 /* The lanes of `fields` from `carried`, and the others from `rest`. */
 static inline bt_quad bt_quad_blend(const bt_quad_form *form, uint64_t fields, bt_quad carried,
                                     bt_quad rest) {
     BT_VECTOR_LOOP
     for (size_t i = 0; i < BT_QUAD_LANES; i++) {
-        uint32_t bit = (form->lower_fields.lanes[i] & (uint32_t)fields) |
-                       (form->upper_fields.lanes[i] & (uint32_t)(fields >> 32));
-        carried.lanes[i] ^= (carried.lanes[i] ^ rest.lanes[i]) & (0U - (bit == 0));
+        carried.lanes[i] = bt_quad_has(form, i, fields) ? carried.lanes[i] : rest.lanes[i];
     }
     return carried;
 }
 
-static inline void bt_track_add(bt_track *track, const bt_quad_form *form, bt_quad sample) {
+static inline bt_quad bt_quad_step(const bt_quad_form *form, bt_quad from, bt_quad to) {
     bt_quad step;
     BT_VECTOR_LOOP
     for (size_t i = 0; i < BT_QUAD_LANES; i++) {
-        step.lanes[i] = bt_wrapped(form, i, sample.lanes[i] - track->sample.lanes[i]);
+        step.lanes[i] = bt_wrapped(form, i, to.lanes[i] - from.lanes[i]);
     }
-    *track = (bt_track){sample, step, track->newer_step};
+    return step;
+}
+
+/* Adds a sample, in which a lane that is not of `fields` has the value of the last. */
+static inline void bt_tracks_add(bt_track *restrict tracks, const bt_quad_form *restrict forms,
+                                 size_t count, uint64_t fields, const bt_quad *restrict quads) {
+    for (size_t at = 0; at < count; at++) {
+        bt_track *track = &tracks[at];
+        bt_quad sample = bt_quad_blend(&forms[at], fields, quads[at], track->sample);
+        track->older_step = track->newer_step;
+        track->newer_step = bt_quad_step(&forms[at], track->sample, sample);
+        track->sample = sample;
+    }
 }
 
 #endif

@@ -8,6 +8,10 @@
 #include "replicate/grid.h"
 #include "world/rows.h"
 
+enum {
+    BT_NOTE_CELL_BITS = 1 /* Notes are few, so their cells are larger than the grid's. */
+};
+
 /* That an entity is worth a look. */
 typedef struct bt_note {
     bt_point point;
@@ -16,6 +20,7 @@ typedef struct bt_note {
     uint32_t line;     /* Its hash. */
     unsigned along : 31;
     bool routine : 1; /* It is at `point`, and only its distance can have changed who sees it. */
+    double step; /* If routine: how far it has gone in this round, or infinite if it was at rest. */
 } bt_note;
 
 typedef BT_ARRAY(bt_note) bt_notes;

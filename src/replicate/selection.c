@@ -97,24 +97,44 @@ static bool is_pressed(const bt_selection *selection) {
            selection->arrivals.bits < 0 || selection->updates.bits < 0;
 }
 
-baton_result bt_selection_fill(bt_selection *selection, bt_draft *draft, size_t budget_bytes) {
-    const bt_watches *watches = selection->watches;
-    if (!BT_RESERVE(draft->allocator, draft->order, (2 * watches->pending.count) + 1) ||
+static baton_result gather_all(bt_selection *selection, bt_draft *draft) {
+    if (!BT_RESERVE(draft->allocator, draft->order, (2 * selection->watches->pending.count) + 1) ||
         !BT_RESERVE(draft->allocator, draft->frame.entries, 1)) {
         return BATON_ERROR_MEMORY;
     }
     gather(selection, draft);
+    return BATON_OK;
+}
+
+/* The convoy's riders must compete with the `offered`, so all are gathered again. */
+static baton_result ration(bt_selection *selection, bt_draft *draft, const bt_sort_item *offered,
+                           int64_t budget_bits) {
+    bool has_riders = selection->convoy->rider_count > 0;
+    BT_TRY(bt_convoy_disband(selection->convoy));
+    if (!has_riders) return bt_ration(selection, draft, offered, budget_bits);
+    bt_indices *pending = &selection->watches->pending;
+    for (size_t i = 0; i < draft->order.count; i++) {
+        pending->items[pending->count++] = (uint32_t)offered[i].index;
+    }
+    BT_TRY(gather_all(selection, draft));
+    return bt_ration(selection, draft, draft->order.items, budget_bits);
+}
+
+baton_result bt_selection_fill(bt_selection *selection, bt_draft *draft, size_t budget_bytes) {
+    const bt_watches *watches = selection->watches;
+    BT_TRY(gather_all(selection, draft));
 
     int64_t budget_bits = 8 * (int64_t)BT_MIN(budget_bytes, UINT32_MAX);
-    int64_t bits = BT_HEADER_BITS;
+    int64_t bits = BT_HEADER_BITS + bt_convoy_bits(selection);
     const bt_sort_item *sorted = NULL;
     bool may_fit = watches->audience.mirror ||
                    (!is_pressed(selection) && (int64_t)draft->order.count < budget_bits);
     if (may_fit) BT_TRY(stage_in_order(selection, draft, &sorted, &bits));
     if (!may_fit || (bits > budget_bits && !watches->audience.mirror)) {
-        BT_TRY(bt_ration(selection, draft, sorted ? sorted : draft->order.items, budget_bits));
+        BT_TRY(ration(selection, draft, sorted ? sorted : draft->order.items, budget_bits));
         BT_TRY(stage_in_order(selection, draft, &sorted, &bits));
     }
+    draft->frame.header.riders = (uint32_t)selection->convoy->rider_count;
     keep_pending(selection, draft, sorted);
     draft->frame.header.complete = selection->arrivals.waiting == 0;
     draft->frame.header.current = selection->updates.waiting == 0;

@@ -15,6 +15,7 @@ typedef struct bt_selection {
     bt_watches *watches;
     const bt_interest *interest;
     const bt_baseline *baseline;
+    bt_convoy *convoy;
     bt_tuning *tunings; /* By field id. */
     bool resumes;       /* The viewer has most of the world already, from an earlier host. */
     uint64_t last_tick; /* Of the frame before. */

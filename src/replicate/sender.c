@@ -27,6 +27,7 @@ struct bt_sender {
     bt_baseline baseline;
     bt_watches watches;
     bt_interest interest;
+    bt_convoy convoy;
     bt_selection selection;
     bt_queue in_doubt; /* Every frame after the baseline's. */
     size_t entries_in_doubt;
@@ -46,6 +47,9 @@ static baton_result start(bt_sender *sender, const bt_sender_config *config) {
     const bt_layout *layout = bt_world_layout(config->survey->world);
     bt_audience audience = {config->mirror, config->mirror ? 0 : config->viewer};
     sender->interest = (bt_interest){.survey = config->survey, .watches = &sender->watches};
+    sender->convoy = (bt_convoy){.interest = &sender->interest,
+                                 .baseline = &sender->baseline,
+                                 .in_doubt = &sender->in_doubt};
     BT_TRY(bt_watches_start(&sender->watches, sender->allocator, config->survey->world, audience,
                             config->first_number));
     BT_TRY(bt_baseline_start(&sender->baseline, sender->allocator, layout, config->first_number));
@@ -53,6 +57,7 @@ static baton_result start(bt_sender *sender, const bt_sender_config *config) {
         (bt_selection){.watches = &sender->watches,
                        .interest = &sender->interest,
                        .baseline = &sender->baseline,
+                       .convoy = &sender->convoy,
                        .tunings = bt_allocate(sender->allocator, (size_t)layout->field_count + 1,
                                               sizeof(bt_tuning)),
                        .resumes = config->resumes};
@@ -83,6 +88,7 @@ baton_result bt_sender_create(const bt_sender_config *config, bt_sender **sender
 void bt_sender_destroy(bt_sender *sender) {
     if (!sender) return;
     bt_free(sender->allocator, sender->selection.tunings);
+    bt_convoy_free(&sender->convoy);
     bt_interest_free(&sender->interest);
     bt_watches_free(&sender->watches);
     bt_baseline_free(&sender->baseline);
@@ -90,18 +96,13 @@ void bt_sender_destroy(bt_sender *sender) {
     bt_free(sender->allocator, sender);
 }
 
-static baton_result commit(bt_sender *sender, const bt_outcome *outcome) {
-    BT_TRY(bt_baseline_commit(&sender->baseline, outcome));
-    bt_watches_commit(&sender->watches, outcome);
-    return BATON_OK;
-}
-
 static baton_result commit_acknowledged(bt_sender *sender) {
     for (uint64_t number = sender->watches.next_number - sender->in_doubt.count;
          number < sender->acknowledged_end; number++) {
         bt_outcome outcome = bt_kept_outcome(bt_queue_first(&sender->in_doubt));
-        if (sender->taken[number % BT_MAX_UNACKNOWLEDGED]) BT_TRY(commit(sender, &outcome));
-        sender->entries_in_doubt -= outcome.entry_count;
+        if (sender->taken[number % BT_MAX_UNACKNOWLEDGED])
+            BT_TRY(bt_convoy_commit(&sender->convoy, &outcome));
+        sender->entries_in_doubt -= outcome.entry_count + outcome.header.riders;
         bt_queue_pop(&sender->in_doubt);
     }
     return BATON_OK;
@@ -122,6 +123,10 @@ void bt_sender_prefetch_more(const bt_sender *sender) {
     prefetch_start(sender->baseline.tables, layout->type_count * sizeof(bt_table));
     prefetch_start(sender->selection.tunings, 4 * sizeof(bt_tuning));
     prefetch_start(sender->watches.pending.items, sender->watches.pending.count * sizeof(uint32_t));
+    for (size_t i = 0; i < sender->convoy.platoons.count; i++) {
+        const bt_platoon *platoon = &sender->convoy.platoons.items[i];
+        prefetch_start(platoon->riders.items, platoon->riders.count * sizeof(bt_rider));
+    }
     prefetch_start(interest->borderline.items, interest->borderline.count * sizeof(bt_borderline));
     prefetch_start(interest->viewpoints.all.items, 1);
     prefetch_start(interest->polled.items, 1);
@@ -131,7 +136,8 @@ void bt_sender_prefetch_more(const bt_sender *sender) {
 
 baton_result bt_sender_observe(bt_sender *sender, bt_draft *draft) {
     BT_TRY(commit_acknowledged(sender));
-    return bt_interest_observe(&sender->interest, &draft->search);
+    BT_TRY(bt_interest_observe(&sender->interest, &draft->search));
+    return bt_convoy_advance(&sender->convoy, &draft->search.runs);
 }
 
 /* Besides a join and a large frame: arrivals that the budget could not bear to repeat, a frame
@@ -140,11 +146,12 @@ static bool must_arrive(const bt_sender *sender, const bt_frame *frame) {
     return !sender->joined || sender->frame_bytes > sender->max_unreliable_bytes ||
            !frame->header.complete || sender->selection.arrivals.bits < 0 ||
            sender->in_doubt.count == BT_UNRELIABLE_WINDOW ||
-           sender->entries_in_doubt + frame->entries.count > BT_MAX_ENTRIES_IN_DOUBT;
+           sender->entries_in_doubt + frame->entries.count + frame->header.riders >
+               BT_MAX_ENTRIES_IN_DOUBT;
 }
 
 static baton_result send_unreliably(bt_sender *sender, const bt_frame *frame) {
-    sender->entries_in_doubt += frame->entries.count;
+    sender->entries_in_doubt += frame->entries.count + frame->header.riders;
     return bt_frame_keep(frame, &sender->in_doubt);
 }
 
@@ -152,7 +159,7 @@ static baton_result send_reliably(bt_sender *sender, bt_draft *draft) {
     sender->entries_in_doubt = 0;
     bt_queue_clear(&sender->in_doubt);
     bt_outcome outcome = bt_frame_outcome(&draft->frame);
-    BT_TRY(commit(sender, &outcome));
+    BT_TRY(bt_convoy_commit(&sender->convoy, &outcome));
     if (!sender->joined && outcome.header.complete) {
         /* No later frame is likely to need as much memory as the join did. */
         sender->joined = true;
@@ -183,11 +190,12 @@ static baton_result compose(bt_sender *sender, bt_draft *draft, uint64_t tick, s
         (bt_frame_header){.number = watches->next_number,
                           .tick = tick,
                           .next_serial = watches->audience.mirror ? bt_world_next_serial(world) : 0,
-                          .revision = watches->revision};
+                          .revision = watches->revision,
+                          .round = sender->convoy.round};
     BT_TRY(bt_selection_fill(&sender->selection, draft, budget_bytes));
     size_t start_bytes = writer->length;
-    BT_TRY(bt_frame_write(&draft->frame, &sender->baseline, watches->audience,
-                          sender->selection.tunings, &draft->coding, writer));
+    BT_TRY(bt_frame_write(&draft->frame, &sender->convoy, sender->selection.tunings, &draft->coding,
+                          writer));
     if (watches->next_number == sender->first_number && !draft->frame.header.complete) {
         take_census(&sender->watches, draft, writer);
     }
@@ -250,6 +258,10 @@ size_t bt_sender_frame_bytes(const bt_sender *sender) {
 
 size_t bt_sender_frame_entities(const bt_sender *sender) {
     return sender->frame_entities;
+}
+
+size_t bt_sender_frame_riders(const bt_sender *sender) {
+    return sender->convoy.rider_count;
 }
 
 baton_relevance bt_sender_relevance(const bt_sender *sender, baton_entity entity) {

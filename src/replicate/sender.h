@@ -44,8 +44,9 @@ void bt_draft_destroy(struct bt_draft *draft);
 void bt_sender_prefetch(const bt_sender *sender);
 void bt_sender_prefetch_more(const bt_sender *sender);
 /* Catches up with the survey, in each of its rounds in which no frame is written. A sender that
- * misses one must look at everything again. Senders with different drafts may run at once. After an
- * error (MEMORY) from this or from bt_sender_write, the stream must start again. */
+ * misses one must look at everything again, and may fail with STALE if it misses several. Senders
+ * with different drafts may run at once. After an error (that, or MEMORY) from this or from
+ * bt_sender_write, the stream must start again. */
 baton_result bt_sender_observe(bt_sender *sender, struct bt_draft *draft);
 /* Observes, and appends the frame for the end of `tick`, which is above any before it. What does
  * not fit in about `budget_bytes` waits, and nothing waits for ever. Records and own types never
@@ -64,6 +65,8 @@ size_t bt_sender_waiting_arrivals(const bt_sender *sender);
 /* The newest frame's size, and how many of the game's entities it carried. */
 size_t bt_sender_frame_bytes(const bt_sender *sender);
 size_t bt_sender_frame_entities(const bt_sender *sender);
+/* How many of those had their errors from the work that senders share. */
+size_t bt_sender_frame_riders(const bt_sender *sender);
 /* For an entity that exists. */
 baton_relevance bt_sender_relevance(const bt_sender *sender, baton_entity entity);
 /* What bt_receiver_checksum gives once the receiver has caught up. */

@@ -12,6 +12,8 @@
 #include "base/compiler.h"
 #include "replicate/column.h"
 
+#include <string.h>
+
 enum {
     SHORT_LIST = 6
 };
@@ -24,8 +26,22 @@ static unsigned even_order(size_t listed, size_t universe) {
     return bt_bit_width((universe - listed) / (listed + 1) / 2);
 }
 
-static void write_gaps(bt_bit_writer *writer, const uint32_t *gaps, size_t listed,
-                       size_t universe) {
+/* Returns how many are listed after it. */
+static size_t write_prefix(bt_bit_writer *writer, size_t count, size_t universe) {
+    if (count == universe || count == 0) {
+        if (universe > 0) bt_write_code(writer, count ? 1 : 2, count ? 1 : 2);
+        return 0;
+    }
+    bool inverted = lists_the_rest(count, universe);
+    bt_write_code(writer, inverted ? 4 : 0, 3);
+    return inverted ? universe - count : count;
+}
+
+/* `gaps` may be `list` itself. */
+static void write_list(bt_bit_writer *writer, const uint32_t *list, size_t listed, size_t universe,
+                       uint32_t *gaps) {
+    for (size_t i = listed - 1; i > 0; i--) gaps[i] = list[i] - list[i - 1] - 1;
+    gaps[0] = list[0];
     bt_write_number(writer, listed - 1);
     if (listed > SHORT_LIST) {
         bt_write_column(writer, gaps, listed);
@@ -61,19 +77,43 @@ static void complement(const uint32_t *from, size_t count, size_t universe, uint
 
 void bt_write_subset(bt_bit_writer *writer, const uint32_t *members, size_t count, size_t universe,
                      uint32_t *scratch) {
-    if (universe > 0) bt_write_bit(writer, count == universe);
-    if (count == universe) return;
-    bt_write_bit(writer, count == 0);
-    if (count == 0) return;
-
+    size_t listed = write_prefix(writer, count, universe);
+    if (listed == 0) return;
     bool inverted = lists_the_rest(count, universe);
-    bt_write_bit(writer, inverted);
-    size_t listed = inverted ? universe - count : count;
     if (inverted) complement(members, count, universe, scratch);
-    const uint32_t *list = inverted ? scratch : members;
-    for (size_t i = listed - 1; i > 0; i--) scratch[i] = list[i] - list[i - 1] - 1;
-    scratch[0] = list[0];
-    write_gaps(writer, scratch, listed, universe);
+    write_list(writer, inverted ? scratch : members, listed, universe, scratch);
+}
+
+void bt_write_subset_with(bt_bit_writer *writer, const uint64_t *masks, unsigned bit, size_t count,
+                          size_t universe, uint32_t *scratch) {
+    size_t listed = write_prefix(writer, count, universe);
+    if (listed == 0) return;
+    const uint64_t inverted = lists_the_rest(count, universe);
+    for (size_t i = 0, at = 0; i < universe; i++) {
+        scratch[at] = (uint32_t)i;
+        at += ((masks[i] >> bit) & 1) ^ inverted;
+    }
+    write_list(writer, scratch, listed, universe, scratch);
+}
+
+size_t bt_subset_difference(const uint32_t *first, size_t first_count, const uint32_t *second,
+                            size_t second_count, uint32_t *to) {
+    if (first_count == second_count && memcmp(first, second, first_count * sizeof *first) == 0)
+        return 0;
+    const uint32_t *first_end = first + first_count;
+    const uint32_t *second_end = second + second_count;
+    size_t count = 0;
+    while (first < first_end && second < second_end) {
+        if (*first == *second) {
+            first++;
+            second++;
+        } else {
+            to[count++] = *first < *second ? *first++ : *second++;
+        }
+    }
+    while (first < first_end) to[count++] = *first++;
+    while (second < second_end) to[count++] = *second++;
+    return count;
 }
 
 size_t bt_read_subset_count(bt_bit_reader *reader, size_t universe) {

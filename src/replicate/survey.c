@@ -127,15 +127,11 @@ static bool post_to(bt_survey *survey, uint32_t line, bt_note note) {
 
 static bool post_at(bt_survey *survey, const bt_subject *where, bt_note note) {
     bt_layer *layer = &survey->layers.items[where->layer];
-    bt_cell_place place = bt_grid_place(&layer->grid, &where->point);
+    bt_cell_place place = bt_coarser(bt_grid_place(&layer->grid, &where->point), BT_NOTE_CELL_BITS);
     note.point = where->point;
     note.line = bt_line_of_cell(place);
     note.along = place.parts[0] & INT32_MAX;
     return BT_PUSH(survey->allocator, layer->notes.posted, note);
-}
-
-static bt_cell_place place_of(const bt_survey *survey, const bt_subject *subject) {
-    return bt_grid_place(&survey->layers.items[subject->layer].grid, &subject->anchor);
 }
 
 /* Whoever had a child may be anywhere, since its root may have changed too. */
@@ -150,13 +146,13 @@ static bool post(bt_survey *survey, const bt_subject *where, bt_note note) {
 }
 
 static bool add_to_grid(bt_survey *survey, bt_subject *subject) {
-    return bt_grid_add(&survey->layers.items[subject->layer].grid, place_of(survey, subject),
-                       (uint32_t)(subject - survey->subjects.items), &subject->filed_at);
+    bt_grid_item item = {subject->anchor, (uint32_t)(subject - survey->subjects.items)};
+    return bt_grid_add(&survey->layers.items[subject->layer].grid, &item, &subject->filed_at);
 }
 
 static void remove_from_grid(bt_survey *survey, const bt_subject *subject) {
     bt_grid *grid = &survey->layers.items[subject->layer].grid;
-    uint32_t last = bt_grid_remove(grid, place_of(survey, subject), subject->filed_at);
+    uint32_t last = bt_grid_remove(grid, &subject->anchor, subject->filed_at);
     survey->subjects.items[last].filed_at = subject->filed_at;
 }
 
@@ -185,13 +181,12 @@ static bool file(bt_survey *survey, const bt_subject *fresh) {
 }
 
 /* Anchors it where it is, with a note there. */
-static bool anchor(bt_survey *survey, bt_subject *subject, bool routine) {
-    const bt_grid *grid = &survey->layers.items[subject->layer].grid;
-    bool refiles = !bt_same_cell(bt_grid_place(grid, &subject->point), place_of(survey, subject));
+static bool anchor(bt_survey *survey, bt_subject *subject, bt_note note) {
+    bt_grid *grid = &survey->layers.items[subject->layer].grid;
+    bool refiles = !bt_grid_shift(grid, &subject->anchor, &subject->point, subject->filed_at);
     if (refiles) remove_from_grid(survey, subject);
     subject->anchor = subject->point;
     subject->anchored = (uint32_t)survey->round;
-    bt_note note = {.id = subject->id, .row = subject->row, .routine = routine};
     return (!refiles || add_to_grid(survey, subject)) && post_at(survey, subject, note);
 }
 
@@ -206,16 +201,20 @@ static bool note_move(bt_survey *survey, bt_subject *subject, bt_digest *digest)
     digest->leave_squared = leave * leave;
 
     bool starts = subject->round + 1 != (uint32_t)survey->round;
-    double step = survey->slack / 2;
-    if (starts && bt_distance_squared(&subject->point, &point) > step * step &&
-        !post_at(survey, subject, (bt_note){.id = row->id, .row = row})) {
-        return false;
-    }
-    subject->point = point;
     subject->round = (uint32_t)survey->round;
-    bool strays = bt_distance_squared(&subject->anchor, &point) > survey->leash * survey->leash;
-    return BT_PUSH(survey->allocator, survey->moving, row->slot) &&
-           (!(starts || strays) || anchor(survey, subject, true));
+    survey->still_moving += !starts;
+    if (!BT_PUSH(survey->allocator, survey->moving, row->slot)) return false;
+    if (!starts && bt_distance_squared(&subject->anchor, &point) <= survey->leash * survey->leash) {
+        subject->point = point;
+        return true;
+    }
+    bt_note note = {.id = row->id, .row = row};
+    double step = sqrt(bt_distance_squared(&subject->point, &point));
+    if (starts && step > survey->slack / 2 && !post_at(survey, subject, note)) return false;
+    subject->point = point;
+    note.routine = true;
+    note.step = starts ? INFINITY : step;
+    return anchor(survey, subject, note);
 }
 
 static bool note_retying(bt_survey *survey, const bt_subject *subject, const bt_row *row) {
@@ -263,10 +262,12 @@ static bool note_despawn(bt_survey *survey, const bt_despawn *despawn) {
 
 /* Viewers keep no account of how near the edge of their view a thing is until it stops. */
 static bool note_stops(bt_survey *survey) {
+    if (survey->still_moving == survey->moved.count) return true;
     for (size_t i = 0; i < survey->moved.count; i++) {
         bt_subject *subject = &survey->subjects.items[survey->moved.items[i]];
         if (subject->route != BT_ROUTE_PLACE || subject->round == (uint32_t)survey->round) continue;
-        if (!anchor(survey, subject, false)) return false;
+        if (!anchor(survey, subject, (bt_note){.id = subject->id, .row = subject->row}))
+            return false;
     }
     return true;
 }
@@ -302,14 +303,16 @@ static bool begin_round(bt_survey *survey) {
     bt_indices spare = survey->moved;
     survey->moved = survey->moving;
     survey->moving = spare;
-    survey->moving.count = 0;
+    survey->moving.count = survey->still_moving = 0;
 
     size_t slots = bt_world_slot_count(survey->world);
-    if (!BT_RESERVE(survey->allocator, survey->subjects, slots)) return false;
+    if (!bt_digests_begin(survey->allocator, &survey->digests, slots) ||
+        !BT_RESERVE(survey->allocator, survey->subjects, slots))
+        return false;
     size_t known = survey->subjects.count;
     memset(survey->subjects.items + known, 0, (slots - known) * sizeof(bt_subject));
     survey->subjects.count = slots;
-    return bt_digests_begin(survey->allocator, &survey->digests, slots);
+    return true;
 }
 
 baton_result bt_survey_update(bt_survey *survey) {

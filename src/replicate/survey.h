@@ -61,6 +61,7 @@ typedef struct bt_survey {
     BT_ARRAY(bt_subject) subjects; /* By slot. */
     bt_indices notable;            /* The slots of what is owned, or routed to everyone. */
     bt_indices moving, moved;      /* Those routed by place that changed this round, and last. */
+    size_t still_moving;           /* How many only moved, and are in both. */
 
     bt_digests digests;
 

@@ -2,7 +2,7 @@
 #ifndef BT_REPLICATE_TUNING_H
 #define BT_REPLICATE_TUNING_H
 
-#include "replicate/baseline.h"
+#include "replicate/motion.h"
 
 /* All zero is a fresh one. */
 typedef struct bt_tuning {
@@ -13,9 +13,17 @@ typedef struct bt_tuning {
     bt_predictor chosen; /* The one that has lately done best. */
 } bt_tuning;
 
+/* One update of a field. */
+typedef struct bt_trial {
+    const bt_field *field;
+    bt_moment moment;
+    bt_timing timing;
+    const bt_track *tracks;
+    const bt_quad *quads;
+} bt_trial;
+
 /* Tries every predictor on update `next`, which is one of the frame's `count` that have the field,
  * and moves `next` on. */
-void bt_tuning_try(bt_tuning *tuning, const bt_field *field, const bt_tracked *entity,
-                   const bt_quad *quads, bt_moment moment, size_t count);
+void bt_tuning_try(bt_tuning *tuning, const bt_trial *trial, size_t count);
 
 #endif

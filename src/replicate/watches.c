@@ -70,6 +70,7 @@ baton_result bt_watches_hide(bt_watches *watches, baton_entity id, uint32_t inde
         return BATON_OK;
     }
     bt_watch *watch = &watches->all.items[index];
+    watches->riders_disturbed |= watch->riding;
     watch->by_place = watch->held = false;
     watch->unseen_sends = 0;
     bt_watches_touch(watches, index);
@@ -103,6 +104,7 @@ baton_result bt_watches_show(bt_watches *watches, const bt_row *row, bool admitt
         watch->since_number = (uint32_t)watches->next_number;
     }
     if (changed_hands) watch->turn = 0;
+    watches->riders_disturbed |= watch->riding && (arrives || changed_hands);
     watch->row = row;
     watch->slot = row->slot;
     watch->owned = owned;

@@ -36,6 +36,7 @@ typedef struct bt_watch {
     bool by_place : 1;    /* It has no parent, and is in view for being near or in sight. */
     bool held : 1;        /* It is in view wherever it is, so no note may come of its changes. */
     bool polled : 1;      /* It is in the list of those. */
+    bool riding : 1;      /* It is in the convoy, and so counts as pending without being listed. */
     bool chosen : 1;      /* For the frame in hand. */
 } bt_watch;
 
@@ -45,10 +46,11 @@ typedef struct bt_watches {
     bt_unsaid unsaid;       /* Such entities have no watch. */
     BT_ARRAY(bt_watch) all; /* The first stands for none, and is always gone. */
     bt_id_map indices;
-    bt_indices pending;   /* With room for them all. */
-    uint32_t first_free;  /* Chained by `place`; 0 for none. */
-    uint64_t revision;    /* The world's, when last observed. */
-    uint64_t next_number; /* Of the frame that is written next. */
+    bt_indices pending;    /* With room for them all. */
+    uint32_t first_free;   /* Chained by `place`; 0 for none. */
+    uint64_t revision;     /* The world's, when last observed. */
+    uint64_t next_number;  /* Of the frame that is written next. */
+    bool riders_disturbed; /* Some rider's watch has changed. */
 } bt_watches;
 
 /* Whatever the result, the watches are then fit for bt_watches_free. */

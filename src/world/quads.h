@@ -26,6 +26,12 @@ typedef struct bt_quad_form {
 /* Sets the type's `quads` and `quad_count`, and its fields' `first_lane`. Errors: MEMORY. */
 baton_result bt_quads_compile(const baton_allocator *allocator, bt_type *type);
 
+/* Whether the lane is of one of these fields. */
+static inline bool bt_quad_has(const bt_quad_form *form, size_t lane, uint64_t fields) {
+    return ((form->lower_fields.lanes[lane] & (uint32_t)fields) |
+            (form->upper_fields.lanes[lane] & (uint32_t)(fields >> 32))) != 0;
+}
+
 static inline uint32_t bt_quads_lane(const bt_quad *quads, size_t lane) {
     return quads[lane / BT_QUAD_LANES].lanes[lane % BT_QUAD_LANES];
 }

@@ -315,6 +315,26 @@ void play_at_random(game *played) {
     walk(played);
 }
 
+void play_steadily(game *played) {
+    static const char *const counters[] = {"score", "purse", "luck"};
+    baton_random *random = &played->random;
+    if (one_in(random, 2)) act_at_random(played);
+    const bt_type *unit = type_named(played->world, "unit");
+    for (const bt_row *row = bt_world_first_row(played->world, unit); row; row = row->next) {
+        if (one_in(random, 50)) continue;
+        baton_vec3 position;
+        assert_ok(baton_get_vec3(played->world, row->id, unit->position->id, &position));
+        position.x += ((row->id >> 24) + (played->tick / 32)) % 2 ? 0.237 : -0.237;
+        assert_ok(baton_set_vec3(played->world, row->id, unit->position->id, &position));
+        set_int(played->world, row->id, counters[baton_random_below(random, BT_COUNT_OF(counters))],
+                (int64_t)baton_random_below(random, 200));
+        if (one_in(random, 3))
+            write_one_of(played->world, random, row,
+                         unit->motion & ~unit->owner_written & ~bt_field_bit(unit->position) &
+                             unit->for_everyone);
+    }
+}
+
 void write_as_owner(baton_world *world, baton_player viewer, baton_random *random) {
     const bt_row *row = random_row(world, random);
     while (row && row->owner != viewer) row = row->older;

@@ -42,6 +42,8 @@ const char *text_of(const baton_world *world, baton_entity entity, const char *f
 bool one_in(baton_random *random, uint64_t count);
 /* A tick's worth of moves, writes, spawns, despawns, changes of owner and undone groups. */
 void play_at_random(game *played);
+/* Far less happens, but nearly every unit keeps moving, in fields that are hidden too. */
+void play_steadily(game *played);
 /* Writes an owner-written field of something that `viewer` owns, if there is any. */
 void write_as_owner(baton_world *world, baton_player viewer, baton_random *random);
 

@@ -10,6 +10,11 @@ baton_result stream_create_sender(stream *link) {
     bt_survey_config surveying = {config->world, config->allocator, config->interest_radius, 60};
     bt_sender_config sending = {&link->survey,  config->mirror,       config->resumes,
                                 config->viewer, config->first_number, config->max_unreliable_bytes};
+    if (config->survey) {
+        sending.survey = config->survey;
+        link->draft = config->draft;
+        return bt_sender_create(&sending, &link->sender);
+    }
     baton_result result = bt_survey_start(&link->survey, &surveying);
     if (result == BATON_OK) result = bt_draft_create(config->allocator, &link->draft);
     return result == BATON_OK ? bt_sender_create(&sending, &link->sender) : result;
@@ -17,8 +22,10 @@ baton_result stream_create_sender(stream *link) {
 
 void stream_destroy_sender(stream *link) {
     bt_sender_destroy(link->sender);
-    bt_draft_destroy(link->draft);
-    bt_survey_free(&link->survey);
+    if (!link->config.survey) {
+        bt_draft_destroy(link->draft);
+        bt_survey_free(&link->survey);
+    }
     link->sender = NULL;
     link->draft = NULL;
 }
@@ -71,14 +78,14 @@ void stream_restart(stream *link) {
 }
 
 void stream_observe(stream *link) {
-    assert_ok(bt_survey_update(&link->survey));
+    if (!link->config.survey) assert_ok(bt_survey_update(&link->survey));
     assert_ok(bt_sender_observe(link->sender, link->draft));
 }
 
 void stream_write(stream *link, uint64_t tick) {
     size_t budget_bytes = link->budget_bytes ? link->budget_bytes : SIZE_MAX;
     bt_writer_reset(&link->frame);
-    assert_ok(bt_survey_update(&link->survey));
+    if (!link->config.survey) assert_ok(bt_survey_update(&link->survey));
     assert_ok(bt_sender_write(link->sender, link->draft, tick, budget_bytes, &link->frame,
                               &link->delivery));
     link->sent_bytes += link->frame.length;

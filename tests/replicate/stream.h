@@ -33,6 +33,9 @@ typedef struct stream_config {
     double interest_radius;
     uint64_t first_number;
     size_t max_unreliable_bytes;
+    /* NULL for the stream's own. Otherwise the caller shares them out, and updates the survey. */
+    bt_survey *survey;
+    struct bt_draft *draft;
 } stream_config;
 
 /* Set what is above the blank line, and then call stream_open. */

@@ -1,4 +1,5 @@
 /* Tracks and their predictors. */
+#include "replicate/baseline.h"
 #include "replicate/tuning.h"
 #include "support/check.h"
 
@@ -11,7 +12,8 @@ enum {
     ANGLE
 };
 
-static bt_quad_form form = {.wrap_half = {{0, 512}}, .wrap_mask = {{UINT32_MAX, 1023}}};
+static bt_quad_form form = {
+    .lower_fields = {{1, 2}}, .wrap_half = {{0, 512}}, .wrap_mask = {{UINT32_MAX, 1023}}};
 
 static int make_entity(void **state) {
     *state = calloc(1, sizeof(bt_tracked) + sizeof(bt_track));
@@ -23,13 +25,10 @@ static int free_entity(void **state) {
     return 0;
 }
 
-static bt_moment at_tick(uint32_t tick) {
-    return (bt_moment){tick, UINT32_MAX};
-}
-
 static void add(bt_tracked *entity, uint32_t tick, int32_t value) {
-    entity->timing = bt_timing_after(entity->timing, at_tick(tick));
-    bt_track_add(entity->tracks, &form, (bt_quad){{(uint32_t)value, (uint32_t)value}});
+    entity->timing = bt_timing_after(entity->timing, bt_restless(tick));
+    bt_tracks_add(entity->tracks, &form, 1, UINT64_MAX,
+                  &(bt_quad){{(uint32_t)value, (uint32_t)value}});
 }
 
 static bt_guess guess(const bt_tracked *entity, size_t lane, bt_predictor predictor,
@@ -58,9 +57,9 @@ static void an_angle_is_predicted_round_the_back(void **state) {
     bt_tracked *entity = *state;
     add(entity, 1, 490);
     add(entity, 2, 510);
-    assert_int_equal(predicted(entity, ANGLE, BT_PREDICT_LINE, at_tick(3)), -494);
+    assert_int_equal(predicted(entity, ANGLE, BT_PREDICT_LINE, bt_restless(3)), -494);
     add(entity, 3, -494);
-    assert_int_equal(predicted(entity, ANGLE, BT_PREDICT_LINE, at_tick(4)), -474);
+    assert_int_equal(predicted(entity, ANGLE, BT_PREDICT_LINE, bt_restless(4)), -474);
 }
 
 static void what_has_rested_has_no_speed(void **state) {
@@ -70,7 +69,7 @@ static void what_has_rested_has_no_speed(void **state) {
     bt_moment later = {.tick = 50, .since_rest = 1};
     assert_int_equal(predicted(entity, PLAIN, BT_PREDICT_LINE, later), 20);
     entity->timing = bt_timing_after(entity->timing, later);
-    bt_track_add(entity->tracks, &form, (bt_quad){{23}});
+    bt_tracks_add(entity->tracks, &form, 1, UINT64_MAX, &(bt_quad){{23}});
     assert_int_equal(predicted(entity, PLAIN, BT_PREDICT_LINE, (bt_moment){51, 1}), 26);
 }
 
@@ -83,7 +82,7 @@ static void any_value_at_any_tick_comes_back_from_its_error(void **state) {
         tick += 1 + (uint32_t)(baton_random_next(&random) >> (44 + (round % 20)));
         uint64_t lane = baton_random_next(&random) >> (round % 64);
         bt_predictor predictor = (bt_predictor)baton_random_below(&random, BT_PREDICTORS);
-        bt_guess guessed = guess(entity, PLAIN, predictor, at_tick(tick));
+        bt_guess guessed = guess(entity, PLAIN, predictor, bt_restless(tick));
         uint32_t error = bt_error_of(&form, PLAIN, guessed, (uint32_t)lane);
         uint32_t lower = bt_value_of(&form, PLAIN, guessed, error);
         assert_int_equal(bt_lane_of_halves(lower, bt_upper_half(lane)), lane);
@@ -103,7 +102,9 @@ static void tuning_finds_the_curve_for_a_fall_and_then_the_hold_for_a_counter(vo
     for (uint32_t tick = 1; tick < 20000; tick++) {
         lane += tick < 100 ? (int32_t)tick * 10 : (int32_t)baton_random_below(&random, 99) - 49;
         if (tuning.next == 0) {
-            bt_tuning_try(&tuning, &field, entity, &(bt_quad){{(uint32_t)lane}}, at_tick(tick), 1);
+            bt_quad now = {{(uint32_t)lane}};
+            bt_trial trial = {&field, bt_restless(tick), entity->timing, entity->tracks, &now};
+            bt_tuning_try(&tuning, &trial, 1);
         }
         tuning.next--;
         add(entity, tick, lane);

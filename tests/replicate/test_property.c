@@ -34,7 +34,8 @@ typedef struct witness {
     snapshot latest; /* Whose entities are in view, for the hysteresis. */
     BT_ARRAY(snapshot) history;
     uint64_t written_revision; /* Up to which the host has the viewer's own writes. */
-    size_t compared;
+    uint64_t squeezed_tick;    /* The last at which it had a budget, if it now has none. */
+    size_t compared, ridden;
 } witness;
 
 static bool owns(const stream *link, const bt_row *row) {
@@ -136,7 +137,8 @@ static void compare(witness *seer, const snapshot *wanted, bool exactly) {
 
 static void check_frame(stream *link, const bt_frame_report *report) {
     witness *seer = link->context;
-    bool unlimited = link->config.mirror || link->budget_bytes == 0;
+    bool unlimited =
+        link->config.mirror || (link->budget_bytes == 0 && report->tick > seer->squeezed_tick);
     assert_true(report->complete || !unlimited);
     if (!report->complete) return;
     size_t at = seer->history.count - 1;
@@ -145,7 +147,14 @@ static void check_frame(stream *link, const bt_frame_report *report) {
     compare(seer, &seer->history.items[at], unlimited);
 }
 
-static void open_witness(witness *seer, game *played, size_t index, bool budgeted) {
+typedef enum style {
+    HECTIC,
+    BUDGETED,
+    STEADY /* And the streams share their work, as a session's do. */
+} style;
+
+static void open_witness(witness *seer, game *played, size_t index, style manner,
+                         const stream_config *shared) {
     static const uint64_t first_numbers[] = {0, 2048 - 20, UINT32_MAX - 20, INT64_MAX - 20};
     baton_random *random = &played->random;
     stream *link = &seer->link;
@@ -153,14 +162,17 @@ static void open_witness(witness *seer, game *played, size_t index, bool budgete
         .world = played->world,
         .mirror = index == PLAYERS,
         .viewer = index < PLAYERS ? played->players[index] : 0,
-        .interest_radius = one_in(random, 2) ? 9 : 0,
+        .interest_radius = shared->survey ? shared->interest_radius : 9.0 * one_in(random, 2),
+        .survey = shared->survey,
+        .draft = shared->draft,
         .first_number = first_numbers[baton_random_below(random, BT_COUNT_OF(first_numbers))],
         .max_unreliable_bytes = one_in(random, 2) ? 120 : 1150};
-    link->budget_bytes = budgeted ? 20 + (size_t)baton_random_below(random, 100) : 0;
+    link->budget_bytes = manner == BUDGETED ? 20 + (size_t)baton_random_below(random, 100) : 0;
     link->weather = (weather){.delay = (unsigned)baton_random_below(random, 4),
                               .jitter = (unsigned)baton_random_below(random, 6),
                               .loss = baton_random_unit(random) * 0.5,
                               .duplication = 0.1};
+    if (manner == STEADY && one_in(random, 2)) link->weather = (weather){.delay = 1};
     link->view = viewer_world(link->config.viewer, one_in(random, 2), NULL);
     link->on_applied = check_frame;
     link->context = seer;
@@ -189,14 +201,27 @@ static void act_as_viewer(witness *seer, baton_random *random) {
     if (one_in(random, 3)) send_own_writes(seer);
 }
 
+/* Each link has a spell with next to no budget, and one that loses all for longer than the past. */
+static void disturb(witness *seer, const game *played, unsigned send, weather *before) {
+    stream *link = &seer->link;
+    if (send == 20) link->budget_bytes = 12;
+    if (send == 23) link->budget_bytes = 0;
+    if (send == 23) seer->squeezed_tick = played->tick;
+    if (send == 50) *before = link->weather;
+    if (send == 50) link->weather.loss = 1;
+    if (send == 50 + BT_PAST_ROUNDS + 4) link->weather = *before;
+}
+
 /* Every tick is observed, but not every one is sent. */
 static void end_tick(game *played, witness *seers, bool sends) {
     bt_world_end_tick(played->world);
     played->tick += one_in(&played->random, 40) ? 100000 : 1;
+    if (seers->link.config.survey) assert_ok(bt_survey_update(seers->link.config.survey));
     for (size_t i = 0; i < STREAMS; i++) {
         take_snapshot(&seers[i], played->tick);
         if (sends) {
             stream_step(&seers[i].link, played->tick);
+            seers[i].ridden += bt_sender_frame_riders(seers[i].link.sender);
         } else {
             stream_observe(&seers[i].link);
         }
@@ -225,54 +250,82 @@ static void converge(game *played, witness *seers) {
     for (size_t i = 0; i < STREAMS; i++) compare(&seers[i], &seers[i].latest, true);
 }
 
-/* Returns how many frames were compared. */
-static size_t play_seed(uint64_t seed, bool budgeted) {
+typedef struct tally {
+    size_t compared, ridden;
+} tally;
+
+static void play_out(game *played, witness *seers, style manner) {
+    weather before[STREAMS];
+    for (unsigned i = 0; i < SENDS; i++) {
+        (manner == STEADY ? play_steadily : play_at_random)(played);
+        for (unsigned s = 0; s < STREAMS; s++) {
+            act_as_viewer(&seers[s], &played->random);
+            if (manner == STEADY && s % 2 == seers->seed % 2)
+                disturb(&seers[s], played, i, &before[s]);
+        }
+        end_tick(played, seers, !one_in(&played->random, 6));
+    }
+    converge(played, seers);
+}
+
+static void play_seed(uint64_t seed, style manner, tally *sum) {
     game played = game_start(seed);
     played.tick = seed % 2 ? UINT32_MAX - 30 : 0;
     for (int i = 0; i < 30; i++) play_at_random(&played);
+    baton_allocator libc = bt_allocator_or_default(NULL);
+    bt_survey survey;
+    stream_config shared = {.interest_radius = seed % 3 ? 9 : 0};
+    if (manner == STEADY) {
+        shared.survey = &survey;
+        assert_ok(bt_survey_start(
+            &survey, &(bt_survey_config){played.world, &libc, shared.interest_radius, 60}));
+        assert_ok(bt_draft_create(&libc, &shared.draft));
+    }
     witness seers[STREAMS] = {0};
     for (size_t i = 0; i < STREAMS; i++) {
         seers[i].seed = seed;
-        open_witness(&seers[i], &played, i, budgeted);
+        open_witness(&seers[i], &played, i, manner, &shared);
     }
-    for (int i = 0; i < SENDS; i++) {
-        play_at_random(&played);
-        for (size_t s = 0; s < STREAMS; s++) act_as_viewer(&seers[s], &played.random);
-        end_tick(&played, seers, !one_in(&played.random, 6));
-    }
-    converge(&played, seers);
+    play_out(&played, seers, manner);
 
-    size_t compared = 0;
     for (size_t i = 0; i < STREAMS; i++) {
-        compared += seers[i].compared;
+        sum->compared += seers[i].compared;
+        sum->ridden += seers[i].ridden;
         stream_close(&seers[i].link);
         free(seers[i].history.items);
     }
+    bt_draft_destroy(shared.draft);
+    if (shared.survey) bt_survey_free(&survey);
     game_end(&played);
-    return compared;
 }
 
 /* BATON_SEEDS asks for a longer run. */
-static void play_seeds(bool budgeted) {
+static void play_seeds(style manner) {
     const char *wanted = getenv("BATON_SEEDS");
     uint64_t seeds = wanted ? strtoull(wanted, NULL, 10) : 12;
-    size_t compared = 0;
-    for (uint64_t seed = 1; seed <= seeds; seed++) compared += play_seed(seed, budgeted);
-    assert_true(compared > seeds * SENDS);
+    tally sum = {0};
+    for (uint64_t seed = 1; seed <= seeds; seed++) play_seed(seed, manner, &sum);
+    assert_true(sum.compared > seeds * SENDS);
+    assert_true(manner != STEADY || sum.ridden > seeds * SENDS * 2);
 }
 
 TEST(every_frame_leaves_the_view_as_the_hosts_world_was_at_its_tick) {
-    play_seeds(false);
+    play_seeds(HECTIC);
 }
 
 TEST(under_a_budget_a_complete_frame_has_every_entity_and_the_values_converge) {
-    play_seeds(true);
+    play_seeds(BUDGETED);
+}
+
+TEST(what_keeps_moving_is_right_in_every_view_that_shares_the_work) {
+    play_seeds(STEADY);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_frame_leaves_the_view_as_the_hosts_world_was_at_its_tick),
         cmocka_unit_test(under_a_budget_a_complete_frame_has_every_entity_and_the_values_converge),
+        cmocka_unit_test(what_keeps_moving_is_right_in_every_view_that_shares_the_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
