@@ -245,6 +245,11 @@ static bool play(peer *self, const baton_event *event) {
         return false;
     }
     for (uint64_t left = below(4); left > 0; left--) act(self->session);
+    /* What changes in every tick is sent by a path of its own. */
+    for (size_t i = 0; i < trial.thing_count; i += 2) {
+        if (!baton_exists(world_of(self), trial.things[i])) continue;
+        put_int(&trial.land, trial.things[i], HEALTH, (int64_t)(baton_tick(self->session) % 100));
+    }
     if (below(8) == 0) {
         size_t thing_count = trial.thing_count;
         uint64_t checksum = baton_world_checksum(world_of(self));
