@@ -30,7 +30,6 @@ typedef struct bt_forecast {
 /* All zero is empty. */
 typedef struct bt_forecasts {
     BT_ARRAY(bt_forecast) cells; /* A power of two. One that is wanted for another is lost. */
-    bt_indices missing;
     uint64_t round;
     uint32_t last_serial;
     size_t outlook_count; /* That were met in this round. The newest are kept. */
@@ -53,23 +52,8 @@ baton_result bt_forecasts_find(const baton_allocator *allocator, bt_forecasts *f
                                const bt_platoon *platoon, const uint32_t *positions,
                                bt_quad_columns to);
 
-/* Gives the track that a rider's viewer has, and returns the fields that have changed since. */
-static inline uint64_t bt_recall_track(const bt_past *past, const bt_snapshot *now,
-                                       const bt_outlook *outlook, const bt_quad_form *form,
-                                       bt_track *track) {
-    uint64_t fields = 0;
-    const bt_snapshot *newest = now;
-    for (uint32_t left = outlook->rounds[0]; left > 0; left--) {
-        fields |= newest->fields;
-        newest = bt_past_at(past, newest->previous);
-    }
-    const bt_snapshot *second = bt_past_before(past, newest, outlook->rounds[1]);
-    const bt_snapshot *third = bt_past_before(past, second, outlook->rounds[2]);
-    track->sample = newest->quads[outlook->quad];
-    track->newer_step = bt_quad_step(form, second->quads[outlook->quad], track->sample);
-    track->older_step =
-        bt_quad_step(form, third->quads[outlook->quad], second->quads[outlook->quad]);
-    return fields;
-}
+/* Gives the track that the viewer has of what has this snapshot now. */
+void bt_recall_track(const bt_past *past, uint32_t snapshot, const bt_outlook *outlook,
+                     const bt_quad_form *form, bt_track *track);
 
 #endif

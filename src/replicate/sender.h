@@ -48,7 +48,8 @@ void bt_sender_prefetch_more(const bt_sender *sender);
  * with different drafts may run at once. After an error (that, or MEMORY) from this or from
  * bt_sender_write, the stream must start again. */
 baton_result bt_sender_observe(bt_sender *sender, struct bt_draft *draft);
-/* Observes, and appends the frame for the end of `tick`, which is above any before it. What does
+/* Observes, and appends the frame for the end of `tick`, which is above any before it,
+ * and is the round's only one. What does
  * not fit in about `budget_bytes` waits, and nothing waits for ever. Records and own types never
  * wait. */
 baton_result bt_sender_write(bt_sender *sender, struct bt_draft *draft, uint64_t tick,

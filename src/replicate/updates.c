@@ -130,8 +130,7 @@ void bt_updates_try(const bt_update_sources *from, size_t source, bt_tuning *tun
         trial.quads = from->frame->quads.items + entry->quads_at;
     } else {
         const bt_past *past = &from->convoy->interest->survey->digests.past;
-        const bt_snapshot *now =
-            bt_past_at(past, from->platoon->riders.items[source - from->entry_count].snapshot);
+        uint32_t now = from->platoon->riders.items[source - from->entry_count].snapshot;
         bt_outlook outlook = outlook_of(from->convoy);
         outlook.quad = field->first_lane / BT_QUAD_LANES;
         for (; outlook.quad * BT_QUAD_LANES < field->first_lane + field->shape.lane_count;
@@ -141,7 +140,7 @@ void bt_updates_try(const bt_update_sources *from, size_t source, bt_tuning *tun
         }
         trial.timing = bt_convoy_timing(from->convoy);
         trial.tracks = tracks;
-        trial.quads = now->quads;
+        trial.quads = bt_past_at(past, now)->quads;
     }
     bt_tuning_try(tuning, &trial, count);
 }

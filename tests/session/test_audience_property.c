@@ -19,7 +19,8 @@ enum {
     THINGS = 64, /* In one seed, so that a set of them is a mask. */
     RADIUS = 25, /* Places are multiples of 10, so none is within the radius's hysteresis. */
     FOG_X = 20,  /* No line of sight ends here. */
-    HISTORY = 256
+    HISTORY = 256,
+    RESUMING_TICKS = 60 /* For a new host's values to get through a short budget. */
 };
 
 static const char *const SQUADS[] = {"red", "blue", "green", ""};
@@ -40,6 +41,10 @@ static struct {
     baton_entity things[THINGS];
     size_t thing_count, frames_checked;
     moment history[HISTORY];
+    /* What each peer read in its last frame, and what of that it has read since an earlier host. */
+    struct {
+        uint64_t term, since_tick, read, kept;
+    } readers[PARTY_MAX];
 } trial;
 
 static uint64_t below(uint64_t bound) {
@@ -163,6 +168,19 @@ static bool is_clear(void *context, const baton_sight_line *line) {
     return line->to.x != FOG_X;
 }
 
+/* What the peer may still read, because it has the values that an earlier host gave it. */
+static uint64_t kept_by(size_t place, const moment *then) {
+    if (trial.readers[place].term != then->term) {
+        trial.readers[place].term = then->term;
+        trial.readers[place].since_tick = then->tick;
+        trial.readers[place].kept = UINT64_MAX;
+    }
+    trial.readers[place].kept &= trial.readers[place].read;
+    trial.readers[place].read = 0;
+    bool resuming = then->tick < trial.readers[place].since_tick + RESUMING_TICKS;
+    return resuming && trial.land.all->rules.budget_bytes_per_s ? trial.readers[place].kept : 0;
+}
+
 static void after_frame(peer *self) {
     if (trial.foggy) assert_ok(baton_set_line_of_sight(self->session, is_clear, NULL));
     baton_status status = status_of(self);
@@ -176,10 +194,12 @@ static void after_frame(peer *self) {
     }
     if (baton_is_host(self->session) || !recorded || !is_playing(self)) return;
     size_t place = (size_t)(self - self->party->peers);
+    uint64_t may_read = then->may_read[place] | kept_by(place, then);
     for (size_t i = 0; i < trial.thing_count; i++) {
         bool reads = seen_by(&trial.land, self, trial.things[i], ORDERS) != UNREADABLE;
+        trial.readers[place].read |= (uint64_t)reads << i;
         if ((has(self, trial.things[i]) && !(then->may_have[place] >> i & 1)) ||
-            (reads && !(then->may_read[place] >> i & 1))) {
+            (reads && !(may_read >> i & 1))) {
             fail_msg("seed %" PRIu64 ", tick %" PRIu64 ": %s should not %s thing %zu", trial.seed,
                      then->tick, self->name, reads ? "read" : "have", i);
         }
