@@ -110,16 +110,15 @@ static BT_ALWAYS_INLINE bt_rider *ride_on(const bt_convoy *convoy, const bt_plat
                                           bt_rider *rider, const bt_point *only) {
     const bt_interest *interest = convoy->interest;
     const bt_digest *digests = interest->survey->digests.all.items;
-    const uint32_t *at_slot = interest->survey->digests.at_slot.items;
-    const size_t digest_count = interest->survey->digests.all.count;
+    const uint32_t *next = interest->survey->digests.next.items;
     const uint64_t unplain = platoon->visible & ~platoon->type->motion;
     const bool mirror = interest->watches->audience.mirror;
     for (const bt_rider *end = platoon->riders.items + platoon->riders.count; rider < end;
          rider++) {
-        uint32_t at = at_slot[rider->slot];
-        if (at >= digest_count) break;
+        uint32_t at = next[rider->digest];
+        if (at == BT_NO_DIGEST) break;
         const bt_digest *digest = &digests[at];
-        if (digest->previous != rider->snapshot || (digest->fields & unplain)) break;
+        if (digest->fields & unplain) break;
         if (only ? bt_distance_squared(only, &digest->point) > digest->leave_squared
                  : !mirror && bt_viewpoints_search(&interest->viewpoints, &digest->point) >
                                   digest->leave_squared) {
@@ -190,7 +189,6 @@ static baton_result take_joiners(bt_convoy *convoy) {
             continue;
         }
         bt_rider rider = {.place = watch->place,
-                          .slot = watch->slot,
                           .watch = pending[i],
                           .digest =
                               (uint32_t)(digest - convoy->interest->survey->digests.all.items),
@@ -220,7 +218,8 @@ baton_result bt_convoy_advance(bt_convoy *convoy, bt_sort_items *scratch) {
     if (convoy->rider_count > 0 && round - oldest->round >= BT_PAST_ROUNDS) {
         return BT_FAIL(BATON_ERROR_STALE, "a stream has missed too many sends to go on.");
     }
-    bool expires = !oldest->round || round - oldest->round >= BT_PAST_ROUNDS - SPARE_ROUNDS;
+    bool expires = !oldest->round || round != convoy->round + 1 ||
+                   round - oldest->round >= BT_PAST_ROUNDS - SPARE_ROUNDS;
     for (size_t i = 0; i < platoons->count; i++) {
         BT_TRY(advance_platoon(convoy, &platoons->items[i], expires));
     }

@@ -10,6 +10,7 @@
 void bt_digests_free(const baton_allocator *allocator, bt_digests *digests) {
     bt_free(allocator, digests->all.items);
     bt_free(allocator, digests->last_round.items);
+    bt_free(allocator, digests->next.items);
     bt_past_free(allocator, &digests->past);
     bt_free(allocator, digests->at_slot.items);
 }
@@ -21,14 +22,17 @@ bool bt_digests_begin(const baton_allocator *allocator, bt_digests *digests, siz
     digests->all.count = 0;
     bt_past_begin_round(&digests->past);
     bt_indices *at_slot = &digests->at_slot;
-    if (!BT_RESERVE(allocator, *at_slot, slots)) return false;
+    if (!BT_RESERVE(allocator, *at_slot, slots) ||
+        !BT_RESERVE(allocator, digests->next, digests->last_round.count + 1))
+        return false;
+    memset(digests->next.items, 0xFF, digests->last_round.count * sizeof(uint32_t));
     memset(at_slot->items + at_slot->count, 0, (slots - at_slot->count) * sizeof(uint32_t));
     at_slot->count = slots;
     return true;
 }
 
 /* Makes the snapshot, which has its fields and its lanes, the next of its entity's streak. */
-static void lengthen_streak(const bt_digests *digests, const bt_row *row, uint64_t revision,
+static void lengthen_streak(bt_digests *digests, const bt_row *row, uint64_t revision,
                             bt_snapshot *snapshot) {
     uint32_t at = digests->at_slot.items[row->slot];
     if (at >= digests->last_round.count || digests->last_round.items[at].id != row->id ||
@@ -36,6 +40,7 @@ static void lengthen_streak(const bt_digests *digests, const bt_row *row, uint64
         bt_row_retied(row, revision)) {
         return;
     }
+    digests->next.items[at] = (uint32_t)digests->all.count;
     snapshot->previous = digests->last_round.items[at].snapshot;
     unsigned before = bt_past_at(&digests->past, snapshot->previous)->streak;
     snapshot->streak = (uint16_t)(before + (before < BT_PAST_ROUNDS));
@@ -67,8 +72,7 @@ bt_digest *bt_digests_add(const baton_allocator *allocator, bt_digests *digests,
                           .id = row->id,
                           .fields = fields,
                           .settled = settled,
-                          .snapshot = position,
-                          .previous = snapshot->previous};
+                          .snapshot = position};
     digests->at_slot.items[row->slot] = (uint32_t)at;
     digests->all.count = at + 1;
     return digest;

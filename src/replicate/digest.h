@@ -6,15 +6,17 @@
 #include "replicate/grid.h"
 #include "replicate/past.h"
 
+#define BT_NO_DIGEST UINT32_MAX
+
 typedef struct bt_digest {
     /* If it has only moved, and distance decides who has it: where it is, and the square of the
      * distance at which it leaves a view. Otherwise that is infinite. */
     bt_point point;
     double leave_squared;
     baton_entity id;
-    uint64_t fields;  /* Those that changed in this round. */
-    uint64_t settled; /* The revision at which any other field, or the owner, last changed. */
-    uint32_t snapshot, previous; /* Its position in the past, and a copy of its `previous`. */
+    uint64_t fields;   /* Those that changed in this round. */
+    uint64_t settled;  /* The revision at which any other field, or the owner, last changed. */
+    uint32_t snapshot; /* Its position in the past. */
 } bt_digest;
 
 typedef BT_ARRAY(bt_digest) bt_digest_list;
@@ -22,6 +24,7 @@ typedef BT_ARRAY(bt_digest) bt_digest_list;
 /* All zero is empty. */
 typedef struct bt_digests {
     bt_digest_list all, last_round;
+    bt_indices next; /* For each of the last round's: the one that goes on with its streak. */
     bt_past past;
     bt_indices at_slot; /* Some are left from earlier rounds. */
 } bt_digests;

@@ -6,7 +6,7 @@
 #include "replicate/watches.h"
 
 typedef struct bt_rider {
-    uint32_t place, slot, watch;
+    uint32_t place, watch;
     uint32_t digest, snapshot; /* As of the convoy's round. */
     uint32_t since_number;     /* The low bits of the first frame that it rode in. */
 } bt_rider;
