@@ -26,25 +26,33 @@ static baton_result from_whole_number(const bt_shape *shape, int64_t value, bt_w
                                                  : "Use a value in that range.");
 }
 
-static baton_result from_parts(const bt_shape *shape, const double *parts, bt_word *cell) {
-    bool all_zero = true;
-    for (uint32_t i = 0; i < shape->part_count; i++) {
-        if (!isfinite(parts[i])) {
-            return BT_FAIL(BATON_ERROR_RANGE, "cannot hold %s. Check the sum that gave it.",
-                           isnan(parts[i]) ? "NaN" : "infinity");
-        }
-        if (parts[i] < shape->min || parts[i] > shape->max) {
-            return BT_FAIL(BATON_ERROR_RANGE,
-                           "cannot hold %.15g; its range is %.15g to %.15g. Clamp the value, or "
-                           "widen the range.",
-                           parts[i], shape->min, shape->max);
-        }
-        all_zero = all_zero && parts[i] == 0;
-        cell[shape->lane_count + i].number = parts[i];
+static baton_result refuse_part(const bt_shape *shape, double part) {
+    if (!isfinite(part)) {
+        return BT_FAIL(BATON_ERROR_RANGE, "cannot hold %s. Check the sum that gave it.",
+                       isnan(part) ? "NaN" : "infinity");
     }
-    if (shape->kind == BATON_KIND_QUAT && all_zero) {
+    return BT_FAIL(BATON_ERROR_RANGE,
+                   "cannot hold %.15g; its range is %.15g to %.15g. Clamp the value, or "
+                   "widen the range.",
+                   part, shape->min, shape->max);
+}
+
+/* Every range is finite, so one test refuses NaN and infinity too. */
+baton_result bt_check_parts(const bt_shape *shape, const bt_word *parts) {
+    for (uint32_t i = 0; i < shape->part_count; i++) {
+        double part = parts[i].number;
+        if (!(part >= shape->min && part <= shape->max)) return refuse_part(shape, part);
+    }
+    if (shape->kind == BATON_KIND_QUAT && parts[3].number == 0 && parts[2].number == 0 &&
+        parts[1].number == 0 && parts[0].number == 0) {
         return BT_FAIL(BATON_ERROR_RANGE, "cannot be all zero. For no rotation, use 0, 0, 0, 1.");
     }
+    return BATON_OK;
+}
+
+static baton_result from_parts(const bt_shape *shape, const double *parts, bt_word *cell) {
+    for (uint32_t i = 0; i < shape->part_count; i++) cell[shape->lane_count + i].number = parts[i];
+    BT_TRY(bt_check_parts(shape, cell + shape->lane_count));
     if (shape->lane_count) bt_lanes_from_parts(shape, cell);
     return BATON_OK;
 }

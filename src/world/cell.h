@@ -12,6 +12,8 @@
 
 /* Errors: ARGUMENT, RANGE, LIMIT. The error text lacks its subject, which the caller puts first. */
 baton_result bt_cell_from_value(const bt_shape *shape, const baton_value *value, bt_word *cell);
+/* Whether a float, vector, angle or quat may have these parts. Errors: as above. */
+baton_result bt_check_parts(const bt_shape *shape, const bt_word *parts);
 baton_value bt_cell_value(const bt_shape *shape, const bt_word *cell);
 void bt_cell_from_lanes(const bt_shape *shape, const int64_t *lanes, bt_word *cell);
 void bt_cell_from_text(bt_span text, bt_word *cell);

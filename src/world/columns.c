@@ -1,6 +1,7 @@
 /* Reading and writing the same fields of many entities. Each column is checked in full against the
  * first entity, and after that only where an entity could make a difference. */
 #include "base/error.h"
+#include "base/numbers.h"
 #include "world/access.h"
 #include "world/cell.h"
 #include "world/edits.h"
@@ -11,6 +12,8 @@
 #include <string.h>
 
 enum {
+    PREFETCHED_WORDS = 32,
+    STAGED_CELLS = 4 * BATON_MAX_COLUMNS,
     NUMBER_KINDS = BT_KIND(FLOAT) | BT_KIND(ANGLE) | BT_KIND(VEC2) | BT_KIND(VEC3) | BT_KIND(QUAT)
 };
 
@@ -86,38 +89,77 @@ static void read_row(const batch *job, const bt_row *row, size_t index) {
     }
 }
 
-static baton_value value_at(const column *each, size_t index) {
-    const uint8_t *from = each->data + (index * each->stride_bytes);
-    baton_value value = {.kind = each->field->shape.kind};
-    for (uint32_t part = 0; part < each->field->shape.part_count; part++) {
-        if (each->single) {
+static BT_ALWAYS_INLINE void take_parts(const column *each, size_t first, size_t count,
+                                        size_t part_count, bt_word *restrict cells) {
+    const uint8_t *from = each->data + (first * each->stride_bytes);
+    bt_word *parts = cells + each->field->shape.lane_count;
+    for (; count > 0; count--, from += each->stride_bytes, parts += BT_MAX_CELL_WORDS) {
+        if (!each->single) memcpy(parts, from, part_count * sizeof(double));
+        for (size_t part = 0; each->single && part < part_count; part++) {
             float number;
             memcpy(&number, from + (part * sizeof number), sizeof number);
-            value.as.numbers[part] = number;
-        } else {
-            memcpy(&value.as.numbers[part], from + (part * sizeof(double)), sizeof(double));
+            parts[part].number = number;
         }
     }
-    return value;
 }
 
-static baton_result write_row(const batch *job, bt_row *row, size_t index) {
-    bt_word cells[BATON_MAX_COLUMNS][BT_MAX_CELL_WORDS];
-    for (size_t i = 0; i < job->column_count; i++) {
-        const bt_field *field = job->columns[i].field;
-        baton_value value = value_at(&job->columns[i], index);
-        baton_result result = bt_cell_from_value(&field->shape, &value, cells[i]);
-        if (result != BATON_OK) {
-            bt_blame_field(field);
-            return result;
+/* Makes cells of `*count` values from `first`. An error leaves how many came before it. */
+static baton_result take_cells(const column *each, size_t first, size_t *count, bt_word *cells) {
+    const bt_shape *shape = &each->field->shape;
+    switch (shape->part_count) {
+    case 1: take_parts(each, first, *count, 1, cells); break;
+    case 2: take_parts(each, first, *count, 2, cells); break;
+    case 3: take_parts(each, first, *count, 3, cells); break;
+    default: take_parts(each, first, *count, 4, cells);
+    }
+    baton_result result = BATON_OK;
+    for (size_t i = 0; i < *count; i++) {
+        result = bt_check_parts(shape, cells + (i * BT_MAX_CELL_WORDS) + shape->lane_count);
+        if (result == BATON_OK) continue;
+        bt_blame_field(each->field);
+        *count = i;
+    }
+    if (shape->lane_count) bt_lanes_of_many(shape, cells, *count);
+    return result;
+}
+
+/* Writes some entities from `*done`, as far as the first that is refused. Each stage takes them
+ * all in turn, so that the processor can work on the next while one waits for a division. */
+static baton_result write_some(const batch *job, const baton_entity *entities, size_t count,
+                               size_t *done) {
+    const size_t first = *done;
+    const size_t width = job->column_count;
+    const size_t end = count;
+    count = BT_MIN(end - first, STAGED_CELLS / width);
+    for (size_t i = first + count; i < BT_MIN(first + (2 * count), end); i++) {
+        bt_id_map_prefetch(&job->world->store.slot_of_id, entities[i]);
+    }
+    bt_row *rows[STAGED_CELLS];
+    bt_word cells[STAGED_CELLS * BT_MAX_CELL_WORDS];
+    const size_t column_words = count * BT_MAX_CELL_WORDS;
+    baton_result refusal = BATON_OK;
+    for (size_t i = 0; i < count; i++) {
+        refusal = find_row(job, entities[first + i], &rows[i]);
+        if (refusal != BATON_OK)
+            count = i;
+        else
+            bt_prefetch(rows[i]->words,
+                        BT_MIN(rows[i]->type->row_words, PREFETCHED_WORDS) * sizeof(bt_word));
+    }
+    for (size_t at = 0; at < width; at++) {
+        baton_result result =
+            take_cells(&job->columns[at], first, &count, cells + (at * column_words));
+        if (result != BATON_OK) refusal = result;
+    }
+    for (size_t i = 0; i < count; i++, ++*done) {
+        for (size_t at = 0; at < width; at++) {
+            const column *each = &job->columns[at];
+            BT_TRY(bt_edit_cell(job->to_write, rows[i], each->field,
+                                cells + (at * column_words) + (i * BT_MAX_CELL_WORDS)));
+            if (!each->open) bt_edit_count_blind_write(job->to_write, rows[i], each->field);
         }
     }
-    for (size_t i = 0; i < job->column_count; i++) {
-        const column *each = &job->columns[i];
-        BT_TRY(bt_edit_cell(job->to_write, row, each->field, cells[i]));
-        if (!each->open) bt_edit_count_blind_write(job->to_write, row, each->field);
-    }
-    return BATON_OK;
+    return refusal;
 }
 
 static baton_result run(batch *job, const baton_entity *entities, size_t count,
@@ -134,14 +176,11 @@ static baton_result run(batch *job, const baton_entity *entities, size_t count,
                        column_count, BATON_MAX_COLUMNS);
     }
     for (size_t i = 0; i < column_count; i++) BT_TRY(add_column(job, entities[0], &columns[i]));
-    for (size_t i = 0; i < count; *done = ++i) {
+    while (job->to_write && *done < count) BT_TRY(write_some(job, entities, count, done));
+    for (; *done < count; ++*done) {
         bt_row *row;
-        BT_TRY(find_row(job, entities[i], &row));
-        if (job->to_write) {
-            BT_TRY(write_row(job, row, i));
-        } else {
-            read_row(job, row, i);
-        }
+        BT_TRY(find_row(job, entities[*done], &row));
+        read_row(job, row, *done);
     }
     return BATON_OK;
 }

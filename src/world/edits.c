@@ -42,6 +42,19 @@ static void swap_in(baton_world *world, bt_row *row, const bt_field *field, cons
     if (noticeable) stamp_field(world, row, field);
 }
 
+/* The commonest write, to rounded numbers that need no journal. */
+static void overwrite(baton_world *world, bt_row *row, const bt_field *field, const bt_word *cell) {
+    bt_word *to = row->words + field->offset;
+    const size_t lanes = field->shape.lane_count;
+    uint64_t difference = 0;
+    for (size_t i = 0; i < BT_MAX_LANES && i < lanes; i++) {
+        difference |= to[i].bits ^ cell[i].bits;
+        to[i] = cell[i];
+        to[lanes + i] = cell[lanes + i];
+    }
+    if (difference) stamp_field(world, row, field);
+}
+
 baton_result bt_edit_cell(baton_world *world, bt_row *row, const bt_field *field,
                           const bt_word *cell) {
     const bt_shape *shape = &field->shape;
@@ -50,6 +63,10 @@ baton_result bt_edit_cell(baton_world *world, bt_row *row, const bt_field *field
     if (row->type->mode != BATON_MODE_AUTHORITY) {
         cell = memcpy(rounded, cell, shape->words * sizeof *cell);
         bt_cell_round(shape, rounded);
+    }
+    if (shape->lane_count && shape->part_count && !world->journal.open_groups) {
+        overwrite(world, row, field, cell);
+        return BATON_OK;
     }
     bool equal = bt_cell_equal(shape, old, cell);
     if (equal && bt_cell_identical(shape, old, cell)) return BATON_OK;

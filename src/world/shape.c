@@ -13,8 +13,12 @@
 #define LARGEST_LANE 0x1p48
 #define TURN 6.283185307179586
 
+enum {
+    QUATS_AT_ONCE = 32
+};
+
 static int64_t nearest(double value) {
-    return (int64_t)(value < 0 ? value - 0.5 : value + 0.5);
+    return (int64_t)(value + copysign(0.5, value));
 }
 
 static void shape_numbers(bt_shape *shape, const baton_field_config *config, uint32_t parts) {
@@ -96,23 +100,27 @@ static bool leaves_out_largest(const bt_shape *shape, const int64_t *lanes) {
     return true;
 }
 
-static void round_quat(const bt_shape *shape, const bt_word *parts, int64_t *lanes) {
+/* Dividing by the largest makes it positive, and keeps the squares from overflowing. Sets the
+ * first lane and `others`, and returns the steps in one unit of those. */
+static inline double scale_quat(const bt_shape *shape, bt_word *cell, double *others) {
+    const bt_word *parts = cell + 4;
     int largest = 0;
     for (int i = 1; i < 4; i++) {
-        if (fabs(parts[i].number) > fabs(parts[largest].number)) largest = i;
+        largest = fabs(parts[i].number) > fabs(parts[largest].number) ? i : largest;
     }
-    /* Dividing by the largest makes it positive, and keeps the squares from overflowing. */
-    double scaled[4];
-    double sum = 0;
-    for (int i = 0; i < 4; i++) {
-        scaled[i] = parts[i].number / parts[largest].number;
-        sum += scaled[i] * scaled[i];
+    double sum = 1;
+    for (int i = 0; i < 3; i++) {
+        others[i] = parts[i + (i >= largest)].number / parts[largest].number;
+        sum += others[i] * others[i];
     }
-    double length = sqrt(sum);
-    lanes[0] = largest;
-    for (int i = 0, lane = 1; i < 4; i++) {
-        if (i != largest) lanes[lane++] = nearest(scaled[i] / length / shape->step);
-    }
+    cell[0].integer = largest;
+    return 1 / (sqrt(sum) * shape->step);
+}
+
+static inline void round_quat(const bt_shape *shape, const double *others, double steps,
+                              bt_word *cell) {
+    int64_t lanes[4] = {cell[0].integer};
+    for (int i = 0; i < 3; i++) lanes[i + 1] = nearest(others[i] * steps);
     /* Near a tie, rounding can lift a rival above the part left out. */
     while (!leaves_out_largest(shape, lanes)) {
         int rival = 1;
@@ -121,6 +129,7 @@ static void round_quat(const bt_shape *shape, const bt_word *parts, int64_t *lan
         }
         lanes[rival] += lanes[rival] > 0 ? -1 : 1;
     }
+    for (int i = 1; i < 4; i++) cell[i].integer = lanes[i];
 }
 
 static void restore_quat(const bt_shape *shape, bt_word *cell) {
@@ -136,9 +145,9 @@ static void restore_quat(const bt_shape *shape, bt_word *cell) {
 void bt_lanes_from_parts(const bt_shape *shape, bt_word *cell) {
     const bt_word *parts = cell + shape->lane_count;
     if (shape->kind == BATON_KIND_QUAT) {
-        int64_t lanes[4] = {0};
-        round_quat(shape, parts, lanes);
-        for (int i = 0; i < 4; i++) cell[i].integer = lanes[i];
+        double others[3];
+        double steps = scale_quat(shape, cell, others);
+        round_quat(shape, others, steps, cell);
     } else if (shape->kind == BATON_KIND_ANGLE) {
         double angle = parts[0].number;
         int64_t steps = nearest((fabs(angle) < TURN ? angle : fmod(angle, TURN)) / shape->step);
@@ -147,6 +156,27 @@ void bt_lanes_from_parts(const bt_shape *shape, bt_word *cell) {
         for (uint32_t i = 0; i < shape->lane_count; i++) {
             cell[i].integer = nearest(parts[i].number / shape->step);
         }
+    }
+}
+
+/* A quat's divisions and root wait on one another, so several are begun before any is finished. */
+static void round_quats(const bt_shape *shape, bt_word *cells, size_t count) {
+    double others[QUATS_AT_ONCE][3];
+    double steps[QUATS_AT_ONCE];
+    for (size_t i = 0; i < count; i++)
+        steps[i] = scale_quat(shape, cells + (i * BT_MAX_CELL_WORDS), others[i]);
+    for (size_t i = 0; i < count; i++)
+        round_quat(shape, others[i], steps[i], cells + (i * BT_MAX_CELL_WORDS));
+}
+
+void bt_lanes_of_many(const bt_shape *shape, bt_word *cells, size_t count) {
+    if (shape->kind != BATON_KIND_QUAT) {
+        for (size_t i = 0; i < count; i++)
+            bt_lanes_from_parts(shape, cells + (i * BT_MAX_CELL_WORDS));
+        return;
+    }
+    for (size_t at = 0; at < count; at += QUATS_AT_ONCE) {
+        round_quats(shape, cells + (at * BT_MAX_CELL_WORDS), BT_MIN(count - at, QUATS_AT_ONCE));
     }
 }
 

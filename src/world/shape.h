@@ -63,6 +63,8 @@ bt_shape bt_shape_of(const baton_field_config *config);
 /* For a cell with both lanes and parts: fills in the one from the other. */
 void bt_lanes_from_parts(const bt_shape *shape, bt_word *cell);
 void bt_parts_from_lanes(const bt_shape *shape, bt_word *cell);
+/* bt_lanes_from_parts, for cells that are BT_MAX_CELL_WORDS apart. */
+void bt_lanes_of_many(const bt_shape *shape, bt_word *cells, size_t count);
 
 /* Whether rounding some allowed value gives these lanes. */
 bool bt_lanes_valid(const bt_shape *shape, const int64_t *lanes);

@@ -87,10 +87,39 @@ TEST(a_call_stops_before_the_first_entity_that_fails) {
     game_end(&play);
 }
 
+TEST(the_first_fault_is_reported_however_far_in_and_whatever_follows_it) {
+    yard play;
+    yard_start(&play);
+    baton_entity carts[CARTS];
+    static transform written[CARTS];
+    for (size_t i = 0; i < CARTS; i++) {
+        carts[i] = yard_spawn(&play, CART, 0);
+        written[i] = (transform){{0, 0, 0, 1}, 0, {1, 2, 3}};
+    }
+    const size_t faulty = CARTS - 4;
+    written[faulty].rotation[3] = 0;
+    written[faulty + 1].position[2] = INFINITY;
+    carts[faulty + 2] = 0;
+    baton_column columns[] = {
+        {play.at[CART], BATON_FORMAT_DOUBLE, written->position, sizeof(transform)},
+        {play.turn[CART], BATON_FORMAT_FLOAT, written->rotation, sizeof(transform)}};
+    size_t done;
+    assert_fails(baton_set_many(play.world, carts, CARTS, columns, 2, &done), BATON_ERROR_RANGE,
+                 "all zero");
+    assert_int_equal(done, faulty);
+    for (size_t i = 0; i <= faulty + 1; i++) {
+        baton_vec3 at;
+        assert_ok(baton_get_vec3(play.world, carts[i], play.at[CART], &at));
+        assert_true(at.x == (i < faulty ? 1 : 0));
+    }
+    yard_end(&play);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(columns_write_and_read_what_single_calls_would),
         cmocka_unit_test(a_call_stops_before_the_first_entity_that_fails),
+        cmocka_unit_test(the_first_fault_is_reported_however_far_in_and_whatever_follows_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
