@@ -8,7 +8,10 @@
 #include <string.h>
 
 enum {
-    SPARE_ROUNDS = 4 /* That a sender may miss, and still find the past that it needs. */
+    SPARE_ROUNDS = 4, /* That a sender may miss, and still find the past that it needs. */
+    /* None joins on milestones this old, or a slow link's riders would join and drop out in turn.
+     */
+    STALE_ROUNDS = BT_PAST_ROUNDS - (3 * SPARE_ROUNDS)
 };
 
 void bt_convoy_free(bt_convoy *convoy) {
@@ -227,7 +230,9 @@ baton_result bt_convoy_advance(bt_convoy *convoy, bt_sort_items *scratch) {
     if (watches->riders_disturbed) BT_TRY(drop_some(convoy, false));
     watches->riders_disturbed = false;
 
-    if (expires || oldest->number < convoy->unrationed_from) return BATON_OK;
+    if (expires || round - oldest->round >= STALE_ROUNDS ||
+        oldest->number < convoy->unrationed_from)
+        return BATON_OK;
     BT_TRY(take_joiners(convoy));
     for (size_t i = 0; i < platoons->count; i++) {
         BT_TRY(bt_platoon_put_in_order(watches->allocator, &platoons->items[i], scratch));

@@ -45,8 +45,10 @@ typedef struct bt_frame_header {
     uint64_t number, tick;
     uint64_t tick_step;   /* The mean, for each frame since its baseline. */
     uint64_t next_serial; /* The world's, in a mirror's stream. */
-    bool complete;        /* No arrival was held back. */
-    bool current;         /* No update was held back. */
+    /* If not complete: a tick whose arrivals are all here with this frame, or 0. */
+    uint64_t arrived_tick;
+    bool complete; /* No arrival was held back. */
+    bool current;  /* No update was held back. */
     /* The sender's, and not sent: its convoy's riders, its world's revision and its past's round.
      */
     uint32_t riders;

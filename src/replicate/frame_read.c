@@ -49,6 +49,8 @@ static void read_header(decoder *coder, uint64_t skipped) {
     }
     header->tick = mark->tick + ticks;
     header->tick_step = ticks / (skipped + 1);
+    uint64_t behind = header->complete ? 0 : bt_read_number(coder->bits, header->tick);
+    header->arrived_tick = behind ? header->tick - behind : 0;
     if (coder->audience.mirror) {
         int64_t rise = bt_unzigzag(bt_read_number(coder->bits, UINT64_MAX));
         header->next_serial = mark->next_serial + (uint64_t)rise;

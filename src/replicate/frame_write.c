@@ -54,6 +54,10 @@ static void write_header(encoder *coder) {
         bt_write_bit(&coder->bits, header->current);
         bt_write_number(&coder->bits, ticks);
     }
+    if (!header->complete) {
+        bt_write_number(&coder->bits,
+                        header->arrived_tick ? header->tick - header->arrived_tick : 0);
+    }
     if (coder->audience.mirror) {
         bt_write_number(&coder->bits,
                         bt_zigzag((int64_t)(header->next_serial - mark->next_serial)));

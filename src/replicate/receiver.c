@@ -150,6 +150,7 @@ static baton_result take(bt_receiver *receiver, bool reliable, bt_reader values,
     report->applied = true;
     report->tick = header.tick;
     report->complete = header.complete;
+    report->arrived_tick = header.complete ? header.tick : header.arrived_tick;
     return BATON_OK;
 }
 

@@ -26,6 +26,8 @@ typedef struct bt_frame_report {
     uint64_t tick;
     /* No entity is waiting to come into view: all that the viewer should know at `tick` is here. */
     bool complete;
+    /* `tick` if it is complete. Otherwise an earlier one for which that is now so, or 0. */
+    uint64_t arrived_tick;
     size_t arrivals; /* Of the game's entities: those new to this world, */
     size_t updates;  /* and those that the frame carried. */
 } bt_frame_report;

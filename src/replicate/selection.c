@@ -97,6 +97,24 @@ static bool is_pressed(const bt_selection *selection) {
            selection->arrivals.bits < 0 || selection->updates.bits < 0;
 }
 
+/* Arrivals may come faster than the budget for good, so that no frame is ever complete. The viewer
+ * must still learn when those of a given frame are through, for its messages wait on that. */
+static void follow_backlog(bt_selection *selection, bt_frame_header *header) {
+    const bt_watches *watches = selection->watches;
+    if (header->complete) {
+        selection->backlog_tick = 0;
+        return;
+    }
+    for (size_t i = 0; selection->backlog_tick && i < watches->pending.count; i++) {
+        const bt_watch *watch = &watches->all.items[watches->pending.items[i]];
+        bool waits = watch->state == BT_WATCH_ARRIVING && watch->turn > 0;
+        if (waits && (uint32_t)selection->backlog_number - watch->since_number <= INT32_MAX) return;
+    }
+    header->arrived_tick = selection->backlog_tick;
+    selection->backlog_number = header->number;
+    selection->backlog_tick = header->tick;
+}
+
 static baton_result gather_all(bt_selection *selection, bt_draft *draft) {
     if (!BT_RESERVE(draft->allocator, draft->order, (2 * selection->watches->pending.count) + 1) ||
         !BT_RESERVE(draft->allocator, draft->frame.entries, 1)) {
@@ -138,6 +156,7 @@ baton_result bt_selection_fill(bt_selection *selection, bt_draft *draft, size_t 
     keep_pending(selection, draft, sorted);
     draft->frame.header.complete = selection->arrivals.waiting == 0;
     draft->frame.header.current = selection->updates.waiting == 0;
+    follow_backlog(selection, &draft->frame.header);
     selection->last_tick = draft->frame.header.tick;
     return BATON_OK;
 }

@@ -21,6 +21,8 @@ typedef struct bt_selection {
     uint64_t last_tick; /* Of the frame before. */
 
     bt_account arrivals, updates;
+    /* A frame that held arrivals back, some of which still wait. The tick is 0 if there is none. */
+    uint64_t backlog_number, backlog_tick;
     /* Of the frame in hand: what both may spend, and the estimates of what never waits and of the
      * rest. */
     int64_t share_bits, urgent_bits, optional_bits;

@@ -132,7 +132,7 @@ static bool on_view(baton_session *session, bt_span frame, bool reliable) {
 
     note_boundary(session, &before);
     if (!follower->streaming) begin_streaming(session);
-    if (report.complete) follower->complete_tick = report.tick;
+    if (report.arrived_tick) follower->complete_tick = report.arrived_tick;
     if (!session->news.started) session->ticker.tick = report.tick;
     bt_ticker_follow(&session->ticker, report.tick);
     session->shown = (bt_shown){session->proof.line.term, report.tick, session->now_us};

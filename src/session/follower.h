@@ -11,7 +11,7 @@ typedef struct bt_follower {
     bt_welcome welcome;
     bt_receiver *view;
     bool streaming;         /* A frame has come since the welcome, */
-    uint64_t complete_tick; /* and the newest that was complete, or 0. */
+    uint64_t complete_tick; /* and the newest whose arrivals are all here, or 0. */
 
     uint64_t heard_us;
     bool dismissed; /* The host has said that it is the host no more, or not ours. */

@@ -4,6 +4,7 @@
 #include <baton/interest.h>
 
 #include <math.h>
+#include <string.h>
 
 static realm realm_of(size_t players, uint64_t seed) {
     realm land = realm_empty(rough(seed));
@@ -144,12 +145,67 @@ TEST(heirs_on_thin_links_take_fewer_ticks_and_each_is_whole) {
     fair_close(land.all);
 }
 
+enum {
+    SPARKS = 400,
+    SPARKS_A_TICK = 4
+};
+
+static struct {
+    realm land;
+    baton_entity sparks[SPARKS];
+    size_t spawned, heard;
+} shower;
+
+/* Sparks come and go faster than they can be sent. Now and then a message names a new unit. */
+static bool shower_sparks(peer *self, const baton_event *event) {
+    baton_entity named;
+    if (event->kind == BATON_EVENT_MESSAGE && !baton_is_host(self->session)) {
+        memcpy(&named, event->data, sizeof named);
+        assert_true(has(self, named));
+        shower.heard++;
+    }
+    if (event->kind != BATON_EVENT_TICK || !baton_is_host(self->session)) {
+        return event->kind == BATON_EVENT_MESSAGE;
+    }
+    clear_diaries(self->party);
+    for (size_t i = 0; i < SPARKS_A_TICK; i++, shower.spawned++) {
+        baton_entity *spark = &shower.sparks[shower.spawned % SPARKS];
+        if (*spark) assert_ok(baton_despawn(world_of(self), *spark));
+        *spark = realm_spawn(&shower.land, UNIT, 0, (double)(shower.spawned * 7919 % 10007));
+    }
+    if (baton_tick(self->session) % 60 != 0) return false;
+    named = realm_spawn(&shower.land, UNIT, 0, 0);
+    assert_ok(baton_message(self->session, 0, "look", &named, sizeof named));
+    return false;
+}
+
+TEST(a_join_and_messages_get_through_while_arrivals_never_catch_up) {
+    shower.land = realm_empty(rough(9));
+    party *all = shower.land.all;
+    all->rules.budget_bytes_per_s = 900;
+    all->market.still = true;
+    fair_fill(all, 1);
+    fair_play(all, shower_sparks);
+    run_for_ms(all, 2000);
+    peer *viewer = party_add(all);
+    viewer->hook = shower_sparks;
+    join(viewer, host_of(all));
+    run_until(all, is_playing(viewer), 5000);
+    for (int second = 0; second < 8; second++) {
+        run_for_ms(all, 1000);
+        assert_true(report_on(&shower.land, viewer).waiting > 0);
+    }
+    assert_in_range(shower.heard, 4, 9);
+    fair_close(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chosen_viewpoints_replace_what_is_owned_and_outlive_the_host),
         cmocka_unit_test(bad_viewpoints_and_questions_are_refused),
         cmocka_unit_test(sight_withholds_under_any_host_and_the_report_says_which_rule_did),
         cmocka_unit_test(heirs_on_thin_links_take_fewer_ticks_and_each_is_whole),
+        cmocka_unit_test(a_join_and_messages_get_through_while_arrivals_never_catch_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
