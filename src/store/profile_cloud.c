@@ -52,7 +52,7 @@ static baton_result remove_copy(void *context) {
 
 /* Merging. */
 
-static baton_result fits(void *context, const bt_variable *variable) {
+static baton_result try_value(void *context, const bt_variable *variable) {
     return bt_profile_fits(context, variable);
 }
 
@@ -92,7 +92,7 @@ static baton_result keep_other(void *context, const bt_variable *result, const b
 
 static baton_result merge(baton_profile *profile, const bt_sheet *base, bt_sheet *ours,
                           const bt_sheet *theirs) {
-    bt_sheet_merger merger = {&profile->allocator, base, profile, fits, keep_other};
+    bt_sheet_merger merger = {&profile->allocator, base, profile, try_value, keep_other};
     return bt_sheet_merge(&merger, ours, theirs);
 }
 
@@ -130,19 +130,34 @@ static baton_result take_in(baton_profile *profile, const bt_sheet *sent) {
     return bt_stats_judge(profile);
 }
 
-static size_t place_of_upload(const bt_cloud_copy *copy, uint64_t device) {
-    size_t place = 0;
-    while (place < copy->upload_count && copy->uploads[place].device != device) place++;
-    return place;
+/* NULL if the mark has none. */
+static const bt_upload *last_upload(const bt_cloud_mark *mark, uint64_t device) {
+    for (size_t i = 0; i < mark->upload_count; i++) {
+        if (mark->uploads[i].device == device) return &mark->uploads[i];
+    }
+    return NULL;
 }
 
-static void sign(bt_cloud_copy *copy, const bt_profile_file *file) {
-    size_t place = BT_MIN(place_of_upload(copy, file->device), (size_t)BT_MAX_UPLOADERS - 1);
-    memmove(copy->uploads + 1, copy->uploads, place * sizeof *copy->uploads);
-    copy->uploads[0] = (bt_upload){file->device, file->offer_id};
-    copy->upload_count = BT_MAX(copy->upload_count, place + 1);
-    copy->mark.generation++;
-    if (!copy->mark.lineage) copy->mark.lineage = bt_profile_draw_id();
+static void sign(bt_cloud_mark *mark, const bt_profile_file *file) {
+    bt_upload latest = {file->device, file->offer_id, mark->uploads[0].generation + 1};
+    const bt_upload *last = last_upload(mark, file->device);
+    if (!last && mark->upload_count < BT_MAX_UPLOADERS) mark->upload_count++;
+    size_t newer = (size_t)(last ? (uint64_t)(last - mark->uploads) : mark->upload_count - 1);
+    memmove(mark->uploads + 1, mark->uploads, newer * sizeof *mark->uploads);
+    mark->uploads[0] = latest;
+    if (!mark->lineage) mark->lineage = bt_profile_draw_id();
+}
+
+/* A copy that was made anew, or put back from a backup, was not played on from the base. The latest
+ * generation alone would not show that, once other machines had raised it again. */
+static bool follows(const bt_cloud_mark *copy, const bt_cloud_mark *base) {
+    if (base->lineage && base->lineage != copy->lineage) return false;
+    const bt_upload *oldest = &copy->uploads[BT_MAX_UPLOADERS - 1]; /* Zero until it is full. */
+    for (size_t i = 0; i < base->upload_count; i++) {
+        const bt_upload *last = last_upload(copy, base->uploads[i].device);
+        if ((last ? last : oldest)->generation < base->uploads[i].generation) return false;
+    }
+    return true;
 }
 
 static baton_result make_offer(baton_profile *profile, const bt_sheet *base) {
@@ -159,7 +174,7 @@ static baton_result make_offer(baton_profile *profile, const bt_sheet *base) {
     swap(&merged, &cloud->copy.sheet);
     bt_sheet_free(&profile->allocator, &merged);
     BT_TRY(result);
-    sign(&cloud->copy, file);
+    sign(&cloud->copy.mark, file);
     BT_TRY(bt_cloud_copy_write(&cloud->bytes, &cloud->copy));
     cloud->offered_changes = profile->disk.changes;
     cloud->stage = BT_CLOUD_OFFERING;
@@ -167,20 +182,15 @@ static baton_result make_offer(baton_profile *profile, const bt_sheet *base) {
     return BATON_OK;
 }
 
-/* A copy that was made anew, or put back from a backup, was not played on from the base. */
 static baton_result weigh_copy(baton_profile *profile) {
     const bt_profile_file *file = &profile->file;
-    const bt_cloud_copy *copy = &profile->cloud.copy;
-    size_t place = place_of_upload(copy, file->device);
-    if (file->offer_id && place < copy->upload_count &&
-        copy->uploads[place].offer_id == file->offer_id) {
+    const bt_cloud_mark *mark = &profile->cloud.copy.mark;
+    const bt_upload *last = last_upload(mark, file->device);
+    if (file->offer_id && last && last->offer_id == file->offer_id) {
         return take_in(profile, &file->offer);
     }
     BT_TRY(bt_profile_capture(profile));
-    bool follows =
-        !file->base_mark.lineage || (copy->mark.lineage == file->base_mark.lineage &&
-                                     copy->mark.generation >= file->base_mark.generation);
-    if (!follows) return make_offer(profile, NULL);
+    if (!follows(mark, &file->base_mark)) return make_offer(profile, NULL);
     if (file->offer_id || bt_sheet_has_changes(&file->own, &file->base)) {
         return make_offer(profile, &file->base);
     }
@@ -268,6 +278,10 @@ static bool advance(baton_profile *profile, bool wait) {
     return true;
 }
 
+static void advance_all(baton_profile *profile, bool wait) {
+    for (bool moved = true; moved;) moved = advance(profile, wait);
+}
+
 static void begin_exchange(baton_profile *profile) {
     profile->cloud.began_us = profile->now_us;
     profile->cloud.attempts = 1;
@@ -286,7 +300,7 @@ void bt_profile_cloud_step(baton_profile *profile) {
         cloud->began_us = profile->now_us;
         if (bt_profile_cloud_lacks(profile)) begin_exchange(profile);
     }
-    while (advance(profile, false)) continue;
+    advance_all(profile, false);
 }
 
 /* The first exchange may only finish an offer that was made before the last changes. */
@@ -295,6 +309,6 @@ void bt_profile_cloud_settle(baton_profile *profile) {
     for (int round = 0; round < 2 && cloud->in_use; round++) {
         if (round && (cloud->failure[0] || !bt_profile_cloud_lacks(profile))) return;
         if (!cloud->stage) begin_exchange(profile);
-        while (advance(profile, true)) continue;
+        advance_all(profile, true);
     }
 }

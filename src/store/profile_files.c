@@ -50,15 +50,24 @@ static baton_result close_frame(const bt_reader *body) {
     return bt_reader_done(body) ? BATON_OK : BT_FAIL(BATON_ERROR_DATA, "it is malformed.");
 }
 
-static void write_mark(bt_writer *writer, bt_cloud_mark mark) {
-    bt_write_u64(writer, mark.lineage);
-    bt_write_varint(writer, mark.generation);
+static void write_mark(bt_writer *writer, const bt_cloud_mark *mark) {
+    bt_write_u64(writer, mark->lineage);
+    bt_write_varint(writer, mark->upload_count);
+    for (size_t i = 0; i < mark->upload_count; i++) {
+        bt_write_u64(writer, mark->uploads[i].device);
+        bt_write_u64(writer, mark->uploads[i].offer_id);
+        bt_write_varint(writer, mark->uploads[i].generation);
+    }
 }
 
-static bt_cloud_mark read_mark(bt_reader *reader) {
-    bt_cloud_mark mark = {.lineage = bt_read_u64(reader)};
-    mark.generation = bt_read_varint(reader);
-    return mark;
+static void read_mark(bt_reader *reader, bt_cloud_mark *mark) {
+    mark->lineage = bt_read_u64(reader);
+    mark->upload_count = bt_read_at_most(reader, BT_MAX_UPLOADERS);
+    for (size_t i = 0; i < mark->upload_count; i++) {
+        mark->uploads[i].device = bt_read_u64(reader);
+        mark->uploads[i].offer_id = bt_read_u64(reader);
+        mark->uploads[i].generation = bt_read_varint(reader);
+    }
 }
 
 baton_result bt_profile_file_write(bt_writer *writer, const bt_profile_file *file) {
@@ -67,7 +76,7 @@ baton_result bt_profile_file_write(bt_writer *writer, const bt_profile_file *fil
     bt_write_u64(writer, file->at.session_id);
     bt_write_varint(writer, file->at.run);
     bt_write_varint(writer, file->at.travels);
-    write_mark(writer, file->base_mark);
+    write_mark(writer, &file->base_mark);
     bt_write_u64(writer, file->offer_id);
     bt_sheet_write(writer, &file->own);
     bt_sheet_write(writer, &file->kept);
@@ -84,7 +93,7 @@ static baton_result read_file(const baton_allocator *allocator, bt_span bytes,
     file->at.session_id = bt_read_u64(&reader);
     file->at.run = bt_read_varint(&reader);
     file->at.travels = bt_read_varint(&reader);
-    file->base_mark = read_mark(&reader);
+    read_mark(&reader, &file->base_mark);
     file->offer_id = bt_read_u64(&reader);
     BT_TRY(bt_sheet_read(allocator, &reader, &file->own));
     BT_TRY(bt_sheet_read(allocator, &reader, &file->kept));
@@ -110,12 +119,7 @@ void bt_profile_file_free(const baton_allocator *allocator, bt_profile_file *fil
 
 baton_result bt_cloud_copy_write(bt_writer *writer, const bt_cloud_copy *copy) {
     begin_frame(writer, cloud_letters);
-    write_mark(writer, copy->mark);
-    bt_write_varint(writer, copy->upload_count);
-    for (size_t i = 0; i < copy->upload_count; i++) {
-        bt_write_u64(writer, copy->uploads[i].device);
-        bt_write_u64(writer, copy->uploads[i].offer_id);
-    }
+    write_mark(writer, &copy->mark);
     bt_sheet_write(writer, &copy->sheet);
     return end_frame(writer);
 }
@@ -124,12 +128,7 @@ static baton_result read_copy(const baton_allocator *allocator, bt_span bytes,
                               bt_cloud_copy *copy) {
     bt_reader reader;
     BT_TRY(open_frame(bytes, cloud_letters, &reader));
-    copy->mark = read_mark(&reader);
-    copy->upload_count = bt_read_at_most(&reader, BT_MAX_UPLOADERS);
-    for (size_t i = 0; i < copy->upload_count; i++) {
-        copy->uploads[i].device = bt_read_u64(&reader);
-        copy->uploads[i].offer_id = bt_read_u64(&reader);
-    }
+    read_mark(&reader, &copy->mark);
     BT_TRY(bt_sheet_read(allocator, &reader, &copy->sheet));
     return close_frame(&reader);
 }

@@ -8,9 +8,15 @@ enum {
     BT_MAX_UPLOADERS = 64
 };
 
-/* Which upload of which cloud copy. A copy that is made anew has another lineage. */
+typedef struct bt_upload {
+    uint64_t device, offer_id;
+    uint64_t generation; /* That it gave the copy. */
+} bt_upload;
+
+/* Which uploads a cloud copy has had. A copy that is made anew has another lineage. */
 typedef struct bt_cloud_mark {
-    uint64_t lineage, generation;
+    uint64_t lineage, upload_count;
+    bt_upload uploads[BT_MAX_UPLOADERS]; /* Each machine's last, the latest first; then zeros. */
 } bt_cloud_mark;
 
 /* What the variables that are not permanent belong to. */
@@ -31,14 +37,8 @@ typedef struct bt_profile_file {
     bt_sheet offer;
 } bt_profile_file;
 
-typedef struct bt_upload {
-    uint64_t device, offer_id;
-} bt_upload;
-
 typedef struct bt_cloud_copy {
     bt_cloud_mark mark;
-    bt_upload uploads[BT_MAX_UPLOADERS]; /* Each machine's last, the latest first. */
-    size_t upload_count;
     bt_sheet sheet;
 } bt_cloud_copy;
 

@@ -38,7 +38,7 @@ void fuzz_prepare(bt_writer *sample) {
     assert_ok(bt_profile_file_write(sample, &file));
     sample->length -= sizeof(uint64_t);
     keep_sample(sample);
-    assert_ok(bt_cloud_copy_write(sample, &(bt_cloud_copy){.upload_count = 1, .sheet = file.own}));
+    assert_ok(bt_cloud_copy_write(sample, &(bt_cloud_copy){{.upload_count = 1}, file.own}));
     sample->length -= sizeof(uint64_t);
     keep_sample(sample);
     bt_profile_file_free(&allocator, &file);

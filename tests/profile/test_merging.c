@@ -175,6 +175,44 @@ TEST(a_cloud_that_was_wiped_or_put_back_neither_doubles_nor_loses_progress) {
     assert_int_equal(value_of(&deck, COINS), 300);
 }
 
+TEST(a_cloud_that_was_put_back_is_found_out_however_far_another_machine_has_taken_it) {
+    assert_ok(launch(&pc));
+    earn(&pc, 100), add_hat(&pc, 1), set_value(&pc, BEST, 3);
+    flush(&pc);
+    assert_ok(launch(&deck));
+    sky backup = cloud;
+    earn(&pc, 100), add_hat(&pc, 2), set_value(&pc, BEST, 9);
+    flush(&pc);
+    cloud = backup;
+    for (int title = 1; title <= 3; title++) {
+        set_value(&deck, TITLE, title);
+        flush(&deck);
+    }
+    assert_ok(launch(&pc));
+    assert_ok(launch(&deck));
+    for (const device *each = &pc; each; each = each == &pc ? &deck : NULL) {
+        assert_int_equal(value_of(each, COINS), 300);
+        assert_int_equal(value_of(each, HATS), 2);
+        assert_int_equal(value_of(each, BEST), 9);
+        assert_int_equal(value_of(each, TITLE), 3);
+    }
+}
+
+TEST(a_folder_that_was_copied_to_another_machine_merges_as_any_other) {
+    assert_ok(launch(&pc));
+    earn(&pc, 100), set_value(&pc, TITLE, 1);
+    close_game(&pc);
+    run(0, "cp -r pc deck");
+    assert_ok(launch(&pc));
+    assert_ok(launch(&deck));
+    earn(&deck, 10), set_value(&deck, TITLE, 2);
+    flush(&deck);
+    earn(&pc, 1);
+    flush(&pc);
+    assert_int_equal(value_of(&pc, COINS), 211);
+    assert_int_equal(value_of(&pc, TITLE), 2);
+}
+
 TEST(sums_are_exact_through_outages_lost_answers_and_crashes) {
     device *both[] = {&pc, &deck};
     baton_random random;
@@ -214,6 +252,8 @@ int main(void) {
         merge_test(an_unreadable_cloud_copy_is_kept_here_before_it_is_removed),
         merge_test(a_damaged_local_file_is_made_good_from_the_cloud),
         merge_test(a_cloud_that_was_wiped_or_put_back_neither_doubles_nor_loses_progress),
+        merge_test(a_cloud_that_was_put_back_is_found_out_however_far_another_machine_has_taken_it),
+        merge_test(a_folder_that_was_copied_to_another_machine_merges_as_any_other),
         merge_test(sums_are_exact_through_outages_lost_answers_and_crashes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
