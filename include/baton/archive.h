@@ -90,8 +90,9 @@ BATON_API baton_result baton_archive_get_record(baton_archive *archive, size_t i
 /* Begins an archive with no records. Errors: ARGUMENT, MEMORY; DATA or TOO_NEW, of the history. */
 BATON_API baton_result baton_archive_begin(const baton_allocator *allocator,
                                            const baton_archive_head *head, baton_archive **archive);
-/* Copies the record. With an id of 0 it gets its level's and key's, or else a new one. Whether its
- * values fit the game is for a load to say. Errors: ARGUMENT, STATE, MEMORY. */
+/* Copies the record. With an id of 0 it gets its level's and key's, or else a new one; so add such
+ * records last. Whether its values fit the game is for a load to say. Errors: ARGUMENT, STATE,
+ * MEMORY. */
 BATON_API baton_result baton_archive_add(baton_archive *archive,
                                          const baton_archived_record *record);
 /* If the archive is not what its history was taken from, it counts as played on from that. After

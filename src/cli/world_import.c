@@ -69,12 +69,14 @@ static int add_record(const place *at, json_t *json, baton_archive *archive) {
 }
 
 static int begin(const place *at, json_t *json, baton_archive **archive) {
-    json_int_t format = json_integer_value(json_object_get(json, "batonWorld"));
-    if (format < 1) return refuse(at, NULL, "it is not from `baton world export`.");
+    const json_t *mark = json_object_get(json, "batonWorld");
+    if (!mark) return refuse(at, NULL, "it is not from `baton world export`.");
+    json_int_t format = json_integer_value(mark);
+    if (format < 1) return refuse(at, "batonWorld", "must be 1, with no quotes or decimal point");
     if (format > BT_WORLD_JSON_VERSION) {
         return refuse(at, NULL, "it is too new. Import it with a newer baton.");
     }
-    json_int_t version = 1;
+    json_int_t version = json_object_get(json, "version") ? 0 : 1;
     json_int_t clock_us = 0;
     json_t *history = NULL;
     json_error_t error;
@@ -84,6 +86,7 @@ static int begin(const place *at, json_t *json, baton_archive **archive) {
         return refuse(at, NULL, error.text);
     }
     if (version < 1 || version > INT32_MAX) return refuse(at, "version", "is out of range");
+    if (clock_us < 0) return refuse(at, "clockUs", "is negative");
     const char *fault = history ? bt_json_unhex(history) : NULL;
     if (fault) return refuse(at, "history", fault);
     baton_archive_head head = {.size = sizeof head,
@@ -95,12 +98,23 @@ static int begin(const place *at, json_t *json, baton_archive **archive) {
     return refuse(at, NULL, baton_error_text());
 }
 
+static int add_records(const char *path, const json_t *records, bool with_ids,
+                       baton_archive *archive) {
+    int status = BT_EXIT_SUCCESS;
+    for (size_t i = 0; !status && i < json_array_size(records); i++) {
+        json_t *record = json_array_get(records, i);
+        bool has_id = json_object_get(record, "id") != NULL;
+        if (has_id == with_ids) status = add_record(&(place){path, i + 1}, record, archive);
+    }
+    return status;
+}
+
+/* Records without ids come last, so that none is given the id of one further down. */
 static int read_world(const char *path, json_t *json, baton_archive **archive) {
     int status = begin(&(place){path, 0}, json, archive);
     const json_t *records = json_object_get(json, "records");
-    for (size_t i = 0; !status && i < json_array_size(records); i++) {
-        status = add_record(&(place){path, i + 1}, json_array_get(records, i), *archive);
-    }
+    if (!status) status = add_records(path, records, true, *archive);
+    if (!status) status = add_records(path, records, false, *archive);
     if (status || baton_archive_finish(*archive) == BATON_OK) return status;
     return bt_fail("%s: %s", path, baton_error_text());
 }

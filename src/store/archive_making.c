@@ -165,6 +165,22 @@ static void write_field(bt_writer *bytes, const baton_archived_field *field) {
     for (size_t i = 0; i < field->value_count; i++) bt_scalar_write(bytes, &field->values[i]);
 }
 
+static void reserve_id(bt_head *head, uint64_t id) {
+    if (!bt_id_is_authored(id)) head->next_serial = BT_MAX(head->next_serial, bt_id_serial(id) + 1);
+}
+
+/* With no history, only a reference tells of an entity that has gone, and it must stay gone. */
+static void reserve_references(bt_head *head, const baton_archived_record *record) {
+    reserve_id(head, record->owner);
+    for (size_t i = 0; i < record->field_count; i++) {
+        for (size_t j = 0; j < record->fields[i].value_count; j++) {
+            const baton_value *value = &record->fields[i].values[j];
+            bool refers = value->kind == BATON_KIND_ENTITY || value->kind == BATON_KIND_PLAYER;
+            if (refers) reserve_id(head, value->as.id);
+        }
+    }
+}
+
 static baton_result require_open(const baton_archive *archive) {
     BT_REQUIRE(archive);
     if (!archive->batch.sorted) return BATON_OK;
@@ -193,9 +209,8 @@ baton_result baton_archive_add(baton_archive *archive, const baton_archived_reco
     archive->digest +=
         bt_archive_record_share(batch->bytes.data + start, batch->bytes.length - start);
     archive->session_records += strcmp(given.type, SESSION_RECORD) == 0;
-    if (!given.key) {
-        batch->head.next_serial = BT_MAX(batch->head.next_serial, bt_id_serial(given.id) + 1);
-    }
+    reserve_id(&batch->head, given.id);
+    if (!archive->has_history) reserve_references(&batch->head, &given);
     return BATON_OK;
 }
 

@@ -15,6 +15,8 @@
 #include "world/receiving.h"
 #include "world/state.h"
 
+#include <inttypes.h>
+
 enum {
     LOOK_AHEAD = 4,
     MANY_ROWS = 4096
@@ -139,7 +141,11 @@ static baton_result make_row(loader *self, const bt_saved_type *saved,
     }
     BT_ASSERT(row);
     self->has_owners = self->has_owners || (record->owner && !saved->type->record);
-    BT_TRY(read_fields(self, saved, row, record->fields));
+    baton_result result = read_fields(self, saved, row, record->fields);
+    if (result == BATON_ERROR_SCHEMA) {
+        return BT_FAIL(result, "in record %" PRIu64 ", %s", record->id, baton_error_text());
+    }
+    BT_TRY(result);
     return bt_tracker_note_stored(self->tracker, row->id, row) ? BATON_OK : BATON_ERROR_MEMORY;
 }
 

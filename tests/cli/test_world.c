@@ -80,6 +80,21 @@ TEST(an_export_is_readable_and_comes_back_the_same) {
     run(0, "sed 's/: 41/: 42/; s/\"oak\"/\"pine\"/' a.json > edited.json");
     assert_contains(printed("import a edited.json"), "kept as");
     assert_contains(play("a"), "42\tpine\t9223372036854775807");
+
+    run(0, "sed 's/: 41/: 41.5/' a.json > unfit.json");
+    printed("import a unfit.json");
+    await_line(run(1, "baton run games/museum --world a"), LOG, "in record ...\"Case.count\"");
+}
+
+/* The ids are the serials 1, 2 and 3, and nothing has the last any more. */
+TEST(a_record_that_is_added_gets_an_id_that_has_never_meant_another) {
+    put_file("a.json", "w",
+             "{\"batonWorld\": 1, \"records\": [{\"type\": \"Added\"},"
+             " {\"type\": \"baton.record\", \"id\": \"16777216\"},"
+             " {\"type\": \"Case\", \"id\": \"33554432\","
+             "  \"fields\": {\"next\": {\"entity\": \"50331648\"}}}]}");
+    printed("import a a.json");
+    assert_contains(printed("export a"), "\"Added\", \"id\": \"67108864\"");
 }
 
 TEST(a_bad_edit_is_named_and_changes_nothing) {
@@ -96,6 +111,9 @@ TEST(a_bad_edit_is_named_and_changes_nothing) {
         {"s/\"tombstone\"/\"tombstne\"/", "tombstne"},
         {"s/\"history\": \"01/\"history\": \"/", "history is damaged"},
         {"s/\"batonWorld\": 1/\"batonWorld\": 2/", "too new"},
+        {"s/\"batonWorld\": 1/&.0/", "\"batonWorld\" must be 1"},
+        {"s/\"version\": 1/\"version\": 0/", "\"version\" is out of range"},
+        {"s/\"clockUs\": /&-/", "\"clockUs\" is negative"},
         {"s/baton.record/other/", "baton.record"},
         {"1,$d", "bad.json:"}};
     play("a");
@@ -112,6 +130,7 @@ int main(void) {
         scratch_test(worlds_are_made_listed_renamed_and_deleted),
         scratch_test(a_running_server_is_backed_up_and_is_never_replaced),
         scratch_test(an_export_is_readable_and_comes_back_the_same),
+        scratch_test(a_record_that_is_added_gets_an_id_that_has_never_meant_another),
         scratch_test(a_bad_edit_is_named_and_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
