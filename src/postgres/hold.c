@@ -122,12 +122,19 @@ static bool is_still_ours(const bt_pg_world *world, const bt_pg_answer *row) {
             (writer == world->former_writer && row->columns[WRITES] <= world->former_writes));
 }
 
+/* A connection that was ended a moment ago, as by a successor, looks sound until it is used. */
+static baton_result begin_transaction(bt_pg_world *world) {
+    const bt_pg_query begin = {.sql = "BEGIN"};
+    if (bt_pg_is_connected(&world->connection) && run(world, &begin) == BATON_OK) return BATON_OK;
+    BT_PG_TRY(bt_pg_resume(world));
+    return run(world, &begin);
+}
+
 baton_result bt_pg_begin_write(bt_pg_world *world, const baton_store_batch *batch) {
     static const char stamping[] = "UPDATE baton_worlds SET holder = $2, writer = $2, writes = $3,"
                                    " fence = $4, written_fence = $4 WHERE id = $1";
     if (!world->token) return baton_store_fail(BATON_ERROR_STATE, "it was opened only to be read.");
-    BT_PG_TRY(bt_pg_resume(world));
-    BT_PG_TRY(run(world, &(bt_pg_query){.sql = "BEGIN"}));
+    BT_PG_TRY(begin_transaction(world));
     bt_pg_answer row;
     baton_result found = fetch_row(world, SELECT_ROW " FOR UPDATE", &row);
     if (found == BATON_ERROR_NOT_FOUND) {
