@@ -57,7 +57,9 @@ story.cat(function(me)
   me.body.goal = { -6, 2 }
   act.wait(1.5)
   assert(truck().pos.y == 9 and me.body.pos.y == 9 and truck().fuel == 0)
+  me.body.goal = { -6, 9 } -- Or she would walk on, out of reach, once she is put out.
 end)
+story.host(function() act.await(function() return cast.cat.body.goal.y == 9 end) end)
 
 -- The lock asks who is in the squad now.
 story.ann(function() does("dismiss", { player = cast.cat }) end)
