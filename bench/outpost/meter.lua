@@ -35,7 +35,8 @@ local function reportCrowd(run)
   for _, player in ipairs(present) do
     local link, view = net.link(player), net.viewOf(player)
     if link and view then
-      roundTrip, loss, inView = roundTrip + link.roundTripMs, loss + link.loss, inView + view.relevant
+      roundTrip, loss = roundTrip + link.roundTripMs, loss + link.loss
+      inView = inView + view.relevant
     end
   end
   local count, saves = math.max(#present, 1), net.saveStatus()
@@ -74,7 +75,8 @@ function meter.start(crowd, seconds)
   net.on("tick", function(dt)
     local now = net.now()
     if not run then
-      if #net.players() >= crowd and net.count("Creature") >= tuning.CREATURES then run = begin(now) end
+      local allIn = #net.players() >= crowd and net.count("Creature") >= tuning.CREATURES
+      if allIn then run = begin(now) end
       return
     end
     note(run, now, dt)
@@ -82,7 +84,8 @@ function meter.start(crowd, seconds)
     if elapsed < seconds then return end
     local cpu, sent = os.clock() - run.cpu, net.counters().bytesSent - run.sent
     reportTicks(run, elapsed, dt)
-    print(("server: %.1f%% of a core, %.0f kB/s sent"):format(cpu / elapsed * 100, sent / elapsed / 1000))
+    print(("server: %.1f%% of a core, %.0f kB/s sent"):format(
+      cpu / elapsed * 100, sent / elapsed / 1000))
     reportCrowd(run)
     net.quit()
   end)

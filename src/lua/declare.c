@@ -76,8 +76,11 @@ static void add_field(lua_State *lua, baton_type type, const char *name, const c
     }
     int declaration = lua_gettop(lua);
     bt_field_spec spec;
-    (type == BT_LUA_TYPE_PROFILE ? bt_lua_read_variable_spec
-                                 : bt_lua_read_field_spec)(lua, declaration, label, &spec);
+    if (type == BT_LUA_TYPE_PROFILE) {
+        bt_lua_read_variable_spec(lua, declaration, label, &spec);
+    } else {
+        bt_lua_read_field_spec(lua, declaration, label, &spec);
+    }
     spec.config.name = name;
     bool has_elements = spec.config.kind == BATON_KIND_LIST || spec.config.kind == BATON_KIND_MAP;
     bool has_of =

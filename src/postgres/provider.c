@@ -75,10 +75,11 @@ static baton_result copy_world(void *opened, const char *name) {
 /* Holds the world for one statement, whose $1 is its id. */
 static baton_result change(void *context, const char *name, bt_pg_query *query) {
     void *opened;
-    BT_PG_TRY(open_world(context, name, BATON_STORE_WRITE, 0, &opened));
+    baton_result result = open_world(context, name, BATON_STORE_WRITE, 0, &opened);
+    if (!opened) return result;
     bt_pg_world *world = opened;
     query->values[0] = bt_pg_number(world->id);
-    baton_result result = bt_pg_begin_write(world, &(baton_store_batch){.fence = UINT64_MAX});
+    result = bt_pg_begin_write(world, &(baton_store_batch){.fence = UINT64_MAX});
     if (result == BATON_OK) result = bt_pg_run(&world->connection, query);
     result = bt_pg_end_write(world, result);
     close_world(world);

@@ -19,7 +19,7 @@ static const char making[] =
 static baton_result check_layout(bt_pg_connection *connection) {
     static const char sql[] = "SELECT (max(version) - " LAYOUT ")::bigint FROM baton_layout"
                               " HAVING max(version) >= " LAYOUT;
-    bt_pg_answer later;
+    bt_pg_answer later = {0};
     BT_PG_TRY(bt_pg_run(connection, &(bt_pg_query){sql, .answer = &later}));
     if (!later.found) return baton_store_fail(BATON_ERROR_DATA, "baton_layout has no version.");
     if (later.columns[0] == 0) return BATON_OK;
@@ -30,7 +30,7 @@ static baton_result check_layout(bt_pg_connection *connection) {
 static baton_result find_tables(bt_pg_connection *connection, bool make) {
     static const char sql[] = "SELECT 1::bigint WHERE coalesce(to_regclass('baton_layout'),"
                               " to_regclass('baton_worlds'), to_regclass('baton_records')) NOTNULL";
-    bt_pg_answer any;
+    bt_pg_answer any = {0};
     BT_PG_TRY(bt_pg_run(connection, &(bt_pg_query){sql, .answer = &any}));
     if (any.found) return check_layout(connection);
     if (!make) return baton_store_fail(BATON_ERROR_NOT_FOUND, "the database has no worlds.");

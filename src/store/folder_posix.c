@@ -43,6 +43,7 @@ baton_result bt_folder_list(const char *path, const char *suffix, baton_name_vis
     DIR *folder = opendir(path);
     if (!folder) return errno == ENOENT ? BATON_OK : refuse(BATON_ERROR_UNAVAILABLE, "read", path);
     baton_result result = BATON_OK;
+    // cppcheck-suppress readdirCalled ; no other thread has this stream.
     for (struct dirent *entry; result == BATON_OK && (entry = readdir(folder));) {
         size_t length = strlen(entry->d_name);
         size_t stem = length > strlen(suffix) ? length - strlen(suffix) : 0;

@@ -53,7 +53,9 @@ story.host(function()
 end)
 story.together({ "ann", "bob", "cat" }, function()
   local grabs = {}
-  for i = 1, 10 do grabs[i] = { "take", { from = net.each("Pile")(), item = "wood", count = 1 } } end
+  for i = 1, 10 do
+    grabs[i] = { "take", { from = net.each("Pile")(), item = "wood", count = 1 } }
+  end
   act.askAll(grabs)
 end)
 story.host(function()

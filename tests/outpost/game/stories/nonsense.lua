@@ -1,4 +1,4 @@
--- Every action, with each of its arguments wrong in every way. A handler that raises fails the story.
+-- Every action, with each of its arguments wrong in every way. No handler may raise.
 local act = require("acting")
 local story = require("story")
 
