@@ -76,7 +76,7 @@ static int begin(const place *at, json_t *json, baton_archive **archive) {
     if (format > BT_WORLD_JSON_VERSION) {
         return refuse(at, NULL, "it is too new. Import it with a newer baton.");
     }
-    json_int_t version = json_object_get(json, "version") ? 0 : 1;
+    json_int_t version = 1;
     json_int_t clock_us = 0;
     json_t *history = NULL;
     json_error_t error;
@@ -85,7 +85,9 @@ static int begin(const place *at, json_t *json, baton_archive **archive) {
                        "records") != 0) {
         return refuse(at, NULL, error.text);
     }
+    // cppcheck-suppress knownConditionTrueFalse ; jansson has written through the pointer.
     if (version < 1 || version > INT32_MAX) return refuse(at, "version", "is out of range");
+    // cppcheck-suppress knownConditionTrueFalse ; likewise.
     if (clock_us < 0) return refuse(at, "clockUs", "is negative");
     const char *fault = history ? bt_json_unhex(history) : NULL;
     if (fault) return refuse(at, "history", fault);

@@ -95,7 +95,7 @@ static const char *fault_of_shape(const baton_archived_field *field) {
     if (!field->members || !field->member_count || field->member_count > BATON_MAX_MEMBERS) {
         return "must have 1 to 16 members";
     }
-    return field->value_count % stride_of(field) ? "has part of an element" : NULL;
+    return field->value_count % stride_of(field) != 0 ? "has part of an element" : NULL;
 }
 
 static baton_result check_field(const baton_archived_field *field) {

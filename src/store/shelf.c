@@ -118,7 +118,7 @@ baton_result bt_shelf_inspect(const baton_store_provider *theirs, const char *na
 
 baton_result baton_store_describe(const baton_store_provider *provider, const char *name,
                                   baton_world_stamp *stamp) {
-    bt_head head;
+    bt_head head = {0};
     BT_TRY(bt_shelf_inspect(provider, name, &(bt_inspection){.head = &head}));
     baton_world_stamp ours = {.world_id = head.world_id,
                               .lineage = head.lineage,

@@ -42,7 +42,7 @@ TEST(a_player_whose_seat_was_freed_comes_back_to_everything) {
     settler *guest = add_settler(home);
     baton_player players[VISITORS];
     baton_entity chests[VISITORS];
-    for (uint8_t i = 0; i < VISITORS; i++) {
+    for (uint8_t i = 0; i < (uint8_t)VISITORS; i++) {
         players[i] = enter_as(guest, i, ann);
         set_int_at(ann, players[i], home->purse, 100 + i);
         assert_ok(baton_spawn(world_at(ann), home->chest, players[i], &chests[i]));
@@ -70,7 +70,7 @@ TEST(a_player_whose_seat_was_freed_comes_back_to_everything) {
 
     bob->config.max_players = bob->config.max_seats = SEATS;
     assert_ok(start_hosting(bob));
-    for (uint8_t i = 0; i < VISITORS; i++) {
+    for (uint8_t i = 0; i < (uint8_t)VISITORS; i++) {
         assert_int_equal(enter_as(guest, i, bob), players[i]);
         assert_int_equal(int_at(guest, players[i], home->purse), 100 + i);
         assert_int_equal(baton_owner_of(world_at(guest), chests[i]), players[i]);

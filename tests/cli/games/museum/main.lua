@@ -1,6 +1,7 @@
 -- A saved world with a value of every kind, which prints some of them as it loads.
 net.type("Case", {
-  open = "bool", count = "int", huge = "int", weight = "float", spot = "vec2", yaw = "angle", tilt = "quat",
+  open = "bool", count = "int", huge = "int", weight = "float",
+  spot = "vec2", yaw = "angle", tilt = "quat",
   at = { "vec3", precision = 0.01 }, wood = { "enum", values = { "pine", "oak" } },
   label = "string", scroll = "bytes", next = "entity", maker = "player",
   items = { "list", of = "int" }, empty = { "list", of = { id = "int" } },
