@@ -28,15 +28,13 @@ static inline uint64_t bt_low_bits(uint64_t value, unsigned count) {
 
 /* `code` has no bit set but among its lowest `count`, which is up to 64. */
 static inline void bt_write_code(bt_bit_writer *writer, uint64_t code, unsigned count) {
-    unsigned room = 64 - writer->held_count;
-    writer->held |= code << writer->held_count;
-    if (count < room) {
-        writer->held_count += count;
-        return;
-    }
+    unsigned before = writer->held_count;
+    writer->held |= code << before;
+    writer->held_count += count;
+    if (writer->held_count < 64) return;
     bt_write_u64(writer->bytes, writer->held);
-    writer->held = room < 64 ? code >> room : 0;
-    writer->held_count = count - room;
+    writer->held = code >> 1 >> (63 - before);
+    writer->held_count -= 64;
 }
 
 /* Writes the lowest `count` bits of `value`, up to 64. */

@@ -52,7 +52,7 @@ static unsigned read_order(bt_bit_reader *reader) {
 #define ZEROS(q) (BT_MIN(q, UNARY_QUOTIENTS) + WIDTH(q))
 #define HEAD(q) ((((EXCESS(q) - (1 << WIDTH(q))) * 2) + 1) << ZEROS(q))
 #define BITS(v, k) (ZEROS((v) >> (k)) + 1 + WIDTH((v) >> (k)) + (k))
-#define CODE(v, k) (HEAD((v) >> (k)) | ((v) % (1 << (k))) << (BITS(v, k) - (k)))
+#define CODE(v, k) (HEAD((v) >> (k)) | ((v) - ((v) >> (k) << (k))) << (BITS(v, k) - (k)))
 #define COST(v, k) ((uint64_t)BITS(v, k) << (COST_BITS * (k)))
 #define COUNTS(v) ((uint64_t)((v) > 0) | (uint64_t)((v) == BT_SYMBOL_LARGE) << COUNT_BITS)
 #define LENGTH(v, k) ((v) == BT_SYMBOL_LARGE ? 64 : BITS(v, k))
@@ -287,9 +287,9 @@ static unsigned plain_order(const glance *seen, size_t count) {
         best = cost < least ? order : best;
         least = BT_MIN(cost, least);
     }
-    bool may_be_sparse = 3 * seen->nonzero <= count ||
-                         (2 * seen->nonzero <= count && least >= count + (4 * seen->nonzero));
-    return may_be_sparse || 8 * seen->large > count ? SMALL_ORDERS : best;
+    bool many_zeros = 3 * seen->nonzero <= count ||
+                      (2 * seen->nonzero <= count && least >= count + (4 * seen->nonzero));
+    return many_zeros || 8 * seen->large > count ? SMALL_ORDERS : best;
 }
 
 static void write_planned(bt_bit_writer *writer, const uint32_t *values, census all) {

@@ -33,8 +33,8 @@ void bt_write_lane_column(bt_bit_writer *writer, const bt_lane_column *column, u
 static inline bt_symbols bt_symbols_of(const bt_quad_form *form, uint64_t fields, bt_quad values) {
     BT_VECTOR_LOOP
     for (size_t i = 0; i < BT_QUAD_LANES; i++) {
-        uint32_t small = values.lanes[i] > BT_SYMBOL_LARGE ? BT_SYMBOL_LARGE : values.lanes[i];
-        values.lanes[i] = bt_quad_has(form, i, fields) ? small : BT_SYMBOL_ABSENT;
+        uint32_t capped = values.lanes[i] > BT_SYMBOL_LARGE ? BT_SYMBOL_LARGE : values.lanes[i];
+        values.lanes[i] = bt_quad_has(form, i, fields) ? capped : BT_SYMBOL_ABSENT;
     }
     bt_symbols symbols;
     for (size_t i = 0; i < BT_QUAD_LANES; i++) symbols.lanes[i] = (uint8_t)values.lanes[i];

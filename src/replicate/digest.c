@@ -37,7 +37,8 @@ static void lengthen_streak(bt_digests *digests, const bt_row *row, uint64_t rev
     bt_quad uppers[BT_MAX_QUADS];
     uint32_t at = digests->at_slot.items[row->slot];
     if (at >= digests->last_round.count || digests->last_round.items[at].id != row->id ||
-        !(snapshot->fields & row->type->motion & row->type->for_everyone) || (snapshot->wide && bt_row_upper_quads(row, snapshot->fields, uppers)) ||
+        !(snapshot->fields & row->type->motion & row->type->for_everyone) ||
+        (snapshot->wide && bt_row_upper_quads(row, snapshot->fields, uppers)) ||
         bt_row_retied(row, revision)) {
         return;
     }

@@ -55,14 +55,14 @@ typedef struct shelf {
     uint32_t first, mask, serial;
 } shelf;
 
-static inline bt_forecast *cell_of(shelf from, const bt_rider *rider) {
-    return &from.cells[(from.first + rider->digest) & from.mask];
+static inline bt_forecast *cell_of(const shelf *from, const bt_rider *rider) {
+    return &from->cells[(from->first + rider->digest) & from->mask];
 }
 
-static inline void hand_out(const bt_forecast *cell, bt_quad_columns to, size_t at) {
-    to.fields[at] = cell->fields;
-    to.symbols[at] = cell->symbols;
-    to.errors[at] = cell->errors;
+static inline void hand_out(const bt_forecast *cell, const bt_quad_columns *to, size_t at) {
+    to->fields[at] = cell->fields;
+    to->symbols[at] = cell->symbols;
+    to->errors[at] = cell->errors;
 }
 
 /* A walk back from an entity's snapshot, to those of its viewer's three samples. */
@@ -124,9 +124,9 @@ static void find_batch(shelf kept, const bt_past *past, const bt_outlook *outloo
     uint32_t missing[BATCH];
     size_t missed = 0;
     for (size_t i = 0; i < wanted.count; i++) {
-        const bt_forecast *cell = cell_of(kept, &wanted.riders[i]);
+        const bt_forecast *cell = cell_of(&kept, &wanted.riders[i]);
         bool is_missing = cell->tag != kept.serial + wanted.riders[i].digest;
-        hand_out(cell, wanted.to, wanted.positions[i]);
+        hand_out(cell, &wanted.to, wanted.positions[i]);
         missing[missed] = (uint32_t)i;
         missed += is_missing;
     }
@@ -142,12 +142,12 @@ static void find_batch(shelf kept, const bt_past *past, const bt_outlook *outloo
     for (size_t i = 0; i < missed; i++) {
         const bt_rider *rider = &wanted.riders[missing[i]];
         bt_track track = track_of(&walks[i], quad, &form);
-        bt_forecast *cell = cell_of(kept, rider);
+        bt_forecast *cell = cell_of(&kept, rider);
         cell->tag = kept.serial + rider->digest;
         cell->fields = walks[i].fields & shown;
         cell->errors = bt_track_errors(&track, &form, &weights, &walks[i].now->quads[quad]);
         cell->symbols = bt_symbols_of(&form, cell->fields, cell->errors);
-        hand_out(cell, wanted.to, wanted.positions[missing[i]]);
+        hand_out(cell, &wanted.to, wanted.positions[missing[i]]);
     }
 }
 

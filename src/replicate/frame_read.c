@@ -182,7 +182,8 @@ static size_t read_carriers(decoder *coder, const bt_field *field, group carried
     coder->members[0] = 0; /* A lone entry has it, without saying so. */
     size_t count = carried.count > 1 ? read_members(coder, carried) : 1;
     for (size_t i = 0; i < count; i++) {
-        carried.entries[coder->members[i]].fields |= bt_field_bit(field);
+        bt_entry *entry = &carried.entries[coder->members[i]];
+        entry->fields |= bt_field_bit(field);
     }
     return count;
 }

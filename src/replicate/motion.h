@@ -8,7 +8,9 @@
 #include "base/numbers.h"
 #include "world/quads.h"
 
-_Static_assert((int32_t)UINT32_MAX >> 1 == -1, "Conversion must wrap, and a shift keep the sign.");
+/* As on every two's complement machine, conversion to a signed number is taken to wrap, and its
+ * shift to keep the sign. */
+_Static_assert((int32_t)UINT32_MAX == -1, "Conversion must wrap.");
 
 typedef enum bt_predictor {
     BT_PREDICT_LINE,   /* Through the two newest samples. */

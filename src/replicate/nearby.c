@@ -15,7 +15,8 @@ static void pass_over_steady(bt_search_space *space, double depth) {
     for (size_t i = 0; i < space->finds.count; i++) {
         const bt_note *note = space->finds.items[i].found;
         *kept = space->finds.items[i];
-        kept += !note->routine | (sqrt(kept->distance_squared) + note->step > depth);
+        double farthest = sqrt(kept->distance_squared) + (note->routine ? note->step : INFINITY);
+        kept += farthest > depth;
     }
     space->finds.count = (size_t)(kept - space->finds.items);
 }

@@ -13,11 +13,11 @@ enum {
 /* An entity's motion at the end of a round in which it changed. */
 typedef struct bt_snapshot {
     uint64_t fields; /* Those that changed. */
-    /* A streak is a run of rounds in each of which it moved for all to see, kept its ties, and changed no field
- * that has an upper half. */
+    /* A streak is a run of rounds in each of which it moved for all to see, kept its ties, and
+     * changed no field that has an upper half. */
     uint32_t previous; /* The streak's snapshot before this one; or else this one. */
     uint16_t streak;   /* How many are before this one, up to BT_PAST_ROUNDS. */
-    bool wide; /* Some lane has an upper half. */
+    bool wide;         /* Some lane has an upper half. */
     bt_quad quads[];
 } bt_snapshot;
 

@@ -40,7 +40,7 @@ static void merge(bt_updates *updates, const bt_update_sources *from,
     const bt_rider *rider = from->platoon ? from->platoon->riders.items : NULL;
     for (uint32_t entry = 0, source = entry_count, at = 0; at < count; entry++, at++) {
         uint32_t place = entry < entry_count ? from->entries[entry].place : UINT32_MAX;
-        for (; source < count && rider->place < place; source++, rider++, at++) {
+        for (; rider && source < count && rider->place < place; source++, rider++, at++) {
             places[at] = rider->place;
             sources[at] = source;
             positions[source] = at;

@@ -38,8 +38,8 @@ baton_result bt_updates_gather(bt_updates *updates, const bt_update_sources *fro
 /* `count` of them have the field. */
 static inline bt_lane_column bt_updates_column(const bt_updates *updates, size_t lane,
                                                size_t count) {
-    size_t start = lane / BT_QUAD_LANES * updates->count;
-    return (bt_lane_column){updates->symbols.items + start, updates->errors.items + start,
+    size_t first = lane / BT_QUAD_LANES * updates->count;
+    return (bt_lane_column){updates->symbols.items + first, updates->errors.items + first,
                             lane % BT_QUAD_LANES, updates->count, count};
 }
 

@@ -134,7 +134,7 @@ static baton_result write_some(const batch *job, const baton_entity *entities, s
     for (size_t i = first + count; i < BT_MIN(first + (2 * count), end); i++) {
         bt_id_map_prefetch(&job->world->store.slot_of_id, entities[i]);
     }
-    bt_row *rows[STAGED_CELLS];
+    bt_row *rows[STAGED_CELLS] = {0};
     bt_word cells[STAGED_CELLS * BT_MAX_CELL_WORDS];
     const size_t column_words = count * BT_MAX_CELL_WORDS;
     baton_result refusal = BATON_OK;
