@@ -19,6 +19,7 @@ enum {
     BOTS = 4,
     LONGEST_PLAY_MS = 900,
     LONGEST_START_MS = 150,
+    COMMIT_PATIENCE_MS = 120000,
     IN_FLIGHT_MS = 50
 };
 
@@ -63,11 +64,19 @@ static void hear(const process *bot, long *committed, tally *told) {
     for (const char *at = text; (at = strchr(at, '\n')); at++) told->deeds++;
 }
 
-static void await_next_commit(process *bot) {
-    for (const char *at = said(bot, OUT); (at = strstr(at, "committed ")); at++) {
-        await_line(bot, OUT, "committed ");
+static long count_commits(process *const bots[BOTS]) {
+    tally heard = {0};
+    for (int i = 0; i < BOTS; i++) hear(bots[i], &heard.committed[i], &heard);
+    return heard.commits;
+}
+
+/* Of any bot, since one that has strayed into a house may be long in finding the door. */
+static void await_next_commit(process *const bots[BOTS]) {
+    long before = count_commits(bots);
+    for (int waited_ms = 0; count_commits(bots) == before; waited_ms++) {
+        assert_true(waited_ms < COMMIT_PATIENCE_MS);
+        sleep_ms(1);
     }
-    await_line(bot, OUT, "committed ");
 }
 
 /* Every other kill comes as soon as a commit is confirmed, when it is likeliest to be lost. */
@@ -80,9 +89,7 @@ static void play_and_kill(process *server, tally *told) {
     }
     for (int i = 0; i < BOTS; i++) await_line(server, LOG, "joined");
     sleep_ms(baton_random_below(&told->random, LONGEST_PLAY_MS));
-    if (!told->commits || baton_random_below(&told->random, 2)) {
-        await_next_commit(bots[baton_random_below(&told->random, BOTS)]);
-    }
+    if (!told->commits || baton_random_below(&told->random, 2)) await_next_commit(bots);
     kill_now(server);
     assert_lacks(said(server, LOG), "traceback");
     sleep_ms(IN_FLIGHT_MS);
