@@ -19,6 +19,7 @@
 #include <baton/levels.h>
 #include <baton/link.h>
 #include <baton/lobby.h>
+#include <baton/match.h>
 #include <baton/maths.h>
 #include <baton/play.h>
 #include <baton/players.h>
@@ -26,7 +27,9 @@
 #include <baton/profile.h>
 #include <baton/relay.h>
 #include <baton/relay_load.h>
+#include <baton/replay.h>
 #include <baton/requests.h>
+#include <baton/rewind.h>
 #include <baton/schema.h>
 #include <baton/session.h>
 #include <baton/sim.h>

@@ -100,6 +100,19 @@ typedef enum baton_event_kind {
      * its steps to the next. */
     BATON_EVENT_STEP = 61,
 
+    /* These come only with a match (match.h), on each machine. */
+    BATON_EVENT_MATCH_STARTED = 65, /* Also on one that joins while it runs. */
+    BATON_EVENT_MATCH_ENDED = 66,
+    BATON_EVENT_STALLED =
+        67, /* The match waits for the input of `player`, or with 0 for the host. */
+    BATON_EVENT_UNSTALLED = 68,
+    /* The machine of `player`, or with 0 a server, diverged in the match's tick `number`. `text`
+     * names it and the field. It is put right. */
+    BATON_EVENT_DESYNC = 69,
+    /* The tick in `number` came out differently when this machine ran it again: see `text`. */
+    BATON_EVENT_AUDIT = 70,
+    BATON_EVENT_REPLAY_ENDED = 71, /* A replay (replay.h) has played its last tick. */
+
     /* On the host, if the door asks the game: a joiner waits for baton_admit or baton_turn_away.
      * The knock is in `request`, and the name that they chose in `text`. */
     BATON_EVENT_KNOCK = 40,

@@ -1,5 +1,11 @@
 /* Input, and the fixed steps of predicted and rollback types.
  *
+ * A predicted entity is stepped on the host, and ahead of that on its owner's machine. There its
+ * step may write, spawn and despawn the predicted entities of that owner, and nothing else. A spawn
+ * gets the id that the host will give it. When the host's state differs, the owner's machine goes
+ * back to it and runs the later steps again; the reads of drawn.h hide the jump. For rollback
+ * types, see match.h.
+ *
  * No game code runs inside Baton. Each tick is a series of events: BATON_EVENT_INPUT for each of
  * this machine's controllers, BATON_EVENT_STEP for each entity that is to be stepped here, and then
  * BATON_EVENT_TICK. Steps may be run again; the other two never are.
@@ -17,11 +23,22 @@ extern "C" {
 #endif
 
 enum {
-    BATON_MAX_CONTROLLERS = 4
+    BATON_MAX_CONTROLLERS = 4,
+    BATON_MAX_INPUT_DELAY = 6,
+    BATON_NO_INPUT_DELAY = 255, /* For baton_play_config.input_delay, where 0 means the default. */
+    BATON_MAX_REWIND_MS = 1000,
+    BATON_MAX_STATES = 64 /* That are registered. */
 };
 
 typedef struct baton_play_config {
     size_t size;
+    /* In ticks, of the matches that this machine starts. By default it is one more than the longest
+     * delay between two players, rounded up. */
+    uint32_t input_delay;
+    /* Nonzero: a match's recent ticks are not run again, twice a second, to check the steps. */
+    uint32_t no_audit;
+    uint32_t rewind;    /* Nonzero: while this machine hosts, it keeps the past for rewind.h. */
+    uint32_t rewind_ms; /* How far back; 250. */
 } baton_play_config;
 
 /* Gives the session input and steps, for the rest of its life. Call it on every machine, before the
@@ -43,7 +60,8 @@ BATON_API baton_result baton_clear_input(baton_session *session, uint32_t contro
 
 typedef struct baton_step_info {
     size_t size;
-    double seconds; /* One tick. */
+    double seconds;  /* One tick. */
+    uint64_t number; /* As in the event. In a match it is the match's tick, on every machine. */
     /* For baton_random_seed: the same wherever and whenever this step is run. */
     uint64_t seed;
     /* Nonzero if this machine has run the step before, so its sounds and sparks are not wanted. */
@@ -56,6 +74,32 @@ typedef struct baton_step_info {
 BATON_API baton_result baton_describe_step(const baton_session *session, baton_step_info *info);
 BATON_API baton_result baton_get_input(const baton_session *session, baton_input input,
                                        baton_value *value);
+
+/* Has memory of the engine's own saved and restored with the entities of that mode. It is copied as
+ * it is, so it holds no pointers, and only steps write it. For PREDICTED, a correction restores
+ * this machine's own earlier copy. For ROLLBACK it is also hashed, recorded and sent to joiners, so
+ * it has no padding, and every machine registers the same names and sizes before a match. The
+ * memory must outlive the session. Errors: ARGUMENT, STATE, LIMIT, MEMORY. */
+BATON_API baton_result baton_register_state(baton_session *session, baton_mode mode,
+                                            const char *name, void *memory, size_t bytes);
+
+typedef struct baton_prediction_status {
+    size_t size;
+    uint64_t ticks;       /* On which this machine predicted something. */
+    uint64_t corrections; /* States of the host's that differed from what it had predicted. */
+    uint64_t replayed_ticks;
+    uint64_t withdrawn; /* Predicted spawns that the host did not make. */
+    uint32_t ahead;     /* Inputs that the host's newest state does not have yet. */
+    /* The rest is the host's, for that player. */
+    uint32_t buffered; /* Inputs that wait. */
+    uint64_t starved;  /* Ticks on which none did. */
+    uint64_t dropped;  /* Inputs that came faster than time allows. */
+} baton_prediction_status;
+
+/* `player` matters only on the host. Errors: ARGUMENT. */
+BATON_API baton_result baton_get_prediction_status(const baton_session *session,
+                                                   baton_player player,
+                                                   baton_prediction_status *status);
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,12 @@
 #define BT_PLAY_STATE_H
 
 #include "play/controllers.h"
+#include "play/match.h"
+#include "play/messages.h"
+#include "play/playback.h"
+#include "play/prediction.h"
+#include "play/recorder.h"
+#include "play/rewind.h"
 #include "play/step.h"
 #include "session/play_hooks.h"
 
@@ -10,7 +16,9 @@
 typedef enum bt_play_phase {
     BT_PLAY_IDLE,
     BT_PLAY_SAMPLING,
-    BT_PLAY_STEPPING,
+    BT_PLAY_MATCHING,
+    BT_PLAY_PREDICTING,
+    BT_PLAY_REPLAYING, /* In place of those three. */
     BT_PLAY_TICK_DUE
 } bt_play_phase;
 
@@ -24,8 +32,13 @@ typedef struct bt_play {
 
     bt_play_phase phase;
     bt_controllers controllers;
-    struct bt_match *match; /* NULL unless the schema has a rollback type. */
-    bt_step step; /* The one that the game is running; its entity is 0 if there is none. */
+    uint64_t ticks_taken;      /* Since the last send. */
+    bt_prediction *prediction; /* These two are NULL unless the schema has such a type. */
+    bt_match *match;
+    bt_rewind rewind;
+    bt_recorder *recorder; /* Or NULL. */
+    bt_playback *playback; /* NULL unless the session is a replay. */
+    bt_step step;          /* The one that the game is running; its entity is 0 if there is none. */
 } bt_play;
 
 /* Errors: ARGUMENT for no session, and STATE for one without play. */

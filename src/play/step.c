@@ -10,6 +10,7 @@ void bt_step_begin(bt_play *play, const bt_step *step, baton_event *event) {
     const bt_row *row = bt_world_row(play->world, step->entity);
     play->step = *step;
     play->step.controller = bt_controller_of(row);
+    play->step.owner = row->owner;
     bt_world_set_rights(play->world, step->rights, play);
     event->kind = BATON_EVENT_STEP;
     event->entity = row->id;
@@ -35,6 +36,7 @@ baton_result baton_describe_step(const baton_session *session, baton_step_info *
     bt_play *play;
     BT_TRY(find_stepping(session, &play));
     baton_step_info ours = {.seconds = 1 / (double)session->rules.tick_rate_hz,
+                            .number = play->step.number,
                             .seed = play->step.seed,
                             .replay = play->step.replay,
                             .controller = play->step.controller};

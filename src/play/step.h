@@ -11,7 +11,8 @@ typedef struct bt_step {
     uint64_t number, seed;
     bool replay;
     const bt_rights *rights; /* Their context is the bt_play. NULL for the usual rules. */
-    uint32_t controller;     /* bt_step_begin fills this in. */
+    uint32_t controller;     /* bt_step_begin fills these two in. */
+    baton_player owner;
 } bt_step;
 
 /* Makes `event` the BATON_EVENT_STEP of an entity that exists. The step ends with the event. */

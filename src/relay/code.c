@@ -75,11 +75,11 @@ uint64_t bt_code_id(const bt_code *code) {
     return id;
 }
 
-void bt_write_code(bt_writer *writer, const bt_code *code) {
+void bt_write_lobby_code(bt_writer *writer, const bt_code *code) {
     bt_write_text(writer, code->text);
 }
 
-bt_code bt_read_code(bt_reader *reader) {
+bt_code bt_read_lobby_code(bt_reader *reader) {
     bt_code code = {0};
     bt_span text = bt_read_blob(reader, BT_CODE_LENGTH + 1);
     if (text.length == 0) return code;

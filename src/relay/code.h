@@ -25,8 +25,8 @@ char bt_code_region(const bt_code *code);
 /* The same for two codes that differ only in look-alikes, such as S for 5. 0 for no code. */
 uint64_t bt_code_id(const bt_code *code);
 
-void bt_write_code(bt_writer *writer, const bt_code *code);
+void bt_write_lobby_code(bt_writer *writer, const bt_code *code);
 /* It may be no code. */
-bt_code bt_read_code(bt_reader *reader);
+bt_code bt_read_lobby_code(bt_reader *reader);
 
 #endif

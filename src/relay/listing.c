@@ -2,7 +2,7 @@
 #include "relay/listing.h"
 
 void bt_write_listing(bt_writer *writer, const bt_listing *listing) {
-    bt_write_code(writer, &listing->code);
+    bt_write_lobby_code(writer, &listing->code);
     bt_write_text(writer, listing->name);
     bt_write_varint(writer, listing->players);
     bt_write_varint(writer, listing->max_players);
@@ -12,7 +12,7 @@ void bt_write_listing(bt_writer *writer, const bt_listing *listing) {
 }
 
 void bt_read_listing(bt_reader *reader, bt_listing *listing) {
-    *listing = (bt_listing){.code = bt_read_code(reader)};
+    *listing = (bt_listing){.code = bt_read_lobby_code(reader)};
     bt_read_text(reader, listing->name, sizeof listing->name);
     listing->players = (uint32_t)bt_read_at_most(reader, UINT32_MAX);
     listing->max_players = (uint32_t)bt_read_at_most(reader, UINT32_MAX);

@@ -22,14 +22,14 @@ bool bt_title_is_sealed_by(const bt_title *title, const bt_identity *relay) {
 }
 
 void bt_write_title(bt_writer *writer, const bt_title *title) {
-    bt_write_code(writer, &title->code);
+    bt_write_lobby_code(writer, &title->code);
     bt_write_bytes(writer, &title->session_key, BT_KEY_BYTES);
     bt_write_u64(writer, title->session_id);
     bt_write_bytes(writer, title->seal, BT_SEAL_BYTES);
 }
 
 void bt_read_title(bt_reader *reader, bt_title *title) {
-    title->code = bt_read_code(reader);
+    title->code = bt_read_lobby_code(reader);
     bt_read_bytes(reader, &title->session_key, BT_KEY_BYTES);
     title->session_id = bt_read_u64(reader);
     bt_read_bytes(reader, title->seal, BT_SEAL_BYTES);

@@ -27,6 +27,7 @@ static baton_player owner_after(const bt_entry *entry, const bt_row *row) {
 }
 
 static bool fits_its_type(const bt_entry *entry) {
+    if (bt_type_rolls_back(entry->type)) return false;
     if (entry->type->id != BATON_TYPE_SHARED) return bt_id_is_minted(entry->id);
     return entry->id == BATON_SHARED && !bt_entry_leaves(entry);
 }
@@ -236,7 +237,7 @@ baton_result bt_remove_stale(const bt_applier *applier, const bt_baseline *basel
                              const bt_census *census) {
     for (uint32_t rank = 0; rank < baseline->layout->type_count; rank++) {
         const bt_type *type = &baseline->layout->types[rank];
-        if (type->id == BATON_TYPE_SHARED) continue;
+        if (type->id == BATON_TYPE_SHARED || bt_type_rolls_back(type)) continue;
         for (bt_row *row = bt_world_first_row(applier->world, type); row;) {
             bt_row *next = row->next;
             uint32_t place = 0;

@@ -45,6 +45,7 @@ static baton_result observe_as_mirror(bt_interest *interest, bool reviews) {
     }
     for (const bt_row *row = bt_world_newest_row(survey->world);
          row && row->changed > interest->watches->revision; row = row->older) {
+        if (bt_type_rolls_back(row->type)) continue;
         uint32_t index = bt_watches_find(interest->watches, row->id);
         BT_TRY(bt_watches_show(interest->watches, row, false, &index));
     }

@@ -78,8 +78,8 @@ static baton_result judge_by_place(bt_interest *interest, const bt_row *row, bt_
 
 static baton_result find_standing(bt_interest *interest, const bt_row *row, bt_watch *watch,
                                   finding *found) {
-    *found = (finding){.in_view = true};
-    if (interest->watches->audience.mirror) return BATON_OK;
+    *found = (finding){.in_view = !bt_type_rolls_back(row->type)};
+    if (interest->watches->audience.mirror || !found->in_view) return BATON_OK;
     bt_verdict verdict = bt_judge(interest->survey->world, row, interest->record);
     if (verdict == BT_VERDICT_BY_PLACE) return judge_by_place(interest, row, watch, found);
     found->in_view = !bt_verdict_withholds(verdict) && !bt_type_is_private(row->type);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "session/tallies.h"
 #include "world/hosting.h"
+#include "world/layout.h"
 
 #include <baton/door.h>
 #include <baton/fields.h>
@@ -29,6 +30,7 @@ static const struct {
     [BT_SEAT_ACCOUNT] = {BT_BOOK_SEAT, BATON_KIND_STRING, "account"},
     [BT_SEAT_ACCOUNT_NAME] = {BT_BOOK_SEAT, BATON_KIND_STRING, "account_name"},
     [BT_SEAT_TIER] = {BT_BOOK_SEAT, BATON_KIND_STRING, "tier"},
+    [BT_SEAT_IDS] = {BT_BOOK_SEAT, BATON_KIND_INT, "ids"},
     [BT_SEAT_TALLIED] = {BT_BOOK_SEAT, BATON_KIND_MAP, "tallied"},
     [BT_MARKS_PROCESS] = {BT_BOOK_MARKS, BATON_KIND_INT, "process"},
     [BT_MARKS_LAST_REQUEST] = {BT_BOOK_MARKS, BATON_KIND_INT, "last_request"},
@@ -52,6 +54,11 @@ static const struct {
     [BT_RECORD_RELAY_ONLY] = {BT_BOOK_RECORD, BATON_KIND_INT, "relay_only"},
     [BT_RECORD_TIMERS] = {BT_BOOK_RECORD, BATON_KIND_MAP, "timers"},
     [BT_RECORD_TALLIES] = {BT_BOOK_RECORD, BATON_KIND_MAP, "tallies"},
+    [BT_RECORD_MATCH] = {BT_BOOK_RECORD, BATON_KIND_INT, "match"},
+    [BT_RECORD_MATCH_STATE] = {BT_BOOK_RECORD, BATON_KIND_BYTES, "match_state"},
+    [BT_RECORD_MATCH_CHANGES] = {BT_BOOK_RECORD, BATON_KIND_INT, "match_changes"},
+    [BT_RECORD_MATCH_LANES] = {BT_BOOK_RECORD, BATON_KIND_BYTES, "match_lanes"},
+    [BT_RECORD_MATCH_EDITS] = {BT_BOOK_RECORD, BATON_KIND_MAP, "match_edits"},
     [BT_RECORD_SAVE_NAME] = {BT_BOOK_RECORD, BATON_KIND_STRING, "save_name"},
     [BT_RECORD_SAVE_HEAD] = {BT_BOOK_RECORD, BATON_KIND_BYTES, "save_head"},
     [BT_RECORD_SAVE_REVISION] = {BT_BOOK_RECORD, BATON_KIND_INT, "save_revision"},
@@ -79,9 +86,10 @@ static baton_field_config config_of(bt_entry entry) {
         .size = sizeof config, .name = entries[entry].name, .kind = entries[entry].kind};
     if (entries[entry].book == BT_BOOK_MARKS || is_for_hosts(entry))
         config.audience = BATON_AUDIENCE_HOST;
-    if (config.kind == BATON_KIND_MAP) config.max_bytes = BATON_MAX_CEILING_BYTES;
+    if (config.kind == BATON_KIND_MAP || entry == BT_RECORD_MATCH_STATE)
+        config.max_bytes = BATON_MAX_CEILING_BYTES;
     if (entry == BT_MARKS_REPLIES) config.key = BATON_KIND_INT;
-    if (entry == BT_RECORD_SAVE_KEPT) {
+    if (entry == BT_RECORD_SAVE_KEPT || entry == BT_RECORD_MATCH_EDITS) {
         config.key = BATON_KIND_INT;
         config.of = BATON_KIND_BYTES;
     }
@@ -216,4 +224,7 @@ void bt_seat_arrive(const bt_books *books, baton_entity seat) {
     bt_books_set_number(books, seat, BT_SEAT_VISITS, visits + 1);
     bt_books_set_number(books, seat, BT_SEAT_PRESENT, 1);
     bt_tallies_mark_arrival(books, seat);
+    if (!bt_layout_has_mode(bt_world_layout(books->world), BATON_MODE_PREDICTED)) return;
+    bt_books_set_number(books, seat, BT_SEAT_IDS,
+                        bt_world_reserve_ids(books->world, BT_SEAT_SERIAL_BITS));
 }

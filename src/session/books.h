@@ -8,6 +8,10 @@
 
 #include <baton/session.h>
 
+enum {
+    BT_SEAT_SERIAL_BITS = 12 /* Each arrival takes a block of that size for BT_SEAT_IDS. */
+};
+
 typedef enum bt_book {
     BT_BOOK_SEAT,   /* One for each account, or anonymous key, that has joined. */
     BT_BOOK_MARKS,  /* One for each seat: what only a host needs to know of it. */
@@ -27,6 +31,7 @@ typedef enum bt_entry {
     BT_SEAT_ACCOUNT, /* These three are as in a bt_person. */
     BT_SEAT_ACCOUNT_NAME,
     BT_SEAT_TIER,
+    BT_SEAT_IDS,     /* The first of those kept for what its predicted steps spawn. */
     BT_SEAT_TALLIED, /* The record's tallies, as they stood at its last arrival. */
 
     BT_MARKS_PROCESS,
@@ -54,6 +59,13 @@ typedef enum bt_entry {
     BT_RECORD_RELAY_ONLY,
     BT_RECORD_TIMERS,  /* By name: when, on the session's clock. */
     BT_RECORD_TALLIES, /* By name: the total of a team event. */
+
+    /* Play's, for rollback types. docs/protocol/play.md explains them. */
+    BT_RECORD_MATCH,
+    BT_RECORD_MATCH_STATE,
+    BT_RECORD_MATCH_CHANGES,
+    BT_RECORD_MATCH_LANES,
+    BT_RECORD_MATCH_EDITS,
 
     /* A store's, which only a host reads. They are here so that an heir can go on saving. */
     BT_RECORD_SAVE_NAME, /* Empty unless the world is a saved one. */

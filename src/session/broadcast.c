@@ -249,7 +249,7 @@ static bool lacks_line(const baton_session *session, const bt_member *member) {
 
 void bt_broadcast_signs_of_life(baton_session *session) {
     const bt_host *host = session->host;
-    if (session->now_us < host->yielding_until_us) return;
+    if (session->now_us < host->yielding_until_us || bt_play_sends_soon(session)) return;
     for (size_t i = 0; i < host->members.count; i++) {
         bt_member *member = bt_member_at(host, i);
         if (!member->welcome || !is_heard(session, member)) continue;

@@ -15,8 +15,11 @@
 #include "session/shortcuts.h"
 #include "session/state.h"
 
-static bool on_request(baton_session *session, const bt_caller *caller, bt_reader *reader) {
+static bool on_request(baton_session *session, const bt_caller *caller, bool timed,
+                       bt_reader *reader) {
+    bt_sight sight = timed ? bt_read_sight(reader) : (bt_sight){0};
     bt_parcel request = bt_read_parcel(reader, BT_MESSAGE_REQUEST);
+    request.sight = sight;
     if (!bt_reader_done(reader)) return false;
     bt_member *member = caller->member;
     return !member || member->welcome != request.welcome ||
@@ -51,7 +54,9 @@ static bool from_caller(baton_session *session, bt_caller *caller, bt_message_ki
     switch (kind) {
     case BT_MESSAGE_JOIN: return bt_door_on_join(session, caller, reader);
     case BT_MESSAGE_ACK: return bt_hearing_on_ack(session, caller, reader);
-    case BT_MESSAGE_REQUEST: return on_request(session, caller, reader);
+    case BT_MESSAGE_REQUEST:
+    case BT_MESSAGE_TIMED_REQUEST:
+        return on_request(session, caller, kind == BT_MESSAGE_TIMED_REQUEST, reader);
     case BT_MESSAGE_OWNER_WRITES:
     case BT_MESSAGE_OWNER_WRITES_PART:
         return bt_hearing_on_owner_writes(session, caller, kind == BT_MESSAGE_OWNER_WRITES, reader);

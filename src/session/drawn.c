@@ -21,6 +21,7 @@ void bt_drawn_note_state(baton_session *session) {
     bt_state_mark state = {session->shown.term, session->shown.tick, rules->tick_rate_hz,
                            session->host ? rules->tick_rate_hz : rules->send_rate_hz};
     bt_smoother_note_state(&session->smoother, session->world, &state, session->now_us);
+    if (session->play) bt_hooks_of(session->play)->note_state(session->play);
 }
 
 static baton_result read_field(baton_session *session, const bt_row *row, const bt_field *field,
@@ -29,6 +30,9 @@ static baton_result read_field(baton_session *session, const bt_row *row, const 
                         row->owner == session->self.player;
     if (written_here) {
         *value = bt_cell_value(&field->shape, &row->words[field->offset]);
+        return BATON_OK;
+    }
+    if (session->play && bt_hooks_of(session->play)->draw(session->play, row, field, value)) {
         return BATON_OK;
     }
     return bt_smoother_read(&session->allocator, &session->smoother, row, field, session->now_us,

@@ -119,6 +119,7 @@ static bool on_view(baton_session *session, bt_span frame, bool reliable) {
         bt_world_become_viewer(session->world, session->self.player);
     }
     if (reliable) bt_freight_on_frame(&session->freight);
+    bt_uncover(session);
     scene_mark before = mark_scene(session);
     bt_frame_report report;
     baton_result result = bt_receiver_read(follower->view, frame, reliable, &report);
@@ -293,7 +294,8 @@ static void send_owner_writes(baton_session *session) {
 
 void bt_follower_send(baton_session *session) {
     if (!session->follower.link) return;
-    if (session->now_us >= session->follower.ack_due_us) send_ack(session);
+    if (session->now_us >= session->follower.ack_due_us && !bt_play_sends_soon(session))
+        send_ack(session);
     send_owner_writes(session);
     if (session->follower.streaming && bt_is_seated(session)) bt_outbox_offer(session);
 }

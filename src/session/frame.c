@@ -51,6 +51,10 @@ static void step_follower(baton_session *session) {
 }
 
 static void step(baton_session *session) {
+    if (session->playback) {
+        if (bt_is_leaving(session)) bt_end(session, BATON_EVENT_LEFT, "%s", "");
+        return;
+    }
     bt_absence_step(session);
     if (session->host) {
         step_host(session);

@@ -48,7 +48,7 @@ static void note_mirror(baton_session *session, bt_member *member) {
 static void note_vote(baton_session *session, bt_member *member, const bt_ack *ack) {
     const bt_line *line = &session->proof.line;
     bt_elector *elector = &member->elector;
-    if (ack->side != line->side) return;
+    if (ack->side != (uint32_t)line->side) return;
     if (ack->promised_round > line->revision.round) {
         if (bt_line_rank_of(line, &elector->voter.key, ack->ticket) != BT_UNRANKED)
             bt_election_note_promise(session, ack->promised_round);
@@ -102,7 +102,8 @@ bool bt_hearing_on_ack(baton_session *session, const bt_caller *caller, bt_reade
     bt_ack ack = bt_read_ack(reader);
     if (!bt_reader_done(reader)) return false;
     bt_member *member = caller->member;
-    if (!member || member->welcome != ack.welcome || ack.term != session->proof.line.term) {
+    if (!member || member->welcome != ack.welcome ||
+        ack.term != (uint32_t)session->proof.line.term) {
         bt_write_varint(bt_compose(session, BT_MESSAGE_DISMISS), ack.welcome);
         bt_post(session, caller->link, BT_CHANNEL_UNRELIABLE);
         return true;

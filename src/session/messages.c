@@ -89,9 +89,9 @@ bt_welcome bt_read_welcome(bt_reader *reader) {
 
 void bt_write_ack(bt_writer *writer, const bt_ack *ack) {
     bt_write_varint(writer, ack->welcome);
-    bt_write_u64(writer, ack->term);
+    bt_write_uint(writer, ack->term, sizeof(uint32_t));
     bt_write_u64(writer, ack->ticket);
-    bt_write_u64(writer, ack->side);
+    bt_write_uint(writer, ack->side, sizeof(uint32_t));
     bt_write_revision(writer, ack->revision);
     bt_write_varint(writer, ack->promised_round);
     bt_write_varint(writer, ack->last_reply);
@@ -104,9 +104,9 @@ void bt_write_ack(bt_writer *writer, const bt_ack *ack) {
 bt_ack bt_read_ack(bt_reader *reader) {
     bt_ack ack;
     ack.welcome = read_counter(reader);
-    ack.term = bt_read_u64(reader);
+    ack.term = bt_read_uint(reader, sizeof(uint32_t));
     ack.ticket = bt_read_u64(reader);
-    ack.side = bt_read_u64(reader);
+    ack.side = bt_read_uint(reader, sizeof(uint32_t));
     ack.revision = bt_read_revision(reader);
     ack.promised_round = bt_read_at_most(reader, UINT32_MAX);
     ack.last_reply = read_counter(reader);
@@ -169,6 +169,19 @@ bt_parcel bt_read_parcel(bt_reader *reader, bt_message_kind kind) {
     if (parcel.data.length > BT_MAX_PARCEL_BYTES || (kind == BT_MESSAGE_REQUEST && !parcel.welcome))
         bt_reader_fail(reader);
     return parcel;
+}
+
+void bt_write_sight(bt_writer *writer, const bt_sight *sight) {
+    bt_write_varint(writer, sight->to);
+    bt_write_varint(writer, sight->gap);
+    bt_write_varint(writer, sight->parts);
+}
+
+bt_sight bt_read_sight(bt_reader *reader) {
+    bt_sight sight = {.to = read_counter(reader)};
+    sight.gap = (uint32_t)bt_read_at_most(reader, sight.to < UINT16_MAX ? sight.to : UINT16_MAX);
+    sight.parts = (uint32_t)bt_read_at_most(reader, UINT32_MAX);
+    return sight;
 }
 
 void bt_write_sighting(bt_writer *writer, const bt_sighting *sighting) {

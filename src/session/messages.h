@@ -19,6 +19,7 @@ typedef enum bt_message_kind {
     BT_MESSAGE_REQUEST = 4,
     BT_MESSAGE_OWNER_WRITES = 5,
     BT_MESSAGE_WHO = 6,
+    BT_MESSAGE_TIMED_REQUEST = 7,
     BT_MESSAGE_OWNER_WRITES_PART = 43,
     /* From the end that was dialled. */
     BT_MESSAGE_WELCOME = 16,
@@ -123,7 +124,8 @@ typedef struct bt_welcome {
 } bt_welcome;
 
 typedef struct bt_ack {
-    uint64_t welcome, term, ticket, side;
+    uint64_t welcome, ticket;
+    uint64_t term, side; /* Only their lower halves are sent. */
     bt_revision revision;
     uint64_t promised_round;
     uint64_t last_reply;
@@ -143,6 +145,17 @@ typedef struct bt_beat {
     bool leaving;
 } bt_beat;
 
+enum {
+    BT_SIGHT_PARTS = 4096 /* Of a tick. */
+};
+
+/* What the sender of a request was drawing: `parts` past the state of the tick `to` - `gap`, on the
+ * way to that of `to`. All zero for a request that does not say. */
+typedef struct bt_sight {
+    uint64_t to;
+    uint32_t gap, parts;
+} bt_sight;
+
 /* A request, a reply or a message of the game's; each kind uses the members that it needs. */
 typedef struct bt_parcel {
     uint64_t welcome;      /* A request's. */
@@ -150,6 +163,7 @@ typedef struct bt_parcel {
     uint64_t tick;         /* A reply's or a message's: the view must have reached it. */
     baton_outcome outcome; /* A reply's. */
     uint32_t stream;       /* A message's. */
+    bt_sight sight;        /* A request's. */
     bt_name name;
     bt_span data;
 } bt_parcel;
@@ -190,6 +204,8 @@ void bt_write_beat(bt_writer *writer, const bt_beat *beat);
 bt_beat bt_read_beat(bt_reader *reader);
 void bt_write_parcel(bt_writer *writer, bt_message_kind kind, const bt_parcel *parcel);
 bt_parcel bt_read_parcel(bt_reader *reader, bt_message_kind kind);
+void bt_write_sight(bt_writer *writer, const bt_sight *sight);
+bt_sight bt_read_sight(bt_reader *reader);
 void bt_write_sighting(bt_writer *writer, const bt_sighting *sighting);
 bt_sighting bt_read_sighting(bt_reader *reader);
 

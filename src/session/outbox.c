@@ -37,22 +37,28 @@ static baton_result check_room(baton_session *session, const char *name, size_t 
         name, (unsigned long long)session->rules.max_requests_per_s);
 }
 
-baton_result baton_request(baton_session *session, const char *name, const void *data,
-                           size_t length, uint64_t *request) {
-    BT_REQUIRE(session);
+baton_result bt_outbox_add(baton_session *session, const char *name, bt_span data, bt_sight sight,
+                           uint64_t *request) {
+    size_t length = data.length;
     bt_parcel parcel;
-    BT_TRY(bt_parcel_from_game(&parcel, "request", name, data, length,
+    BT_TRY(bt_parcel_from_game(&parcel, "request", name, data.data, length,
                                session->rules.max_request_bytes));
     if (!session->news.started || bt_is_over(session) || bt_is_leaving(session)) {
         return BT_FAIL(BATON_ERROR_STATE, "request \"%s\" has nowhere to go: this machine %s.",
                        name, session->news.started ? "is leaving, or has left" : "has not joined");
     }
-    BT_TRY(check_room(session, name, length));
     bt_requester *requester = &session->requester;
     parcel.sequence = requester->last_made + 1;
-    if (!bt_parcels_push(&session->allocator, &requester->open, BT_MESSAGE_REQUEST, &parcel)) {
-        return BATON_ERROR_MEMORY;
+    if (session->playback) {
+        if (request) *request = 0;
+        return BATON_OK;
     }
+    BT_TRY(check_room(session, name, length));
+    bt_queued_parcel *queued =
+        bt_parcels_push(&session->allocator, &requester->open, BT_MESSAGE_REQUEST, &parcel);
+    if (!queued) return BATON_ERROR_MEMORY;
+    queued->sight = sight;
+    queued->sight_term = session->shown.term;
     requester->last_made++;
     requester->open_bytes += length;
     session->counters.requests_sent++;
@@ -60,11 +66,21 @@ baton_result baton_request(baton_session *session, const char *name, const void 
     return BATON_OK;
 }
 
+baton_result baton_request(baton_session *session, const char *name, const void *data,
+                           size_t length, uint64_t *request) {
+    BT_REQUIRE(session);
+    return bt_outbox_add(session, name, (bt_span){data, length}, (bt_sight){0}, request);
+}
+
 static bool offer(baton_session *session, const bt_queued_parcel *queued) {
     bt_parcel request = bt_parcel_of(queued);
+    if (queued->sight_term == session->proof.line.term) request.sight = queued->sight;
     if (session->host) return bt_desk_accept(session, &session->host->own, &request);
     request.welcome = session->follower.welcome.number;
-    bt_write_parcel(bt_compose(session, BT_MESSAGE_REQUEST), BT_MESSAGE_REQUEST, &request);
+    bt_writer *writer =
+        bt_compose(session, request.sight.to ? BT_MESSAGE_TIMED_REQUEST : BT_MESSAGE_REQUEST);
+    if (request.sight.to) bt_write_sight(writer, &request.sight);
+    bt_write_parcel(writer, BT_MESSAGE_REQUEST, &request);
     return bt_post(session, session->follower.link, BT_CHANNEL_CONTROL);
 }
 

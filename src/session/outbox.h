@@ -18,6 +18,9 @@ typedef struct bt_requester {
     bt_queue arrived; /* Replies and messages that wait for the view to catch up. */
 } bt_requester;
 
+/* As baton_request. */
+baton_result bt_outbox_add(baton_session *session, const char *name, bt_span data, bt_sight sight,
+                           uint64_t *request);
 /* Offers the present host, be it this machine, the requests that it has not had. */
 void bt_outbox_offer(baton_session *session);
 /* There is a new host, or a new stream from the same one. Every open request is to be offered

@@ -13,6 +13,7 @@ bt_queued_parcel *bt_parcels_push(const baton_allocator *allocator, bt_queue *qu
                                  .stream = parcel->stream,
                                  .sequence = parcel->sequence,
                                  .tick = parcel->tick,
+                                 .sight = parcel->sight,
                                  .length = length};
     memcpy(queued->name, parcel->name, sizeof queued->name);
     if (length) memcpy(queued->data, parcel->data.data, length);

@@ -14,6 +14,8 @@ typedef struct bt_queued_parcel {
     /* Of a request in the outbox: where it first went, and whether it went to another host too. */
     uint64_t first_term, first_lineage;
     bool resent;
+    bt_sight sight;
+    uint64_t sight_term; /* Whose ticks those are. */
     bt_name name;
     size_t length;
     uint8_t data[]; /* A zero follows, so that a reason can be read as text. */

@@ -20,6 +20,18 @@ typedef struct bt_play_hooks {
     void (*received)(struct bt_play *play);
     void (*send)(struct bt_play *play);
 
+    /* On a member. The world must hold what the host last said, before a frame or a mirror is
+     * applied to it or it is hashed. That lasts until `cover` or `received`. */
+    void (*uncover)(struct bt_play *play);
+    void (*cover)(struct bt_play *play);
+    /* The world shows the end of a host's tick. */
+    void (*note_state)(struct bt_play *play);
+    /* False unless this machine simulates the entity, in which case `value` is set. */
+    bool (*draw)(struct bt_play *play, const bt_row *row, const bt_field *field,
+                 baton_value *value);
+    /* Whether a tick that sends something is due soon, so that a message can wait to go with it. */
+    bool (*sends_soon)(const struct bt_play *play);
+
     /* A tick has been taken, and its BATON_EVENT_TICK is play's to give. */
     void (*begin_tick)(struct bt_play *play);
     /* Two sources of events: one before all others, and one after the news of entities. */

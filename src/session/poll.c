@@ -27,6 +27,7 @@ void bt_finish_event(baton_session *session) {
 }
 
 static bool is_tick_due(const baton_session *session) {
+    if (session->playback == BT_PLAYBACK_HURRIED) return true;
     return session->news.started && !session->news.holding &&
            session->now_us >= bt_ticker_due_us(&session->ticker) && !bt_is_holding(session);
 }
@@ -43,14 +44,18 @@ static bool take_play_later(baton_session *session, baton_event *event) {
  * load it at the same time. */
 static bool take_tick(baton_session *session, baton_event *event) {
     if ((session->host && session->ticker.running) || !is_tick_due(session)) return false;
+    if (session->playback == BT_PLAYBACK_HURRIED) {
+        bt_ticker_restart(&session->ticker, session->rules.tick_rate_hz, session->now_us);
+    }
     bt_ticker_take(&session->ticker, session->now_us);
-    if (bt_is_loading(session)) {
+    if (bt_is_loading(session) && !session->playback) {
         if (session->host) bt_clock_skip(session, 1);
         return bt_boundary_take_clearing(session, event);
     }
     if (session->play) {
         bt_hooks_of(session->play)->begin_tick(session->play);
-        return take_play_first(session, event) || take_play_later(session, event);
+        return take_play_first(session, event) || bt_news_take_roster(session, event) ||
+               bt_news_take_world(session, event) || take_play_later(session, event);
     }
     event->kind = BATON_EVENT_TICK;
     event->number = session->ticker.tick;

@@ -149,7 +149,8 @@ static baton_result found(baton_session *session, const baton_session_config *co
 typedef enum opening {
     OFFLINE,
     HOSTING,
-    JOINING
+    JOINING,
+    EMPTY
 } opening;
 
 static baton_result start(baton_session *session, const baton_session_config *config, opening how,
@@ -164,6 +165,10 @@ static baton_result start(baton_session *session, const baton_session_config *co
     bt_ticker_restart(&session->ticker, session->rules.tick_rate_hz, session->now_us);
     BT_TRY(make_self(session, config));
     BT_TRY(make_world(session, config));
+    if (how == EMPTY) {
+        bt_world_become_viewer(session->world, 0);
+        return BATON_OK;
+    }
     if (config->store) BT_TRY(bt_keeper_of(config->store)->attach(config->store, session));
     session->store = config->store;
     if (how != OFFLINE) BT_TRY(open_endpoint(session, config->transport));
@@ -213,10 +218,14 @@ baton_result baton_join(const baton_session_config *config, const char *address,
     return create(config, JOINING, address, session);
 }
 
+baton_result bt_session_create_empty(const baton_session_config *config, baton_session **session) {
+    return create(config, EMPTY, NULL, session);
+}
+
 baton_result baton_open(baton_session *session, baton_transport *transport) {
     BT_REQUIRE(session);
     BT_REQUIRE(transport);
-    if (session->endpoint || bt_is_over(session)) {
+    if (session->endpoint || !session->host) {
         return BT_FAIL(BATON_ERROR_STATE, "only a session that is playing offline can be opened.");
     }
     return open_endpoint(session, transport);

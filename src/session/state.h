@@ -56,6 +56,14 @@ typedef struct bt_ending {
     bt_reason reason;
 } bt_ending;
 
+/* A session that plays a replay has no host and no link. Play fills its world. */
+typedef enum bt_playback_pace {
+    BT_PLAYBACK_NONE,
+    BT_PLAYBACK_TIMED,
+    BT_PLAYBACK_HURRIED, /* Each tick is due at once. */
+    BT_PLAYBACK_STOPPED
+} bt_playback_pace;
+
 struct baton_session {
     baton_allocator allocator;
     baton_logger logger;
@@ -72,6 +80,7 @@ struct baton_session {
     bt_books books;
     struct baton_store *store; /* NULL for none; see keeper.h. */
     struct bt_play *play;      /* NULL for none; see play_hooks.h. */
+    bt_playback_pace playback;
     bt_shown shown;
     bt_ticker ticker;
     bt_smoother smoother;
@@ -110,6 +119,9 @@ struct baton_session {
     baton_counters counters;
 };
 
+/* For a replay, which then sets `playback`. Errors: those of baton_join. */
+baton_result bt_session_create_empty(const baton_session_config *config, baton_session **session);
+
 /* This machine's rank in the line, or BT_UNRANKED. */
 static inline size_t bt_own_rank(const baton_session *session) {
     return bt_line_rank_of(&session->proof.line, &session->self.identity.key, session->self.ticket);
@@ -142,7 +154,16 @@ static inline bool bt_is_over(const baton_session *session) {
     return session->ending.kind != 0;
 }
 
+static inline void bt_uncover(const baton_session *session) {
+    if (session->play) bt_hooks_of(session->play)->uncover(session->play);
+}
+
+static inline bool bt_play_sends_soon(const baton_session *session) {
+    return session->play && bt_hooks_of(session->play)->sends_soon(session->play);
+}
+
 static inline bool bt_is_holding(const baton_session *session) {
+    if (session->playback) return session->playback == BT_PLAYBACK_STOPPED;
     return session->host ? bt_host_is_parked(session) : bt_follower_is_holding(session);
 }
 

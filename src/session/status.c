@@ -85,7 +85,9 @@ baton_result baton_view_checksum(baton_session *session, baton_player player, ui
             return BT_FAIL(BATON_ERROR_STALE,
                            "a member can hash only its own player's view, once it has joined.");
         }
+        bt_uncover(session);
         *checksum = bt_receiver_checksum(session->follower.view);
+        if (session->play) bt_hooks_of(session->play)->cover(session->play);
         return BATON_OK;
     }
     baton_entity seat;

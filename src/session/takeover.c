@@ -22,6 +22,7 @@ void bt_takeover_begin(baton_session *session) {
     const bt_mirror *mirror = &session->mirror;
     bt_news_post_hold(session);
     bt_follower_detach(session);
+    bt_uncover(session);
     if (bt_world_assign(session->world, mirror->world) != BATON_OK) {
         session->short_of_memory = true;
         return;

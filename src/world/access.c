@@ -81,7 +81,7 @@ baton_result bt_access_player(const baton_world *world, baton_player player) {
 
 static baton_result find_field(const baton_world *world, baton_field id, unsigned kinds,
                                bt_place *place) {
-    if (id == 0 || id > world->layout.field_count - BT_OWN_FIELDS) {
+    if (id == 0 || id > world->layout.game_field_count) {
         return BT_FAIL(
             BATON_ERROR_ARGUMENT,
             "the schema has no field %" PRIu32 ". Use an id from baton_schema_add_field.", id);
@@ -126,6 +126,9 @@ baton_result bt_access_to_read(const baton_world *world, baton_entity entity, ba
     }
     BT_TRY(find_field(world, field, kinds, place));
     const bt_type *type = place->row->type;
+    if (world->rights && world->rights->note_read) {
+        world->rights->note_read(world->rights_context, place->row, place->field);
+    }
     if (bt_may_read(world, place->row, place->field)) return BATON_OK;
     return BT_FAIL(BATON_ERROR_HIDDEN,
                    "field \"%s.%s\" of entity %" PRIu64

@@ -7,6 +7,7 @@
 
 static baton_result remove_extras(baton_world *world, const baton_world *source) {
     for (uint32_t rank = 0; rank < world->layout.type_count; rank++) {
+        if (bt_type_rolls_back(&world->layout.types[rank])) continue;
         for (bt_row *row = world->store.tables[rank].first, *next; row; row = next) {
             next = row->next;
             const bt_row *model = bt_world_row(source, row->id);
@@ -34,6 +35,7 @@ baton_result bt_world_assign(baton_world *world, baton_world *source) {
     bt_world_raise_serial(world, source->next_serial);
     BT_TRY(remove_extras(world, source));
     for (uint32_t rank = 0; rank < world->layout.type_count; rank++) {
+        if (bt_type_rolls_back(&world->layout.types[rank])) continue;
         for (const bt_row *model = source->store.tables[rank].first; model; model = model->next) {
             BT_TRY(copy_row(world, &world->layout.types[rank], model));
         }

@@ -52,6 +52,12 @@ static baton_result check_authored(const baton_world *draft, const baton_authore
                        "\"%s\" has type %" PRIu32 ". Use an id from baton_schema_add_type.",
                        given->key, given->type);
     }
+    if (bt_type_rolls_back(draft->layout.type_by_id[given->type])) {
+        return BT_FAIL(
+            BATON_ERROR_ARGUMENT,
+            "\"%s\" is of a rollback type, which no level can have. Have the host spawn it.",
+            given->key);
+    }
     if (bt_world_row(draft, baton_authored_id(given->level, given->key))) {
         return BT_FAIL(BATON_ERROR_ARGUMENT,
                        "level \"%s\" already has the key \"%s\". Choose another.", given->level,

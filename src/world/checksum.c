@@ -59,11 +59,13 @@ uint64_t bt_world_checksum(const baton_world *world, const bt_checksum_scope *sc
     uint64_t hash = 0;
     for (uint32_t rank = 0; rank < layout->type_count; rank++) {
         const bt_type *type = &layout->types[rank];
-        if (type->own && !scope->own_types) continue;
+        if (scope->own_types ? bt_type_rolls_back(type) : type->own) continue;
         for (const bt_row *row = bt_world_first_row(world, type); row; row = row->next) {
             if (scope->accepts && !scope->accepts(scope->context, row)) continue;
             uint64_t seen = bt_row_audience(world, row, viewer);
-            hash = bt_row_checksum(hash, row, scope->every_field ? type->all_fields : seen);
+            if (scope->every_field) seen = type->all_fields;
+            if (type->last_input && !scope->own_types) seen &= ~bt_field_bit(type->last_input);
+            hash = bt_row_checksum(hash, row, seen);
         }
     }
     return hash;

@@ -7,7 +7,7 @@
 typedef struct bt_checksum_scope {
     bool every_field; /* Otherwise those in `viewer`'s audience. */
     baton_player viewer;
-    bool own_types;
+    bool own_types; /* The scope is then a stream's, which leaves out rollback types. */
     bool (*accepts)(void *context, const bt_row *row); /* NULL accepts every row. */
     void *context;
 } bt_checksum_scope;

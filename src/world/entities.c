@@ -54,6 +54,13 @@ baton_result bt_world_spawn(baton_world *world, baton_type type, baton_player ow
     return BATON_OK;
 }
 
+baton_entity bt_world_reserve_ids(baton_world *world, unsigned bits) {
+    uint64_t first = world->next_serial;
+    if (BT_MINTED_SERIAL_LIMIT - first <= UINT64_C(1) << bits) return 0;
+    world->next_serial += UINT64_C(1) << bits;
+    return bt_id_of(first, world->term);
+}
+
 baton_result baton_spawn(baton_world *world, baton_type type, baton_player owner,
                          baton_entity *entity) {
     if (entity) *entity = 0;
@@ -113,6 +120,10 @@ baton_result baton_despawn(baton_world *world, baton_entity entity) {
 baton_result baton_set_owner(baton_world *world, baton_entity entity, baton_player owner) {
     BT_REQUIRE(world);
     bt_row *row;
+    if (world->rights && world->rights->give) {
+        BT_TRY(bt_access_row(world, entity, &row));
+        return world->rights->give(world->rights_context, row, owner);
+    }
     BT_TRY(find_to_change(world, entity, "change an owner", &row));
     if (owner != row->owner) BT_TRY(check_owner(world, owner));
     return bt_row_set_owner(world, row, owner);

@@ -39,6 +39,9 @@ void bt_world_set_max_entities(baton_world *world, uint32_t max_entities);
 baton_result bt_world_spawn(baton_world *world, baton_type type, baton_player owner,
                             baton_entity *entity);
 baton_entity bt_world_next(baton_world *world, baton_type type, baton_entity after);
+/* Sets 2^`bits` serials aside, and returns the id that the first would have had; 0 if there are not
+ * that many left. */
+baton_entity bt_world_reserve_ids(baton_world *world, unsigned bits);
 /* The revision of the last change to any entity of this type, spawns and despawns included. */
 uint64_t bt_world_type_revision(const baton_world *world, baton_type type);
 
@@ -62,7 +65,7 @@ baton_result bt_world_release(baton_world *world, baton_player player);
 /* Makes `world` equal to `source`, which has the same schema, by ordinary spawns, despawns and
  * writes, so that notices are raised and unchanged fields keep their revisions. The owner-written
  * fields of what the viewer owns in both keep the viewer's values. Hidden fields and the next
- * serial are copied too. Errors: as above. */
+ * serial are copied too, and rollback types are left as they are. Errors: as above. */
 baton_result bt_world_assign(baton_world *world, baton_world *source);
 
 /* An entity of the game's, which a record is not, came or went. A notice is raised only once no
@@ -76,6 +79,9 @@ typedef struct bt_notice {
 /* Notices are kept only once this has been called, with no group open. */
 void bt_world_keep_notices(baton_world *world);
 size_t bt_world_notice_count(const baton_world *world);
+/* Among the notices from the place `first` on, of types in that mode, withdraws each that a later
+ * one undoes. What is left says how things differ from before them. */
+void bt_world_net_notices(baton_world *world, size_t first, baton_mode mode);
 /* Takes the oldest. Its entity stays readable, even if despawned, until bt_world_end_notice. */
 bool bt_world_take_notice(baton_world *world, bt_notice *notice);
 /* Until then, so do the entities of all the notices that wait. */

@@ -61,6 +61,8 @@ static void add_to_masks(bt_type *type, const bt_field *field, const bt_declarat
     if (config->writer == BATON_WRITER_OWNER) type->owner_written |= bit;
     if (declared->preset.length) type->preset |= bit;
     if (field->shape.lane_count) type->motion |= bit;
+    if (bt_kind_is_text(config->kind) || bt_kind_is_container(config->kind)) type->indirect |= bit;
+    if (bt_field_is_own(field) && !type->record) type->last_input = field;
     if (config->position) type->position = field;
     if (config->rotation) type->rotation = field;
     if (config->teleport) type->teleport = field;
@@ -121,6 +123,7 @@ baton_result bt_layout_compile(const baton_allocator *allocator, const baton_sch
     if (!layout->types || !layout->type_by_id || !layout->field_by_id) return BATON_ERROR_MEMORY;
     layout->type_count = (uint32_t)schema->types.count;
     layout->field_count = (uint32_t)schema->fields.count;
+    layout->game_field_count = layout->field_count - BT_OWN_FIELDS;
     layout->own = layout->field_by_id + layout->field_count + 1 - BT_OWN_FIELDS;
 
     for (baton_type id = 1; id <= layout->type_count; id++) {
@@ -141,7 +144,9 @@ baton_result bt_layout_compile(const baton_allocator *allocator, const baton_sch
                           .lifetime = declared->config.lifetime,
                           .on_leave = declared->config.on_leave};
         layout->type_by_id[id] = type;
+        layout->modes |= 1U << type->mode;
         BT_TRY(compile_fields(allocator, schema, layout, type));
+        layout->game_field_count -= type->last_input != NULL;
         BT_TRY(bt_quads_compile(allocator, type));
     }
     return bt_input_compile(allocator, schema, &layout->input);

@@ -46,15 +46,17 @@ typedef struct bt_type {
     uint64_t motion;            /* The fields that have lanes. */
     struct bt_quad_form *quads; /* Of those lanes. */
     uint32_t quad_count;
+    uint64_t indirect;        /* Those whose cells point elsewhere: text, lists and maps. */
     const bt_field *position; /* NULL for none. It need not be motion. */
     const bt_field *rotation, *group, *parent, *teleport, *controller; /* Likewise. */
-    bool dependent;        /* It is despawned with its parent. */
-    bool attached;         /* Its position and rotation are relative to its parent's. */
-    bool group_only;       /* Its entities are for the members of their group. */
-    double range;          /* 0 for the session's radius. */
-    double priority;       /* Above 0. */
-    uint32_t send_rate_hz; /* 0 for every send. */
-    bool record;           /* The shared record's type, or the players'. */
+    const bt_field *last_input; /* Of a predicted type: the number of its owner's last input. */
+    bool dependent;             /* It is despawned with its parent. */
+    bool attached;              /* Its position and rotation are relative to its parent's. */
+    bool group_only;            /* Its entities are for the members of their group. */
+    double range;               /* 0 for the session's radius. */
+    double priority;            /* Above 0. */
+    uint32_t send_rate_hz;      /* 0 for every send. */
+    bool record;                /* The shared record's type, or the players'. */
     bool own;
     bool always_relevant; /* True of records and own types too. */
     baton_lifetime lifetime;
@@ -77,6 +79,8 @@ typedef enum bt_own_field {
 typedef struct bt_layout {
     bt_type *types; /* By rank. */
     uint32_t type_count, field_count;
+    uint32_t game_field_count;  /* The ids above are those of own fields. */
+    unsigned modes;             /* A bit for each baton_mode that a type has. */
     const bt_type **type_by_id; /* Both from index 1. */
     const bt_field **field_by_id;
     const bt_field *const *own; /* The last of those, by bt_own_field. */
@@ -93,6 +97,15 @@ const bt_layout *bt_world_layout(const baton_world *world);
 /* Whether its entities are the game's: neither records nor Baton's own. */
 static inline bool bt_type_is_ordinary(const bt_type *type) {
     return !type->record && !type->own;
+}
+
+/* Its entities are in no frame or mirror: every machine simulates them (src/play). */
+static inline bool bt_type_rolls_back(const bt_type *type) {
+    return type->mode == BATON_MODE_ROLLBACK;
+}
+
+static inline bool bt_layout_has_mode(const bt_layout *layout, baton_mode mode) {
+    return layout->modes >> mode & 1;
 }
 
 static inline bool bt_field_is_own(const bt_field *field) {

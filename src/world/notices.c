@@ -51,6 +51,32 @@ size_t bt_world_notice_count(const baton_world *world) {
     return world->notices.waiting.count;
 }
 
+static bt_row *row_of_notice(const bt_ring *waiting, size_t place) {
+    return bt_ring_at(waiting, place)->block;
+}
+
+static void withdraw(baton_world *world, size_t place) {
+    bt_row *row = row_of_notice(&world->notices.waiting, place);
+    bt_ring_remove(&world->notices.waiting, place);
+    bt_store_drop(&world->store, row);
+}
+
+/* One entity's notices are spawns and despawns by turns, so they cancel in pairs. */
+void bt_world_net_notices(baton_world *world, size_t first, baton_mode mode) {
+    const bt_ring *waiting = &world->notices.waiting;
+    while (first < waiting->count) {
+        const bt_row *row = row_of_notice(waiting, first);
+        size_t next = row->type->mode == mode ? first + 1 : waiting->count;
+        while (next < waiting->count && row_of_notice(waiting, next)->id != row->id) next++;
+        if (next == waiting->count) {
+            first++;
+        } else {
+            withdraw(world, next);
+            withdraw(world, first);
+        }
+    }
+}
+
 bool bt_world_take_notice(baton_world *world, bt_notice *notice) {
     bt_notices *notices = &world->notices;
     bt_world_end_notice(world);

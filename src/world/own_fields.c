@@ -42,7 +42,20 @@ static const struct {
                          .capacity = BATON_MAX_LEVELS * BATON_LIFETIME_PERMANENT}},
 };
 
+static baton_result declare_last_inputs(baton_schema *schema) {
+    static const baton_field_config last_input = {.name = "~input",
+                                                  .kind = BATON_KIND_INT,
+                                                  .audience = BATON_AUDIENCE_OWNER,
+                                                  .lifetime = BATON_LIFETIME_SCENE};
+    for (baton_type type = 1; type <= schema->types.count; type++) {
+        if (bt_schema_type(schema, type)->config.mode != BATON_MODE_PREDICTED) continue;
+        BT_TRY(bt_schema_append_field(schema, type, &last_input));
+    }
+    return BATON_OK;
+}
+
 baton_result bt_declare_own_fields(baton_schema *schema) {
+    BT_TRY(declare_last_inputs(schema));
     for (size_t i = 0; i < BT_OWN_FIELDS; i++) {
         baton_field_config config = own_fields[i].config;
         if (config.key) config.kind = BATON_KIND_MAP;

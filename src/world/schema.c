@@ -229,6 +229,7 @@ static baton_result check_field(const baton_schema *schema, const bt_type_declar
     bool record = type == bt_schema_type(schema, BATON_TYPE_SHARED) ||
                   type == bt_schema_type(schema, BATON_TYPE_PLAYER);
     unsigned most = record ? BATON_MAX_RECORD_FIELDS : BATON_MAX_FIELDS;
+    most -= type->config.mode == BATON_MODE_PREDICTED; /* For the number of its last input. */
     if (type->field_count == most) {
         return BT_FAIL(BATON_ERROR_LIMIT, "would pass the limit of %u fields. Split the type.",
                        most);

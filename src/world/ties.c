@@ -55,6 +55,13 @@ baton_result bt_check_parent(const baton_world *world, const bt_row *row, baton_
                        "cannot take a %s record as a parent. Use an entity, or an owner.",
                        above->type->name);
     }
+    if (bt_type_rolls_back(above->type) != bt_type_rolls_back(row->type)) {
+        return BT_FAIL(
+            BATON_ERROR_ARGUMENT,
+            "cannot take a \"%s\" as a parent, since only one of the two is of a rollback "
+            "type. Use a plain entity field.",
+            above->type->name);
+    }
     int height = 0;
     const bt_row *top = row;
     for (const bt_row *below = top; below; below = bt_next_descendant(world, top, below)) {

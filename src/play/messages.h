@@ -1,0 +1,26 @@
+/* Play's messages, among those that a session leaves to it. docs/protocol/play.md has the layouts.
+ */
+#ifndef BT_PLAY_MESSAGES_H
+#define BT_PLAY_MESSAGES_H
+
+#include "session/messages.h"
+
+enum {
+    /* From a member. */
+    BT_PLAY_INPUT = BT_MESSAGE_FIRST_OF_PLAY,
+    BT_PLAY_MEMBER_TURNS = 104,
+    BT_PLAY_EVIDENCE = 105,
+    /* From the host. */
+    BT_PLAY_STATE = 112,
+    BT_PLAY_HOST_TURNS = 113,
+    BT_PLAY_INQUIRY = 114,
+    BT_PLAY_VERDICT = 115
+};
+
+/* An acknowledgement that stands for more than a few ticks shows a loss that the link has yet to
+ * count. */
+static inline bool bt_is_lossy(const bt_link_info *link, uint64_t stuck_ticks) {
+    return link->loss > 0.002 || stuck_ticks > 3;
+}
+
+#endif
