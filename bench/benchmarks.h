@@ -8,6 +8,7 @@ bool bench_bytes(void);
 bool bench_columns(void);
 bool bench_drawn(void);
 bool bench_link(void);
+bool bench_rollback(void);
 bool bench_save(void);
 bool bench_scale(void);
 bool bench_relay(void);

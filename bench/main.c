@@ -19,6 +19,7 @@ static const benchmark benchmarks[] = {
     {"scale", "the host's time and memory for one send, beside Colyseus", bench_scale},
     {"takeover", "the pause, and the play lost, when the host goes", bench_takeover},
     {"relay", "the cost of forwarding, a full relay's memory, and a burst", bench_relay},
+    {"rollback", "the bytes and the time of a match's frame", bench_rollback},
     {"transfer", "a 5 MB image each way", bench_transfer},
     {"save", "saving and loading a world of 100,000 entities", bench_save},
 };

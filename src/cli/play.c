@@ -126,6 +126,7 @@ static bool load_script(play *self) {
                   .screen = bt_terminal_lend(&self->terminal)},
         .worlds = self->worlds,
         .world = options->world,
+        .record = options->record,
         .session = options->session,
     };
     config.session.logger = &logger;

@@ -102,6 +102,9 @@ bool bt_play_options_parse(bt_play_options *options, const bt_usage *usage, int 
         {"--world", "NAME", "Loads the saved world of that name, or makes it.",
          .text = &options->world},
         {"--database", "ADDRESS", BT_DATABASE_HELP, .text = &options->database},
+        {"--record", "FILE",
+         "Records the session there, for `baton replay`. It must be a new file.",
+         .text = &options->record},
         {.name = "--inspect"},
         {0}};
     bt_usage whole = *usage;

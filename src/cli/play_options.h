@@ -22,7 +22,7 @@ typedef struct bt_play_options {
     /* Set by bt_play_options_parse, as is the session's name. */
     bt_call call;
     bt_door_options door;
-    const char *bind, *data, *world, *database, *standby_key;
+    const char *bind, *data, *world, *database, *standby_key, *record;
     uint64_t port, ghosts;
     double seconds;
     baton_impairment impairment;

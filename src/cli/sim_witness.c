@@ -84,6 +84,12 @@ void bt_witness_event(bt_peer *peer, baton_session *session, const baton_event *
     case BATON_EVENT_JOINED:
         if (!baton_is_host(session)) bt_party_note(party, peer->name, "has joined");
         break;
+    case BATON_EVENT_DESYNC:
+    case BATON_EVENT_AUDIT:
+        if (party->still) break;
+        bt_party_note(party, peer->name, "finds that a step is not deterministic");
+        bt_party_fail(party, "On %s: %s", peer->name, event->text);
+        break;
     case BATON_EVENT_YIELDED:
         bt_party_note(party, peer->name, "yields to another side, and loses %" PRIu64 " ticks",
                       event->number);

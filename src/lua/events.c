@@ -8,24 +8,23 @@
 #include "lua/requests.h"
 #include "lua/transfers.h"
 
+/* A handler gets them in this order. */
 typedef enum arguments {
-    NOTHING,
-    TEXT,
-    NUMBER,
-    TEXT_AND_NUMBER,
-    PLAYER,
-    PLAYER_AND_TEXT,
-    RELATION_AND_TEXT,
-    ENTITY,
-    LIFETIME,
-    TRANSFER,
-    STEP
+    NOTHING = 0,
+    PLAYER = 1,
+    RELATION = 2,
+    TEXT = 4,
+    NUMBER = 8,
+    ENTITY = 16,
+    LIFETIME = 32,
+    TRANSFER = 64,
+    STEP = 128
 } arguments;
 
 typedef struct event_name {
     const char *name;
     baton_event_kind kind;
-    arguments arguments;
+    unsigned arguments;
 } event_name;
 
 static const event_name events[] = {
@@ -39,7 +38,7 @@ static const event_name events[] = {
     {"ended", BATON_EVENT_ENDED, TEXT},
     {"left", BATON_EVENT_LEFT, NOTHING},
     {"playerJoined", BATON_EVENT_PLAYER_JOINED, PLAYER},
-    {"playerLeft", BATON_EVENT_PLAYER_LEFT, PLAYER_AND_TEXT},
+    {"playerLeft", BATON_EVENT_PLAYER_LEFT, PLAYER | TEXT},
     {"hold", BATON_EVENT_HOLD, NOTHING},
     {"resume", BATON_EVENT_RESUME, NOTHING},
     {"hostChanged", BATON_EVENT_HOST_CHANGED, PLAYER},
@@ -61,12 +60,19 @@ static const event_name events[] = {
     {"saved", BATON_EVENT_SAVED, NOTHING},
     {"playerSaved", BATON_EVENT_PLAYER_SAVED, PLAYER},
     {"saveFailed", BATON_EVENT_SAVE_FAILED, TEXT},
-    {"otherCopy", BATON_EVENT_OTHER_COPY, RELATION_AND_TEXT},
-    {"tally", BATON_EVENT_TALLY, TEXT_AND_NUMBER},
+    {"otherCopy", BATON_EVENT_OTHER_COPY, RELATION | TEXT},
+    {"tally", BATON_EVENT_TALLY, TEXT | NUMBER},
     {.name = "achieved"},
     {.name = "unlocked"},
     {.name = "profileNews"},
     {"input", BATON_EVENT_INPUT, NOTHING},
+    {"matchStarted", BATON_EVENT_MATCH_STARTED, NOTHING},
+    {"matchEnded", BATON_EVENT_MATCH_ENDED, NOTHING},
+    {"stalled", BATON_EVENT_STALLED, PLAYER},
+    {"unstalled", BATON_EVENT_UNSTALLED, NOTHING},
+    {"desync", BATON_EVENT_DESYNC, PLAYER | TEXT | NUMBER},
+    {"audit", BATON_EVENT_AUDIT, TEXT | NUMBER},
+    {"replayEnded", BATON_EVENT_REPLAY_ENDED, NOTHING},
 };
 
 enum {
@@ -109,15 +115,11 @@ static double step_s(const bt_script *script) {
     return 1.0 / (rate_hz ? rate_hz : script->settings.tick_rate_hz);
 }
 
-static void push_arguments(lua_State *lua, const baton_event *event, arguments wanted) {
-    if (wanted == PLAYER || wanted == PLAYER_AND_TEXT) bt_lua_push_player(lua, event->player);
-    if (wanted == RELATION_AND_TEXT) lua_pushstring(lua, bt_lua_relation_name(event->number));
-    if (wanted == TEXT || wanted == PLAYER_AND_TEXT || wanted == RELATION_AND_TEXT ||
-        wanted == TEXT_AND_NUMBER) {
-        lua_pushstring(lua, event->text);
-    }
-    if (wanted == NUMBER || wanted == TEXT_AND_NUMBER)
-        lua_pushinteger(lua, (lua_Integer)event->number);
+static void push_arguments(lua_State *lua, const baton_event *event, unsigned wanted) {
+    if (wanted & PLAYER) bt_lua_push_player(lua, event->player);
+    if (wanted & RELATION) lua_pushstring(lua, bt_lua_relation_name(event->number));
+    if (wanted & TEXT) lua_pushstring(lua, event->text);
+    if (wanted & NUMBER) lua_pushinteger(lua, (lua_Integer)event->number);
     if (wanted == ENTITY) bt_lua_push_entity(lua, event->entity);
     if (wanted == LIFETIME) lua_pushstring(lua, baton_lifetime_name((baton_lifetime)event->number));
     if (wanted == TRANSFER) bt_lua_push_transfer(lua, event);

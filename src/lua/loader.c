@@ -12,14 +12,13 @@
 typedef struct source {
     FILE *file;
     bool started;
+    uint64_t *hash; /* Or NULL. */
     char block[4096];
 } source;
 
 /* Drops a byte-order mark, and makes a "#!" line a comment. */
-static const char *read_block(lua_State *lua, void *context, size_t *length) {
-    (void)lua;
+static const char *next_block(source *from, size_t *length) {
     static const char mark[] = "\xEF\xBB\xBF";
-    source *from = context;
     char *start = from->block;
     *length = feof(from->file) ? 0 : fread(start, 1, sizeof from->block, from->file);
     if (from->started) return start;
@@ -30,6 +29,18 @@ static const char *read_block(lua_State *lua, void *context, size_t *length) {
     }
     if (*length >= 2 && start[0] == '#') start[0] = start[1] = '-';
     return start;
+}
+
+/* The hash is FNV-1a, and the same whichever line ends a file was saved with. */
+static const char *read_block(lua_State *lua, void *context, size_t *length) {
+    (void)lua;
+    source *from = context;
+    const char *block = next_block(from, length);
+    for (size_t i = 0; from->hash && i < *length; i++) {
+        if (block[i] != '\r')
+            *from->hash = (*from->hash ^ (uint8_t)block[i]) * UINT64_C(0x100000001B3);
+    }
+    return block;
 }
 
 static bool is_utf16(const source *from) {
@@ -43,7 +54,8 @@ static bool push_chunk(lua_State *lua, const char *name) {
     const char *chunk_name = lua_pushfstring(lua, "@%s", name);
     const char *path =
         name[0] == '/' ? name : lua_pushfstring(lua, "%s/%s", bt_script_of(lua)->folder, name);
-    source from = {.file = fopen(path, "rb")};
+    bt_script *script = bt_script_of(lua);
+    source from = {.file = fopen(path, "rb"), .hash = script->loaded ? NULL : &script->source_hash};
     int failure = errno;
     int status = LUA_ERRFILE;
     if (from.file) {

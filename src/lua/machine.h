@@ -13,6 +13,7 @@
 #include "lua/levels.h"
 #include "lua/lobby.h"
 #include "lua/profile.h"
+#include "lua/recording.h"
 #include "lua/saves.h"
 #include "lua/script.h"
 #include "lua/stage.h"
@@ -44,6 +45,7 @@ struct bt_script {
 
     const char *configured_at; /* "FILE:LINE: " of the last net.configure, or NULL. */
     const char *folder;
+    uint64_t source_hash;               /* Of the files that the top level loaded. */
     const char *gates[BATON_MAX_GATES]; /* That each join of a player must pass. */
     size_t gate_count;
 
@@ -54,6 +56,7 @@ struct bt_script {
     bt_lua_saves saves;
     bt_lua_profile profile;
     bt_lua_play play;
+    bt_lua_recording recording;
     bt_lua_browsing browsing;
 
     /* Tables, for bt_lua_push_kept. */

@@ -24,7 +24,7 @@
 ---| "tally" # (name, amount) On each player's machine, once for each net.tally.
 ---| "achieved" # (name) Once in a profile's life.
 ---| "unlocked" # (name) Once in a profile's life.
----| "profileNews" # (kind, sentence, name) Something about the profile that a player may want to know.
+---| "profileNews" # (kind, sentence, name) Something that a player may want to know.
 ---| "playerSaved" # (player) On the host: a leaver's record is on disk, and reads back.
 ---| "saveFailed" # (reason) On the host: a write failed, and will be tried again.
 ---| "otherCopy" # (relation, sentence) On the host: another copy of the world is kept too.
@@ -55,6 +55,14 @@
 ---| "transferOffered" # (transfer) Accept it or cancel it, now or within 30 seconds.
 ---| "transferProgress" # (transfer) At both ends, at most once a frame.
 ---| "transferEnded" # (transfer, data) At both ends. Only a receiver that has it all gets data.
+---| "input" # (controller) Each tick, where there is a player. Return its fields.
+---| "matchStarted" # Also on a machine that joins while one runs.
+---| "matchEnded"
+---| "stalled" # (player) The match waits for their input, or with nil for the host.
+---| "unstalled"
+---| "desync" # (player, sentence, tick) Their machine diverged. It is put right.
+---| "audit" # (sentence, tick) A tick came out differently when it was run again here.
+---| "replayEnded"
 
 ---@alias net.Lifetime "scene"|"run"|"session"|"permanent"
 ---@alias net.Outcome "confirmed"|"provisional"|"failed"|"unknown"
@@ -63,7 +71,7 @@
 
 ---@class net.FieldOptions
 ---@field [1] net.Kind
----@field merge? "later"|"larger"|"sum"|"union" For a permanent variable of net.profile that two machines changed.
+---@field merge? "later"|"larger"|"sum"|"union" For a profile's variable that two machines changed.
 ---@field audience? "everyone"|"owner"|"group"|"host"
 ---@field writer? "host"|"owner"
 ---@field lifetime? net.Lifetime
@@ -77,6 +85,7 @@
 ---@field parent? boolean This entity is its parent, with which it is sent and despawned.
 ---@field attachment? boolean This entity is its parent, to which its place is relative.
 ---@field teleport? boolean This int changes when the entity jumps, so that no path is drawn.
+---@field controller? boolean This int says which of its owner's controllers steers the entity.
 ---@field bits? integer Of an angle, or of each part of a quat.
 ---@field values? string[] An enum's names.
 ---@field of? net.Field|net.Fields The element of a list or map.
@@ -92,7 +101,7 @@
 ---@field priority? number Its weight when a player's budget is short; 1.
 ---@field sendRate? integer The most updates of one entity in a second.
 ---@field onLeave? "despawn"|"keep"|"free" What becomes of it once its owner has left.
----@field mode? "authority"
+---@field mode? "authority"|"predicted"|"rollback"
 
 ---@class net.Authored
 ---@field [1] string The type.
@@ -124,6 +133,10 @@
 ---@field heirPolicy? "anyPlayer"|"chosen"
 ---@field gates? string[] What a joiner must pass, with net.passGate, before it plays.
 ---@field maxInstructions? integer After which a handler is stopped.
+---@field inputDelay? integer Of a match, in ticks, from 0 to 6. By default it fits the links.
+---@field audit? boolean Whether a match's steps are run again to check them; true.
+---@field rewind? boolean Whether the host keeps the past, for timed requests.
+---@field rewindMs? integer How far back; 250.
 ---@field requireIdentity? boolean A joiner needs a good claim.
 ---@field issuers? string|string[] The public keys that may sign claims.
 ---@field audiences? string|string[] What claims call this game or server.
@@ -162,6 +175,7 @@
 ---@field reply? fun(ok: boolean, value: any, outcome: net.Outcome) If not ok, value says why.
 ---@field to? net.Player|"all" Host only: a message, which has no reply.
 ---@field stream? 0|1|2|3 With `to`: order holds only within one. Replies are on 0, the default.
+---@field timed? boolean It carries the moment that is being drawn, for net.rewound.
 
 ---@class net.Transfer
 ---@field id integer
@@ -452,9 +466,13 @@ function net.checksum(player) end
 ---@overload fun(name: "refused"|"kicked"|"ended", handler: fun(reason: string))
 ---@overload fun(name: "run", handler: fun(index: integer))
 ---@overload fun(name: "scene", handler: fun(scene: string))
+---@overload fun(name: "input", handler: fun(controller: integer): table<string, any>?)
+---@overload fun(name: "stalled", handler: fun(awaited: net.Player?))
+---@overload fun(name: "desync", handler: fun(player: net.Player?, sentence: string, tick: integer))
+---@overload fun(name: "audit", handler: fun(sentence: string, tick: integer))
 ---@overload fun(name: "tally", handler: fun(event: string, amount: integer))
 ---@overload fun(name: "achieved"|"unlocked", handler: fun(name: string))
----@overload fun(name: "profileNews", handler: fun(kind: net.ProfileNews, sentence: string, name: string?))
+---@overload fun(name: "profileNews", handler: fun(kind: net.ProfileNews, text: string, name?: string))
 function net.on(name, handler) end
 
 ---@class net.JoinOptions
@@ -752,16 +770,112 @@ function net.reclaim(callback) end
 ---Host only. A side that is adrift stops waiting for the others.
 function net.settle() end
 
--- Not in this version of Baton. Each raises an error that says so.
+---@class net.Match
+---@field playing boolean This machine has a player in it.
+---@field stalled boolean
+---@field awaited net.Player? While it is stalled; nil for the host.
+---@field inputDelay integer
+---@field tick integer The match's, that the world shows.
+---@field confirmedTick integer Neither a rollback nor a takeover will change those up to here.
+---@field checkedTick integer On the host: of the last checksum that a member agreed on.
+---@field rollbacks integer
+---@field stalls integer
+---@field desyncs integer
+---@field lastDepth integer
+---@field maxDepth integer
+---@field meanDepth number
+---@field guessedShare number
+---@field players { player: net.Player, inputTick: integer, confirmedTick: integer }[]
 
----@deprecated
+---@class net.Prediction
+---@field ticks integer On which this machine predicted something.
+---@field corrections integer
+---@field replayedTicks integer
+---@field withdrawn integer Predicted spawns that the host did not make.
+---@field ahead integer Inputs that the host's newest state does not have yet.
+---@field buffered integer On the host: that player's inputs that wait.
+---@field starved integer Ticks on which none did.
+---@field dropped integer Inputs that came faster than time allows.
+
+---@class net.Moment
+---@field tick number The host's, with a fraction.
+---@field time number As net.clock() was then.
+---@field age number In seconds.
+---@field clamped boolean The sender named another.
+
+---@class net.Replay
+---@field tick integer
+---@field ticks integer
+---@field checksums integer Of a match, that the steps have come to again.
+---@field divergedTick integer? The first at which they did not.
+---@field lostBytes integer At the file's end, that are cut short or damaged.
+---@field finished boolean The recorder stopped it there.
+
+---@class net.State
+---@field get fun(self: net.State): string
+---@field set fun(self: net.State, bytes: string) Zeros fill the rest.
+
+---Top level only. What each controller gives in each tick, from the `input` event.
+---@param fields net.Fields
 function net.input(fields) end
 
----@deprecated
+---Top level only. The fixed step of a predicted or rollback type. `again` is true if this machine
+---has run it before.
+---@param type string
+---@param step fun(entity: net.Entity, input: table<string, any>, dt: number, again: boolean)
 function net.step(type, step) end
 
----@deprecated
+---How many people play at this machine.
+---@param count 1|2|3|4
+function net.setControllers(count) end
+
+---Top level only. Bytes that are saved and restored with that mode's entities.
+---@param mode "predicted"|"rollback"
+---@param name string
+---@param size integer
+---@return net.State
+function net.registerState(mode, name, size) end
+
+---@param player? net.Player On the host: whose buffer to report.
+---@return net.Prediction
+function net.prediction(player) end
+
+---Host only. Starts rollback at the end of this tick, for all who own a rollback entity.
 function net.startMatch() end
+
+---Host only.
+function net.endMatch() end
+
+---@return net.Match? match Nil while none is running.
+function net.match() end
+
+---In a request's handler: the moment that its sender was seeing.
+---@return net.Moment
+function net.moment() end
+
+---In a request's handler: a field as of that moment, or nil if the entity did not exist.
+---@param entity net.Entity|net.Player|table
+---@param field string
+---@return any
+function net.rewound(entity, field) end
+
+---The same, of what net.drawnPose gives.
+---@param entity net.Entity
+---@return table? position, table? rotation
+function net.rewoundPose(entity) end
+
+---Records this session in a file, which must be new. In a simulation it does nothing.
+---@param path string
+---@return boolean started, string? reason
+function net.startRecording(path) end
+
+function net.stopRecording() end
+
+---@return net.Replay? replay Nil unless this is `baton replay`.
+function net.replay() end
+
+---@param tick integer The recording's, from 1.
+function net.seekReplay(tick) end
 
 ---One of: `rename` with `to`, `convert` with `with`, or `drop`. A path is "Type", "Type.field" or
 ---"Type.field.member"; the records are "shared" and "player".
@@ -805,7 +919,16 @@ function net.saveStatus() end
 ---@overload fun(fields: table<string, net.Field>)
 net.profile = {}
 
----@alias net.ProfileNews "unread"|"conflict"|"quarantined"|"frozen"|"saveFailed"|"uploadFailed"|"noCloud"
+---@alias net.Unlock { achievement: string?, tag: string?, stat: string?, threshold: integer? }
+
+---@alias net.ProfileNews
+---| "unread"
+---| "conflict"
+---| "quarantined"
+---| "frozen"
+---| "saveFailed"
+---| "uploadFailed"
+---| "noCloud"
 
 ---Games that share a data folder share a profile, unless each gives its own a name.
 ---@param options { name: string?, intervalMs: integer?, cloudIntervalMs: integer? }
@@ -843,7 +966,7 @@ function net.stats(stats) end
 ---@param achievements table<string, { stat: string, threshold: integer? }>
 function net.achievements(achievements) end
 
----@param unlocks table<string, { achievement: string?, tag: string?, stat: string?, threshold: integer? }>
+---@param unlocks table<string, net.Unlock>
 function net.unlocks(unlocks) end
 
 ---An event of this player's, which raises the stats that count it.

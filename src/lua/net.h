@@ -20,7 +20,8 @@ void bt_lua_open_succession(lua_State *lua);
 void bt_lua_open_status(lua_State *lua);
 void bt_lua_open_link(lua_State *lua);
 void bt_lua_open_screen(lua_State *lua);
-void bt_lua_open_missing(lua_State *lua);
+void bt_lua_open_play(lua_State *lua);
+void bt_lua_open_rewind(lua_State *lua);
 
 /* Gives the present session the script's line of sight, before it sends. */
 void bt_lua_lend_sight(bt_script *script);

@@ -84,7 +84,7 @@ static int net_tick(lua_State *lua) {
     const bt_script *script = bt_script_of(lua);
     bool in_lobby = !script->stage.session || script->stage.connecting;
     uint64_t tick = in_lobby ? script->plan.lobby_tick : baton_tick(script->stage.session);
-    lua_pushinteger(lua, (lua_Integer)tick);
+    lua_pushinteger(lua, (lua_Integer)(script->play.step_number ? script->play.step_number : tick));
     return 1;
 }
 

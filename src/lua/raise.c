@@ -73,10 +73,6 @@ void bt_lua_raise_wanted(lua_State *lua, int index, const char *subject, const c
                  bt_lua_push_description(lua, index));
 }
 
-void bt_lua_raise_missing(lua_State *lua, const char *feature) {
-    bt_lua_raise(lua, "%s is not in this version of Baton (%s)", feature, baton_version());
-}
-
 static const char *nearest_key(lua_State *lua, const char *name, int known) {
     bt_nearest nearest = {.word = name};
     lua_Integer count = bt_lua_push_keys(lua, known);

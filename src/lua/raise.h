@@ -17,8 +17,6 @@ void bt_lua_check(lua_State *lua, baton_result result, const char *subject);
 /* "SUBJECT must be WANTED, not VALUE". */
 _Noreturn void bt_lua_raise_wanted(lua_State *lua, int index, const char *subject,
                                    const char *wanted);
-/* For a name whose feature this version of the library lacks. */
-_Noreturn void bt_lua_raise_missing(lua_State *lua, const char *feature);
 /* The value at `index` is no known `noun`. The known names are the string keys of the table at
  * `known`, and the message offers the nearest. */
 _Noreturn void bt_lua_raise_unknown(lua_State *lua, int index, const char *subject,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include <baton/requests.h>
+#include <baton/rewind.h>
 
 #include "lua/events.h"
 #include "lua/handle.h"
@@ -20,7 +21,8 @@ enum {
     OPTIONS = 3,
     REPLY = 4,
     TO = 5,
-    STREAM = 6
+    STREAM = 6,
+    TIMED = 7
 };
 
 static void keep_callback(lua_State *lua, int callback, lua_Integer key) {
@@ -49,7 +51,8 @@ static void fail_later(lua_State *lua) {
 static void ask_host(lua_State *lua, baton_session *session, const char *name,
                      const bt_bytes *args) {
     uint64_t number = 0;
-    baton_result result = baton_request(session, name, args->data, args->length, &number);
+    baton_result result = (lua_toboolean(lua, TIMED) ? baton_request_timed : baton_request)(
+        session, name, args->data, args->length, &number);
     bool fits = args->length <= bt_script_of(lua)->settings.max_request_bytes;
     bool passing = result == BATON_ERROR_STATE || (result == BATON_ERROR_LIMIT && fits);
     if (passing && !lua_isnil(lua, REPLY)) {
@@ -79,8 +82,16 @@ static uint32_t to_stream(lua_State *lua) {
     return bt_lua_to_count(lua, STREAM, "net.rpc: stream", 0, BATON_MESSAGE_STREAMS - 1);
 }
 
+static void check_timed(lua_State *lua) {
+    if (lua_isnil(lua, TIMED) || !bt_lua_to_boolean(lua, TIMED, "net.rpc: timed")) return;
+    if (!lua_isnil(lua, TO))
+        bt_lua_raise(lua, "net.rpc: only a request to the host can be `timed`");
+    if (bt_script_of(lua)->play.config.rewind) return;
+    bt_lua_raise(lua, "net.rpc: `timed` needs net.configure { rewind = true }");
+}
+
 static int net_rpc(lua_State *lua) {
-    static const char *const options[] = {"reply", "to", "stream"};
+    static const char *const options[] = {"reply", "to", "stream", "timed"};
     baton_session *session = bt_lua_need_session(lua, "net.rpc");
     const char *name = bt_lua_to_name(lua, 1, "net.rpc: the name");
     bt_lua_charge(lua, BT_COST_CALL);
@@ -90,8 +101,10 @@ static int net_rpc(lua_State *lua) {
         lua_getfield(lua, OPTIONS, "reply");
         lua_getfield(lua, OPTIONS, "to");
         lua_getfield(lua, OPTIONS, "stream");
+        lua_getfield(lua, OPTIONS, "timed");
     }
-    lua_settop(lua, STREAM);
+    lua_settop(lua, TIMED);
+    check_timed(lua);
     if (!lua_isnil(lua, REPLY)) bt_lua_check_function(lua, REPLY, "net.rpc: reply");
     const bt_bytes *args = bt_lua_encode_plain(lua, ARGS, "net.rpc", "args");
     uint32_t stream = to_stream(lua);

@@ -104,8 +104,24 @@ static void set_max_instructions(lua_State *lua, const char *subject) {
     guard->max_instructions = guard->budget = most;
 }
 
-static void accept_only_zero(lua_State *lua, const char *subject) {
-    if (bt_lua_to_integer(lua, -1, subject) != 0) bt_lua_raise_missing(lua, subject);
+static void set_input_delay(lua_State *lua, const char *subject) {
+    uint32_t ticks = bt_lua_to_count(lua, -1, subject, 0, BATON_MAX_INPUT_DELAY);
+    bt_script_of(lua)->play.config.input_delay = ticks ? ticks : BATON_NO_INPUT_DELAY;
+}
+
+static void set_audit(lua_State *lua, const char *subject) {
+    bt_script_of(lua)->play.config.no_audit = !bt_lua_to_boolean(lua, -1, subject);
+}
+
+static void set_rewind(lua_State *lua, const char *subject) {
+    bt_lua_play *play = &bt_script_of(lua)->play;
+    play->config.rewind = bt_lua_to_boolean(lua, -1, subject);
+    play->wanted = play->wanted || play->config.rewind;
+}
+
+static void set_rewind_ms(lua_State *lua, const char *subject) {
+    bt_script_of(lua)->play.config.rewind_ms =
+        bt_lua_to_count(lua, -1, subject, 1, BATON_MAX_REWIND_MS);
 }
 
 static const struct {
@@ -120,7 +136,10 @@ static const struct {
     {"requireIdentity", bt_lua_set_require_identity},
     {"issuers", bt_lua_set_issuers},
     {"audiences", bt_lua_set_audiences},
-    {"inputDelay", accept_only_zero},
+    {"inputDelay", set_input_delay},
+    {"audit", set_audit},
+    {"rewind", set_rewind},
+    {"rewindMs", set_rewind_ms},
     {"allow", bt_lua_set_allow},
     {"deny", bt_lua_set_deny},
 };

@@ -17,6 +17,7 @@
 #include "lua/rules.h"
 #include "lua/shape.h"
 #include "lua/standard.h"
+#include "lua/suspects.h"
 #include "lua/transfers.h"
 
 enum {
@@ -65,7 +66,10 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_transfers(lua);
     bt_lua_open_link(lua);
     bt_lua_open_screen(lua);
-    bt_lua_open_missing(lua);
+    bt_lua_open_play(lua);
+    bt_lua_open_states(lua);
+    bt_lua_open_rewind(lua);
+    bt_lua_open_recording(lua, config);
     lua_createtable(lua, (int)config->arg_count, 0);
     for (size_t i = 0; i < config->arg_count; i++) {
         lua_pushstring(lua, config->args[i]);
@@ -198,6 +202,7 @@ static void run_events(bt_script *script) {
     bt_stage *stage = &script->stage;
     baton_event event;
     while (!stage->over && !bt_lua_must_abandon(script) && baton_poll(stage->session, &event)) {
+        bt_lua_name_suspects(script, &event);
         if (script->hooks.observe) {
             script->hooks.observe(script->hooks.context, stage->session, &event);
         }

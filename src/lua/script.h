@@ -57,6 +57,13 @@ typedef struct bt_script_hooks {
     const struct bt_screen *screen;
 } bt_script_hooks;
 
+/* A recording's note is the game's folder and then its arguments, each with a zero after it. */
+typedef struct bt_script_replay {
+    const void *data; /* Borrowed. */
+    size_t length;
+    bool any_build;
+} bt_script_replay;
+
 /* Zero means default. Everything is copied, except what the contexts point to. */
 typedef struct bt_script_config {
     const char *folder;      /* Holds main.lua. */
@@ -71,6 +78,8 @@ typedef struct bt_script_config {
     const baton_store_provider *worlds; /* Borrowed. With NULL, nothing is loaded or saved. */
     const char *world;                  /* The one to load or make; it beats the script's. */
     const char *profile_folder;         /* With NULL, the profile is not kept. */
+    const char *record;                 /* The file that each session is recorded in, or NULL. */
+    bt_script_replay replay;            /* For BT_SCRIPT_START_REPLAY. */
     const baton_cloud_provider *cloud;  /* Borrowed. It needs that folder. */
     /* For every session that the script starts: its allocator, logger, secrets, name and kind, and
      * a lobby, a scene and rules that, where not zero, beat the script's. `size`, `schema` and
@@ -98,7 +107,8 @@ typedef enum bt_script_opening {
     BT_SCRIPT_START_OWN = 0, /* What the top level's net.host or net.join asked, or else offline. */
     BT_SCRIPT_START_OFFLINE = 1,
     BT_SCRIPT_START_HOST = 2, /* open_host gets the top level's port, if it named one. */
-    BT_SCRIPT_START_JOIN = 3
+    BT_SCRIPT_START_JOIN = 3,
+    BT_SCRIPT_START_REPLAY = 4 /* It uses the offline transport. */
 } bt_script_opening;
 
 /* Runs the top level of main.lua, and starts no session. Returns NULL only for want of memory. A

@@ -57,6 +57,7 @@ static void release(bt_script *script, baton_transport *transport) {
 }
 
 static void close_stage(bt_script *script, bt_stage *stage) {
+    bt_lua_finish_recording(script, stage);
     bt_lua_flush_store(script, stage);
     baton_session_destroy(stage->session);
     baton_store_destroy(stage->store);
@@ -115,10 +116,11 @@ static baton_result add_gates(const bt_script *script, baton_session *session) {
 static baton_result open_session(const bt_script *script, bt_wish wish, bt_stage *stage) {
     baton_session_config config = script->settings;
     baton_door_config door;
+    config.transport = stage->transport;
+    if (script->plan.replays) return bt_lua_open_replay(script, &config, &stage->session);
     baton_result opened = bt_lua_open_store(script, stage);
     if (opened != BATON_OK) return opened;
     config.store = stage->store;
-    config.transport = stage->transport;
     bt_lua_door_for_session(script, wish == BT_WISH_JOIN, &door, &config);
     baton_lobby_config lobby = bt_lua_lobby_config(script);
     if (lobby.relay || lobby.relay_only || wish == BT_WISH_JOIN) config.lobby = &lobby;
@@ -145,6 +147,7 @@ static const char *enter(bt_script *script, bt_wish wish) {
     if (script->stage.session) script->aside = script->stage;
     script->stage = stage;
     script->plan.lobby_tick_due_us = baton_transport_now_us(stage.transport);
+    bt_lua_record_if_asked(script);
     return NULL;
 }
 
@@ -178,6 +181,7 @@ static void join(bt_script *script) {
 const char *bt_lua_stage_open(bt_script *script, int port) {
     bt_stage *stage = &script->stage;
     baton_transport *transport = NULL;
+    if (script->plan.replays) return NULL;
     script->plan.port = port;
     const char *failure = open_transport(script, BT_WISH_HOST, &transport);
     if (failure) return keep_news(script, failure);
@@ -221,7 +225,8 @@ static void finish_if_gone(bt_script *script) {
 void bt_lua_stage_begin(bt_script *script, bt_script_opening opening, const char *address) {
     bt_plan *plan = &script->plan;
     plan->bound = script->settings.kind == BATON_MEMBER_SERVER;
-    if (opening == BT_SCRIPT_START_OFFLINE) plan->wish = BT_WISH_NONE;
+    plan->replays = opening == BT_SCRIPT_START_REPLAY;
+    if (opening == BT_SCRIPT_START_OFFLINE || plan->replays) plan->wish = BT_WISH_NONE;
     if (opening == BT_SCRIPT_START_HOST) plan->wish = BT_WISH_HOST;
     if (opening == BT_SCRIPT_START_JOIN) {
         plan->wish = BT_WISH_JOIN;
@@ -267,6 +272,7 @@ static void send_and_leave(bt_script *script) {
     if (baton_send(stage->session) != BATON_OK) {
         bt_script_log(script, BATON_LOG_WARNING, baton_error_text());
     }
+    bt_lua_write_recording(script);
     bool leave = script->plan.leave || script->plan.ending;
     if (!leave || stage->offline || stage->leaving) return;
     stage->leaving = true;
@@ -284,6 +290,7 @@ void bt_lua_stage_advance(bt_script *script) {
         send_and_leave(script);
         /* The world that it has inherited needs the name more. */
         if (bt_lua_stores_clash(&script->aside, stage)) close_stage(script, &script->aside);
+        if (script->plan.replays) script->plan.wish = BT_WISH_NONE;
         if (stage->offline && script->plan.wish && !script->plan.ending) grant_wish(script);
     }
     finish_if_gone(script);

@@ -7,6 +7,8 @@
 
 #include <lauxlib.h>
 
+#include <stdio.h>
+
 #include <baton/status.h>
 
 #include "lua/script.h"
@@ -16,6 +18,7 @@ typedef struct bt_stage {
     baton_session *session;
     baton_transport *transport;
     struct baton_store *store; /* Or NULL. */
+    FILE *recording;           /* Or NULL. */
     uint32_t number;           /* From 1, in the order of starting. */
     bool offline;
     bool framed;     /* It has had a frame. */
@@ -44,6 +47,7 @@ typedef struct bt_plan {
     int port;
     char address[512];
     bool leave;
+    bool replays;           /* Its one session is a replay, and it may start no other. */
     bool bound;             /* The script ends when its session does. */
     bt_script_state ending; /* What the script's state becomes once it has left. */
     uint32_t stages;

@@ -93,7 +93,8 @@ baton_result bt_lua_attach_play(const bt_script *script, baton_session *session)
     if (!script->play.wanted) return BATON_OK;
     baton_play_config config = script->play.config;
     config.size = sizeof config;
-    baton_result result = baton_attach_play(session, &config);
+    baton_result result = script->plan.replays ? BATON_OK : baton_attach_play(session, &config);
+    if (result == BATON_OK) result = bt_lua_register_states(script, session);
     if (result != BATON_OK || !script->play.controllers) return result;
     return baton_set_controllers(session, script->play.controllers);
 }
@@ -176,9 +177,12 @@ int bt_lua_run_step(lua_State *lua) {
     bt_lua_push_entity(lua, event->entity);
     push_input(lua);
     lua_pushnumber(lua, step.seconds);
+    lua_pushboolean(lua, step.replay != 0);
     baton_random scripts = script->random;
     baton_random_seed(&script->random, step.seed);
-    bt_lua_call_handler(lua, 3);
+    script->play.step_number = step.number;
+    bt_lua_call_handler(lua, 4);
+    script->play.step_number = 0;
     script->random = scripts;
     return 0;
 }

@@ -14,6 +14,12 @@ typedef struct bt_lua_play {
     bool wanted; /* The script has declared something that needs play. */
     baton_play_config config;
     uint32_t controllers; /* 0 until the script says. */
+    struct bt_lua_state *states[BATON_MAX_STATES];
+    size_t state_count;
+    uint64_t step_number; /* 0 outside a step. */
+    int surveyed;         /* A table, for suspects.h. */
+    char audit[1024];
+    bool accused; /* The log has had such a text. */
     bt_shape inputs[BATON_MAX_FIELDS];
     uint32_t input_count;
     /* Tables, for bt_lua_push_kept: by a type's name, its step and where that was given. */
@@ -21,6 +27,9 @@ typedef struct bt_lua_play {
 } bt_lua_play;
 
 void bt_lua_open_steps(lua_State *lua);
+/* states.c: net.registerState. Each new session starts with their bytes zero. */
+void bt_lua_open_states(lua_State *lua);
+baton_result bt_lua_register_states(const bt_script *script, baton_session *session);
 /* Raises if a step is for a type that the top level never declared, or that has no mode. */
 void bt_lua_settle_steps(lua_State *lua);
 /* For each new session. */

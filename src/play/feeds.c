@@ -2,6 +2,7 @@
  * less one, and a run. */
 #include "play/feeds.h"
 
+#include "play/messages.h"
 #include "session/state.h"
 
 enum {
@@ -59,6 +60,7 @@ bool bt_feeds_on_input(bt_feeds *feeds, baton_session *session, const bt_member 
         return true;
     bt_feed *feed = bt_feeds_find(feeds, member->elector.voter.player);
     if (!feed && !(feed = add_feed(feeds, session, member))) return true;
+    welcome = bt_seating(member->link, welcome);
     /* A new link may repeat what was applied; a new process starts later, or far earlier. */
     bool restarts = feed->welcome != welcome && first + BT_LOGGED_INPUTS / 2 < feed->log.newest;
     if (!feed->welcome || restarts || first > feed->log.newest + 1) {

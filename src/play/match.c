@@ -76,7 +76,11 @@ void bt_match_stop(bt_play *play) {
     match->safe = match->waited = match->member.welcome = 0;
     match->status.stalled = false;
     match->pass.kind = BT_PASS_NONE;
-    match->host.links.count = 0;
+    /* The count of states goes on, so that a late message is not taken for the next match's. */
+    for (size_t i = 0; i < match->host.links.count; i++) {
+        bt_match_link *link = &match->host.links.items[i];
+        *link = (bt_match_link){.seat = link->seat, .sync = link->sync};
+    }
     bt_queue_clear(&match->host.unconfirmed);
 }
 

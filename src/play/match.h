@@ -67,7 +67,7 @@ typedef struct bt_match {
     uint64_t clock;       /* Where a player is. */
     uint64_t tick, goal;  /* That the world shows, and is to. */
     uint64_t origin;      /* The ring has none before it. */
-    uint64_t final, safe; /* The second is final on every heir too. */
+    uint64_t final, safe; /* The second is final on all who may inherit too. */
     uint64_t first_run;   /* Ticks above it have never been run here. */
     bt_snapshot ring[BT_SAVED_TICKS];
     bool displaced; /* The world is not as the ring has `tick`. */

@@ -19,7 +19,7 @@ enum {
 typedef struct bt_match_link {
     baton_entity seat;
     baton_player player;
-    uint64_t welcome; /* Under which it was sent the state; 0 to send that again. */
+    uint64_t welcome; /* The bt_seating under which it was sent the state; 0 to send it again. */
     unsigned sync;    /* Counts those states. Each message names the one that it follows. */
     bool heard;       /* Since then. */
     bool is_member;

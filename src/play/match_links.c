@@ -18,6 +18,10 @@ bt_match_link *bt_match_link_of(const bt_match_host *host, baton_entity seat) {
     return NULL;
 }
 
+static bool is_seated(const bt_match_link *link, const bt_member *member) {
+    return link->welcome == bt_seating(member->link, member->welcome);
+}
+
 static bool is_left_behind(const bt_match *match, const bt_match_link *link) {
     return link->final + BT_TICK_WINDOW < match->clock;
 }
@@ -43,6 +47,7 @@ static void compose_state(bt_play *play, const bt_match_link *link) {
     bt_match_terms_write(writer, &match->terms);
     bt_write_varint(writer, match->changes);
     bt_write_varint(writer, referee->tick);
+    bt_write_varint(writer, match->safe - BT_MIN(match->safe, referee->tick));
     bt_write_blob(writer, state.data, state.length);
     bt_bit_writer bits = {.bytes = writer};
     for (const bt_player_lane *lane = match->lanes.of;
@@ -61,7 +66,7 @@ static void send_state(bt_play *play, bt_match_link *link, bt_member *member) {
     uint64_t tick = play->match->host.referee.tick;
     *link = (bt_match_link){.seat = link->seat,
                             .player = member->elector.voter.player,
-                            .welcome = member->welcome,
+                            .welcome = bt_seating(member->link, member->welcome),
                             .sync = (unsigned)bt_low_bits(link->sync + 1, BT_SYNC_BITS),
                             .is_member = true,
                             .final = tick,
@@ -122,13 +127,13 @@ static bt_match_link *link_for(bt_play *play, const bt_member *member) {
     return NULL;
 }
 
+/* Whoever is no heir now may be one before it has caught up. */
 static void note_safety(bt_play *play) {
     bt_match *match = play->match;
-    const bt_line *line = &play->session->proof.line;
     uint64_t safe = match->final;
     for (size_t i = 0; i < play->session->host->members.count; i++) {
         const bt_member *member = bt_member_at(play->session->host, i);
-        if (!bt_line_is_heir(line, bt_line_rank_of_key(line, &member->elector.voter.key))) continue;
+        if (member->kind == BATON_MEMBER_GUEST) continue;
         const bt_match_link *link = bt_match_link_of(&match->host, member->seat);
         safe = BT_MIN(safe, link && link->heard ? link->final : 0);
     }
@@ -142,11 +147,11 @@ void bt_match_send_to_members(bt_play *play) {
     note_safety(play);
     for (size_t i = host->members.count; i-- > 0;) {
         bt_member *member = bt_member_at(host, i);
-        bt_match_link *link = member->welcome && member->link ? link_for(play, member) : NULL;
-        if (!link) continue;
-        link->is_member = true;
+        bt_match_link *link = member->link ? link_for(play, member) : NULL;
+        if (link) link->is_member = true;
+        if (!link || !member->welcome) continue;
         bt_referee_judge(play, link, member);
-        if (link->welcome != member->welcome || (is_left_behind(match, link) && link->heard)) {
+        if (!is_seated(link, member) || (is_left_behind(match, link) && link->heard)) {
             send_state(play, link, member);
         } else if (!is_left_behind(match, link)) {
             send_turns(play, link, member);
@@ -163,8 +168,7 @@ bool bt_match_on_turns(bt_play *play, const bt_member *member, bt_reader *reader
     bt_match *match = play->match;
     bt_bit_reader bits = {.bytes = *reader};
     bt_match_link *link = bt_match_link_of(&match->host, member->seat);
-    if (!link || link->welcome != member->welcome ||
-        bt_read_bits(&bits, BT_SYNC_BITS) != link->sync) {
+    if (!link || !is_seated(link, member) || bt_read_bits(&bits, BT_SYNC_BITS) != link->sync) {
         return !bt_bits_failed(&bits);
     }
     uint64_t final =

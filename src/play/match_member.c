@@ -16,12 +16,15 @@ enum {
     RESEATING_TICKS = 4
 };
 
+static uint64_t seating_of(const baton_session *session) {
+    return bt_seating(session->follower.link, session->follower.welcome.number);
+}
+
 bool bt_match_is_in_step(const bt_play *play) {
     const bt_match_member *member = &play->match->member;
     const baton_session *session = play->session;
     return play->match->terms.number && session->follower.streaming &&
-           member->welcome == session->follower.welcome.number &&
-           member->term == session->proof.line.term;
+           member->welcome == seating_of(session) && member->term == session->proof.line.term;
 }
 
 /* The host's input stands. Of this machine's own, what follows on from that is kept. */
@@ -45,6 +48,7 @@ static void take_runs(bt_play *play, uint64_t tick, bt_bit_reader *bits) {
 static baton_result take_state(bt_play *play, bt_reader *reader, const bt_match_terms *terms) {
     bt_match *match = play->match;
     uint64_t tick = bt_read_at_most(reader, BT_NO_TICK / 2);
+    uint64_t safe = tick + bt_read_at_most(reader, BT_SAVED_TICKS / 2);
     bt_span state = bt_read_blob(reader, SIZE_MAX);
     if (reader->failed) return BATON_ERROR_DATA;
     size_t notices = bt_world_notice_count(play->world);
@@ -59,8 +63,9 @@ static baton_result take_state(bt_play *play, bt_reader *reader, const bt_match_
 
     uint64_t furthest =
         BT_MIN(bt_known_tick(&match->lanes) + BATON_MAX_GUESSED_TICKS, tick + KEPT_LEAD_TICKS / 2);
+    match->edits_known = safe;
     match->clock = match->goal =
-        bt_own_lane(play) ? BT_MAX(BT_MIN(match->clock, furthest), tick) : tick;
+        bt_own_lane(play) ? BT_MAX(BT_MIN(match->clock, furthest), safe) : safe;
     bt_match_begin_passes(play);
     match->pass.notices = notices;
     return BATON_OK;
@@ -74,7 +79,7 @@ static void try_waiting_state(bt_play *play) {
     unsigned sync = bt_read_u8(&reader);
     bt_match_terms terms = bt_match_terms_read(&reader);
     uint64_t changes = bt_read_varint(&reader);
-    if (member->waiting_welcome != session->follower.welcome.number ||
+    if (member->waiting_welcome != seating_of(session) ||
         terms.number != bt_booked_match(session) ||
         changes > bt_record_number(&session->books, BT_RECORD_MATCH_CHANGES)) {
         return;
@@ -119,7 +124,7 @@ static bool on_state(bt_play *play, bt_reader *reader) {
     bt_span message = bt_read_rest(reader);
     bt_writer_reset(&member->waiting);
     bt_write_bytes(&member->waiting, message.data, message.length);
-    member->waiting_welcome = play->session->follower.welcome.number;
+    member->waiting_welcome = seating_of(play->session);
     if (member->waiting.failed) {
         play->session->short_of_memory = true;
         bt_follower_detach(play->session);

@@ -59,6 +59,9 @@ static void finalise(bt_play *play) {
     bt_match *match = play->match;
     uint64_t final = BT_MIN(bt_known_tick(&match->lanes), match->tick);
     if (!play->session->host) final = BT_MIN(final, match->edits_known);
+    /* Input that the host has not had may yet be cut off. */
+    if (!play->session->host && bt_own_lane(play))
+        final = BT_MIN(final, match->member.acknowledged);
     while (match->final < final) {
         bt_recorder_note_turn(play, ++match->final);
         if (match->final % BATON_CHECKSUM_TICKS || play->session->host) continue;

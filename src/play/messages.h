@@ -3,6 +3,7 @@
 #ifndef BT_PLAY_MESSAGES_H
 #define BT_PLAY_MESSAGES_H
 
+#include "base/numbers.h"
 #include "session/messages.h"
 
 enum {
@@ -21,6 +22,11 @@ enum {
  * count. */
 static inline bool bt_is_lossy(const bt_link_info *link, uint64_t stuck_ticks) {
     return link->loss > 0.002 || stuck_ticks > 3;
+}
+
+/* Names one welcome, whose number is unique only on its link. It is never 0. */
+static inline uint64_t bt_seating(bt_link_id link, uint64_t welcome) {
+    return bt_mix(bt_mix(link) + welcome) | 1;
 }
 
 #endif

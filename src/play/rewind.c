@@ -4,10 +4,9 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "play/state.h"
+#include "play/strays.h"
 #include "session/courier.h"
 #include "session/state.h"
-#include "world/cell.h"
-#include "world/edits.h"
 #include "world/receiving.h"
 
 #include <baton/flow.h>
@@ -87,14 +86,19 @@ static bt_sight present_sight(const bt_play *play) {
         from = to - BT_MIN(to, ticks_in_send(session));
     }
     double parts = fmin(fmax(drawn - (double)from, 0) * BT_SIGHT_PARTS, UINT32_MAX);
-    return (bt_sight){to, (uint32_t)(to - from), (uint32_t)lround(fmin(parts, INT32_MAX))};
+    return (bt_sight){to, (uint32_t)(to - from), .parts = (uint32_t)lround(fmin(parts, INT32_MAX))};
 }
 
 baton_result baton_request_timed(baton_session *session, const char *name, const void *data,
                                  size_t length, uint64_t *request) {
     bt_play *play;
     BT_TRY(bt_play_of(session, &play));
-    return bt_outbox_add(session, name, (bt_span){data, length}, present_sight(play), request);
+    uint8_t bytes[BT_MAX_STRAY_BYTES];
+    bt_writer strays = bt_writer_over(bytes, sizeof bytes);
+    bt_sight sight = present_sight(play);
+    if (sight.to) bt_strays_write(&strays, &session->smoother, session->now_us);
+    sight.strays = (bt_span){bytes, strays.length};
+    return bt_outbox_add(session, name, (bt_span){data, length}, sight, request);
 }
 
 /* A round trip, and as far behind as the sender may be drawing after two lost states. */
@@ -105,10 +109,15 @@ static double plausible_ticks(const baton_session *session, const bt_member *mem
     return link_s * (double)session->rules.tick_rate_hz + 3 * (double)ticks_in_send(session) + 3;
 }
 
+static double reach_ticks(const baton_session *session) {
+    return REACH_US * (double)session->rules.tick_rate_hz / 1e6;
+}
+
 typedef struct instant {
     uint64_t from, to;
     double tick;
     bool clamped;
+    bt_claims claims;
 } instant;
 
 static baton_result find_moment(const baton_session *session, bt_play **play, instant *found) {
@@ -120,12 +129,12 @@ static baton_result find_moment(const baton_session *session, bt_play **play, in
         return BT_FAIL(BATON_ERROR_STATE, "this host keeps no past. Set `rewind` in its config.");
     }
     const bt_history *history = &(*play)->rewind.history;
-    bt_sight sight = ((const bt_queued_parcel *)bt_queue_first(&member->requests))->sight;
+    bt_sight sight = bt_parcel_of(bt_queue_first(&member->requests)).sight;
     uint64_t last = bt_host_last_tick(session);
     uint64_t first = (*play)->rewind.term == session->proof.line.term && history->latest
                          ? history->first_tick
                          : last;
-    *found = (instant){sight.to - sight.gap, sight.to, (double)last, false};
+    *found = (instant){sight.to - sight.gap, sight.to, .tick = (double)last};
     if (sight.to) found->tick = (double)found->from + (double)sight.parts / BT_SIGHT_PARTS;
 
     double reach = fmin(most_ticks(*play), plausible_ticks(session, member));
@@ -134,8 +143,12 @@ static baton_result find_moment(const baton_session *session, bt_play **play, in
     found->clamped = tick != found->tick;
     if (found->clamped || !sight.to || sight.to > last || found->from < first ||
         sight.gap > LONGEST_GAP * ticks_in_send(session)) {
-        *found = (instant){(uint64_t)tick, BT_MIN((uint64_t)tick + 1, last), tick, found->clamped};
+        found->from = (uint64_t)tick;
+        found->to = BT_MIN(found->from + 1, last);
+        found->tick = tick;
     }
+    if (!found->clamped)
+        found->claims = (bt_claims){sight.strays, (uint64_t)earliest, last, reach_ticks(session)};
     return BATON_OK;
 }
 
@@ -168,7 +181,6 @@ static baton_result blend(const bt_play *play, bt_row *row, const goal *later,
     const bt_type *type = row->type;
     bool jumps = later->teleports != bits_of(row, type->teleport) ||
                  later->parent != bits_of(row, type->parent);
-    double reach = REACH_US * (double)play->session->rules.tick_rate_hz / 1e6;
     for (uint64_t left = jumps ? 0 : type->all_fields; left;) {
         const bt_field *field = bt_take_field(type, &left);
         if (!field->shape.part_count) continue;
@@ -176,11 +188,8 @@ static baton_result blend(const bt_play *play, bt_row *row, const goal *later,
         bt_trail trail;
         bt_trail_start(&trail, field->shape.kind, (double)when->from, &parts);
         bt_trail_add(&trail, (bt_stop){(double)when->to, later->parts[field->rank], false}, 0);
-        parts = bt_trail_at(&trail, when->tick, reach);
-        baton_value value = bt_parts_value(field->shape.kind, &parts);
-        bt_word cell[BT_MAX_CELL_WORDS];
-        if (bt_cell_from_value(&field->shape, &value, cell) != BATON_OK) continue;
-        BT_TRY(bt_edit_cell(play->rewind.past, row, field, cell));
+        parts = bt_trail_at(&trail, when->tick, reach_ticks(play->session));
+        BT_TRY(bt_edit_parts(play->rewind.past, row, field, &parts));
     }
     return BATON_OK;
 }
@@ -202,6 +211,18 @@ static baton_result recall(const bt_play *play, baton_entity entity, const insta
         BT_TRY(bt_history_read(&rewind->history, entity, when->from, rewind->past, &earlier));
     }
     return earlier ? blend(play, earlier, &later, when) : BATON_OK;
+}
+
+static baton_result recall_as_drawn(const bt_play *play, baton_entity entity, const instant *when,
+                                    bt_row **row) {
+    const bt_rewind *rewind = &play->rewind;
+    bt_granted granted;
+    BT_TRY(bt_strays_weigh(&when->claims, &rewind->history, entity, rewind->past, &granted));
+    BT_TRY(recall(play, entity, when, row));
+    for (size_t i = 0; *row && i < granted.count; i++) {
+        BT_TRY(bt_edit_parts(rewind->past, *row, granted.of[i].field, &granted.of[i].drawn));
+    }
+    return BATON_OK;
 }
 
 static baton_result empty_past(baton_world *past) {
@@ -226,7 +247,7 @@ baton_result baton_rewind(baton_session *session, baton_entity entity, const bat
     }
     BT_TRY(empty_past(play->rewind.past));
     bt_row *row;
-    BT_TRY(recall(play, entity, &when, &row));
+    BT_TRY(recall_as_drawn(play, entity, &when, &row));
     if (!row) {
         return BT_FAIL(BATON_ERROR_STALE,
                        "entity %" PRIu64 " did not exist at that moment, or is of a rollback type.",
@@ -234,7 +255,7 @@ baton_result baton_rewind(baton_session *session, baton_entity entity, const bat
     }
     for (int depth = 0; row && bits_of(row, row->type->parent) && depth < BATON_MAX_ANCESTORS;
          depth++) {
-        BT_TRY(recall(play, bits_of(row, row->type->parent), &when, &row));
+        BT_TRY(recall_as_drawn(play, bits_of(row, row->type->parent), &when, &row));
     }
     *past = play->rewind.past;
     return BATON_OK;

@@ -16,6 +16,8 @@ enum {
     UNREAD_US = 2000000
 };
 
+static const double LEAST_STRAY = 1e-4;
+
 typedef struct bt_followed {
     uint64_t key;
     baton_entity entity;
@@ -232,4 +234,25 @@ baton_result bt_smoother_read(const baton_allocator *allocator, bt_smoother *smo
     bt_parts parts = drawn_point(self, &when);
     *value = bt_parts_value(field->shape.kind, &parts);
     return BATON_OK;
+}
+
+size_t bt_smoother_strays(const bt_smoother *smoother, uint64_t now_us, bt_stray *strays,
+                          size_t capacity) {
+    moment when = moment_of(smoother, now_us);
+    size_t count = 0;
+    for (size_t i = 0; i < smoother->followed.count; i++) {
+        const followed *self = &smoother->followed.items[i];
+        bt_stray stray = {self->entity, self->field, drawn_point(self, &when), 0};
+        bt_parts level = bt_trail_at(&self->trail, when.drawn_tick, 0);
+        for (size_t part = 0; part < BT_MAX_PARTS; part++)
+            stray.distance += fabs(stray.drawn.of[part] - level.of[part]);
+        if (!(stray.distance > LEAST_STRAY)) continue;
+        size_t place = count;
+        count += count < capacity;
+        for (; place > 0 && strays[place - 1].distance < stray.distance; place--) {
+            if (place < capacity) strays[place] = strays[place - 1];
+        }
+        if (place < capacity) strays[place] = stray;
+    }
+    return count;
 }

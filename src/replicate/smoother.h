@@ -5,6 +5,7 @@
 
 #include "base/id_map.h"
 #include "base/memory.h"
+#include "replicate/trail.h"
 #include "replicate/view_clock.h"
 #include "world/rows.h"
 
@@ -32,5 +33,18 @@ void bt_smoother_note_still(bt_smoother *smoother, uint64_t now_us);
 baton_result bt_smoother_read(const baton_allocator *allocator, bt_smoother *smoother,
                               const bt_row *row, const bt_field *field, uint64_t now_us,
                               baton_value *value);
+
+/* A field that is drawn off the line between the two states around the drawn tick: it is sent less
+ * often than the rest, or an error of its is fading. */
+typedef struct bt_stray {
+    baton_entity entity;
+    const bt_field *field;
+    bt_parts drawn;
+    double distance; /* From its trail at that tick, summed over its parts. */
+} bt_stray;
+
+/* Of the fields that are being read, the furthest off, in that order. Returns how many. */
+size_t bt_smoother_strays(const bt_smoother *smoother, uint64_t now_us, bt_stray *strays,
+                          size_t capacity);
 
 #endif

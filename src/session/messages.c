@@ -175,12 +175,14 @@ void bt_write_sight(bt_writer *writer, const bt_sight *sight) {
     bt_write_varint(writer, sight->to);
     bt_write_varint(writer, sight->gap);
     bt_write_varint(writer, sight->parts);
+    bt_write_blob(writer, sight->strays.data, sight->strays.length);
 }
 
 bt_sight bt_read_sight(bt_reader *reader) {
     bt_sight sight = {.to = read_counter(reader)};
     sight.gap = (uint32_t)bt_read_at_most(reader, sight.to < UINT16_MAX ? sight.to : UINT16_MAX);
     sight.parts = (uint32_t)bt_read_at_most(reader, UINT32_MAX);
+    sight.strays = bt_read_blob(reader, BT_MAX_STRAY_BYTES);
     return sight;
 }
 

@@ -146,7 +146,8 @@ typedef struct bt_beat {
 } bt_beat;
 
 enum {
-    BT_SIGHT_PARTS = 4096 /* Of a tick. */
+    BT_SIGHT_PARTS = 4096, /* Of a tick. */
+    BT_MAX_STRAY_BYTES = 768
 };
 
 /* What the sender of a request was drawing: `parts` past the state of the tick `to` - `gap`, on the
@@ -154,6 +155,7 @@ enum {
 typedef struct bt_sight {
     uint64_t to;
     uint32_t gap, parts;
+    bt_span strays; /* What it drew elsewhere, as play/strays.h has it. */
 } bt_sight;
 
 /* A request, a reply or a message of the game's; each kind uses the members that it needs. */

@@ -49,6 +49,7 @@ baton_result bt_outbox_add(baton_session *session, const char *name, bt_span dat
     }
     bt_requester *requester = &session->requester;
     parcel.sequence = requester->last_made + 1;
+    parcel.sight = sight;
     if (session->playback) {
         if (request) *request = 0;
         return BATON_OK;
@@ -57,7 +58,6 @@ baton_result bt_outbox_add(baton_session *session, const char *name, bt_span dat
     bt_queued_parcel *queued =
         bt_parcels_push(&session->allocator, &requester->open, BT_MESSAGE_REQUEST, &parcel);
     if (!queued) return BATON_ERROR_MEMORY;
-    queued->sight = sight;
     queued->sight_term = session->shown.term;
     requester->last_made++;
     requester->open_bytes += length;
@@ -74,7 +74,7 @@ baton_result baton_request(baton_session *session, const char *name, const void 
 
 static bool offer(baton_session *session, const bt_queued_parcel *queued) {
     bt_parcel request = bt_parcel_of(queued);
-    if (queued->sight_term == session->proof.line.term) request.sight = queued->sight;
+    if (queued->sight_term != session->proof.line.term) request.sight = (bt_sight){0};
     if (session->host) return bt_desk_accept(session, &session->host->own, &request);
     request.welcome = session->follower.welcome.number;
     bt_writer *writer =

@@ -14,7 +14,7 @@ typedef struct bt_queued_parcel {
     /* Of a request in the outbox: where it first went, and whether it went to another host too. */
     uint64_t first_term, first_lineage;
     bool resent;
-    bt_sight sight;
+    bt_sight sight;      /* Its strays follow the data: use bt_parcel_of. */
     uint64_t sight_term; /* Whose ticks those are. */
     bt_name name;
     size_t length;

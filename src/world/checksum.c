@@ -64,7 +64,7 @@ uint64_t bt_world_checksum(const baton_world *world, const bt_checksum_scope *sc
             if (scope->accepts && !scope->accepts(scope->context, row)) continue;
             uint64_t seen = bt_row_audience(world, row, viewer);
             if (scope->every_field) seen = type->all_fields;
-            if (type->last_input && !scope->own_types) seen &= ~bt_field_bit(type->last_input);
+            if (type->last_input) seen &= ~bt_field_bit(type->last_input);
             hash = bt_row_checksum(hash, row, seen);
         }
     }

@@ -70,6 +70,8 @@ static void end_process(peer *self) {
     baton_session_destroy(self->session);
     baton_transport_close(self->transport);
     market_view_clear(&self->view);
+    free(self->played);
+    self->played = NULL;
     self->session = NULL;
     self->transport = NULL;
 }
@@ -80,6 +82,7 @@ void party_destroy(party *self) {
     baton_transport_close(self->relay_config.transport);
     baton_sim_destroy(self->sim);
     market_close(&self->market);
+    free(self->arena);
     free(self);
 }
 
@@ -111,6 +114,7 @@ static void begin_process(peer *self) {
     unsigned process = self->process + 1;
     memset(&self->process, 0, sizeof *self - offsetof(peer, process));
     self->process = process;
+    if (all->arena) assert_non_null(self->played = calloc(1, sizeof *self->played));
 }
 
 void host(peer *self) {
@@ -161,6 +165,8 @@ static const char *const words[EVENT_KINDS] = {[BATON_EVENT_CREATED] = "created"
                                                [BATON_EVENT_CLEARING] = "clearing",
                                                [BATON_EVENT_TIMER] = "timer",
                                                [BATON_EVENT_ARRIVED] = "arrived",
+                                               [BATON_EVENT_MATCH_STARTED] = "match",
+                                               [BATON_EVENT_MATCH_ENDED] = "over",
                                                [BATON_EVENT_OTHER_LINEAGE] = "apart"};
 
 static void record(peer *self, const baton_event *event) {
@@ -191,12 +197,14 @@ static void time_pause(peer *self) {
 
 static void run_frame(peer *self) {
     party *all = self->party;
+    if (all->arena) arena_attach(all->arena, self->played, self->session);
     baton_result received = baton_receive(self->session);
     for (baton_event event; baton_poll(self->session, &event);) {
         record(self, &event);
         market_watch(&all->market, &self->view, self->session, &event);
-        if (!self->hook || !self->hook(self, &event))
-            market_play(&all->market, self->session, &event);
+        if (self->hook && self->hook(self, &event)) continue;
+        market_play(&all->market, self->session, &event);
+        if (all->arena) arena_play(all->arena, self->played, self->session, &event);
     }
     baton_result sent = baton_send(self->session);
     if (!self->config.allocator) {
@@ -204,6 +212,7 @@ static void run_frame(peer *self) {
         assert_ok(sent);
     }
     time_pause(self);
+    if (all->arena) arena_compare(all->arena, self->played, self->session);
     if (all->after_frame) all->after_frame(self);
 }
 

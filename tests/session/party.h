@@ -3,6 +3,7 @@
 #ifndef TESTS_SESSION_PARTY_H
 #define TESTS_SESSION_PARTY_H
 
+#include "arena.h"
 #include "market.h"
 #include "support/check.h"
 
@@ -10,7 +11,7 @@ enum {
     PARTY_MAX = 20,
     PARTY_PORT = 7777,
     PARTY_FRAME_US = 16667,
-    EVENT_KINDS = 64
+    EVENT_KINDS = 80
 };
 
 typedef struct party party;
@@ -41,11 +42,13 @@ struct peer {
     bool over;
     uint64_t state_term, state_us, longest_pause_us; /* Between two hosts' states. */
     market_view view;
+    arena_view *played; /* With an arena. */
 };
 
 struct party {
     baton_sim *sim;
     market market;
+    arena *arena;               /* Or NULL. Open it before the first process starts. */
     baton_session_config rules; /* What each new peer's config starts as. */
     uint64_t frame_us;
     peer peers[PARTY_MAX];

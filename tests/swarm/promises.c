@@ -2,6 +2,7 @@
 
 #include "bans.h"
 #include "base/address.h"
+#include "matches.h"
 #include "relayed.h"
 #include "session/state.h"
 #include "timers.h"
@@ -114,6 +115,7 @@ bool promises_on_event(peer *self, const baton_event *event) {
     uint64_t *newest_run = &run->runs[self - run->all->peers];
     bans_on_event(run, self, event);
     transfers_on_event(run, self, event);
+    matches_on_event(run, self, event);
     if (event->kind == BATON_EVENT_ADRIFT) run->drifted = true;
     if (event->kind == BATON_EVENT_TIMER) timers_on_fired(self, event->text);
     if (event->kind == BATON_EVENT_REPLY) check_reply(run, self, event);

@@ -2,6 +2,7 @@
 #include "swarm.h"
 
 #include "faults.h"
+#include "matches.h"
 #include "promises.h"
 #include "relayed.h"
 #include "session/lobbies.h"
@@ -87,6 +88,7 @@ static void work(swarm *self) {
     if (buyer && self->ships && one_in(self, 8)) transfers_offer(self, buyer);
     const peer *leader = one_in(self, 15) ? pick_running(self, true) : NULL;
     if (!leader) return;
+    matches_meddle(self, leader);
     uint64_t choice = between(self, 0, 6);
     if (choice == 0) assert_ok(baton_new_run(leader->session));
     if (choice == 1) assert_ok(baton_travel(leader->session, one_in(self, 2) ? "river" : "camp"));
@@ -109,12 +111,13 @@ static void converge(swarm *self) {
     choose_network(self, false);
     self->healed_ms = now_ms(all);
     all->market.still = true;
+    matches_rest(self);
     /* Twice running, so that a moment's calm before a last takeover is not taken for the end. */
     for (unsigned calm = 0; calm < 2;) {
         assert_true(now_ms(all) < self->healed_ms + CONVERGE_MS);
         step(self, 300);
         calm = promises_have_converged(self) && transfers_have_ended(self) &&
-                       promises_views_agree(self)
+                       matches_are_level(self) && promises_views_agree(self)
                    ? calm + 1
                    : 0;
     }
@@ -127,6 +130,7 @@ static void count_up(const swarm *self, swarm_tally *tally) {
     tally->seeds++;
     tally->takeovers += self->spell_count - 1;
     for (size_t i = 0; i < self->spell_count; i++) tally->witnessed += self->spells[i].witnessed;
+    tally->agreed_ticks += all->arena ? all->arena->comparisons : 0;
     tally->drifts += self->drifted;
     for (size_t i = 0; i < all->count; i++)
         tally->yields += all->peers[i].events[BATON_EVENT_YIELDED];
@@ -141,6 +145,7 @@ void swarm_run(uint64_t seed, swarm_tally *tally) {
     baton_random_seed(&self->random, ~seed);
     party *all = self->all = party_empty((network){.seed = seed});
     self->ships = seed % 4 == 3;
+    if (seed % 4 == 1) matches_open(self, seed);
     all->context = self;
     all->after_frame = promises_after_frame;
     choose_network(self, true);

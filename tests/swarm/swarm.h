@@ -61,7 +61,7 @@ typedef struct swarm {
 
 /* What a range of seeds has exercised. */
 typedef struct swarm_tally {
-    uint64_t seeds, takeovers, witnessed, drifts, yields, confirmed;
+    uint64_t seeds, takeovers, witnessed, drifts, yields, confirmed, agreed_ticks;
 } swarm_tally;
 
 /* Fails through cmocka. */

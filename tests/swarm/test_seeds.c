@@ -16,6 +16,7 @@ TEST(fresh_seeds_keep_every_promise) {
     for (last_seed = 0; last_seed < 300; last_seed++) swarm_run(last_seed, &tally);
     assert_true(tally.takeovers > tally.seeds / 2);
     assert_true(tally.yields > 0);
+    assert_true(tally.agreed_ticks > 1000);
     assert_true(tally.witnessed > 0);
 }
 

@@ -74,13 +74,7 @@ return {
     net.shared { id = "int", type = "int", owner = "player", name = "string" }
   end),
 
-  "what this version lacks says so", loading(function()
-    local lacking = "not in this version of Baton"
-    raises(lacking, function() net.startMatch() end)
-    raises(lacking, function() net.configure { inputDelay = 2 } end)
-  end),
-
-  "a harmless use of what this version lacks works", loading(function()
+  "a default may be spelt out", loading(function()
     net.on("loaded", error)
     net.type("T", {}, { mode = "authority" })
     net.configure { requireIdentity = false, deny = {}, inputDelay = 0 }

@@ -1,0 +1,157 @@
+/* Prediction, rewind and rollback, from Lua. */
+#include "party.h"
+
+#include <stdio.h>
+
+static const char walkers[] =
+    "net.input { go = { 'int', min = -1, max = 1 } }\n"
+    "net.on('input', function(controller) return { go = controller == 1 and 1 or -1 } end)\n"
+    "net.type('Walker', { x = { 'float', precision = 0.01 }, pad = { 'int', controller = true },\n"
+    "  bag = { 'list', of = 'int' } }, { mode = MODE })\n"
+    "net.on('playerJoined', function(player)\n"
+    "  if net.isServer() then net.spawn('Walker', {}, { owner = player }) end end)\n"
+    "function mine() for each in net.each('Walker') do\n"
+    "  if each.owner == net.me() then return each end end end\n"
+    "ticks = 0\n"
+    "net.on('tick', function() ticks = ticks + 1; if acts[ticks] then acts[ticks]() end end)\n";
+
+static script_party *play(const char *mode, size_t members, const char *rest) {
+    char source[4096];
+    (void)snprintf(source, sizeof source, "MODE = '%s'; acts = {}\n%s%s", mode, walkers, rest);
+    script_party *party = party_playing(source);
+    party->config.policy = BT_SCRIPT_ERRORS_STRICT;
+    start(party, BT_SCRIPT_START_HOST);
+    while (party->member_count < members) start(party, BT_SCRIPT_START_JOIN);
+    return party;
+}
+
+static void assert_printed(const member *self, const char *text) {
+    assert_running(self);
+    assert_string_equal(self->printed, text);
+}
+
+TEST(a_step_that_draws_random_numbers_is_predicted_exactly) {
+    script_party *party =
+        play("predicted", 2,
+             "net.setControllers(2)\n"
+             "net.step('Walker', function(walker, input, dt)\n"
+             "  walker.x = walker.x + input.go * math.sin(math.random() + net.tick() % 2) end)\n"
+             "acts[150] = function() if net.isServer() then\n"
+             "  for each in net.each('Walker') do each.pad = 2 end end end\n"
+             "acts[200] = function() before, x = net.prediction(), mine().x end\n"
+             "acts[500] = function() local now = net.prediction()\n"
+             "  print(now.ticks - before.ticks, now.corrections - before.corrections,\n"
+             "        mine().x < x - 100) end\n");
+    run_for_ms(party, 10000);
+    assert_printed(&party->members[0], "0\t0\ttrue\n");
+    assert_printed(&party->members[1], "300\t0\ttrue\n");
+    party_destroy(party);
+}
+
+TEST(a_timed_request_reads_any_field_as_its_sender_had_it) {
+    script_party *party = play(
+        "predicted", 2,
+        "net.configure { rewind = true }\n"
+        "net.step('Walker', function(walker, input) walker.x = walker.x + input.go\n"
+        "  walker.bag = { math.floor(walker.x) } end)\n"
+        "net.onRpc('look', function(seen)\n"
+        "  local was, moment = net.rewound(mine(), 'x'), net.moment()\n"
+        "  print(math.abs(was - seen) < 0.011, mine().x > was + 4, moment.clamped,\n"
+        "        math.abs(net.rewound(mine(), 'bag')[1] - was) < 4, moment.time < net.clock()) "
+        "end)\n"
+        "net.on('tick', function() if net.isServer() then return end\n"
+        "  local x = net.drawn(net.each('Walker')(), 'x')\n"
+        "  if ticks == 200 then net.rpc('look', x, { timed = true }) end end)\n");
+    run_for_ms(party, 5000);
+    assert_running(&party->members[1]);
+    assert_printed(&party->members[0], "true\ttrue\tfalse\ttrue\ttrue\n");
+    party_destroy(party);
+}
+
+static const char match[] =
+    "acts[90] = function() if net.isServer() and not net.match() then net.startMatch() end end\n"
+    "net.on('matchStarted', function() print('started') end)\n"
+    "net.on('desync', function(player, text, tick) print(player.name, tick, text) end)\n";
+
+static script_party *play_match(size_t members, const char *rest) {
+    char source[2048];
+    (void)snprintf(source, sizeof source, "%s%s", match, rest);
+    return play("rollback", members, source);
+}
+
+TEST(table_order_random_numbers_and_sines_are_the_same_through_a_join_and_a_takeover) {
+    script_party *party = play_match(
+        3, "local count = net.registerState('rollback', 'count', 8)\n"
+           "net.step('Walker', function(walker, input)\n"
+           "  for key in pairs { a = 1, bb = 2, [2.5] = 3 } do\n"
+           "    walker.x = math.sin(walker.x + #tostring(key)) * math.random(9) + input.go end\n"
+           "  count:set(string.pack('<i8', string.unpack('<i8', count:get()) + 1))\n"
+           "  if net.tick() == 600 and walker == net.each('Walker')() then\n"
+           "    seen = walker.x .. ' ' .. string.unpack('<i8', count:get()) end end)\n"
+           "net.on('tick', function() local match = net.match()\n"
+           "  if seen and match.confirmedTick > 600 then print(seen, #match.players); seen = nil "
+           "end end)\n");
+    run_for_ms(party, 3000);
+    start(party, BT_SCRIPT_START_JOIN);
+    run_for_ms(party, 3000);
+    crash(&party->members[0]);
+    run_for_ms(party, 12000);
+    assert_contains(party->members[1].printed, "\t3\n");
+    assert_int_equal(occurrences(party->members[1].printed, "\n"), 2);
+    assert_printed(&party->members[2], party->members[1].printed);
+    assert_printed(&party->members[3], party->members[1].printed);
+    party_destroy(party);
+}
+
+TEST(a_desync_names_the_player_the_tick_and_the_field) {
+    script_party *party = play_match(
+        3, "net.step('Walker', function(walker)\n"
+           "  if net.tick() == 70 and net.me().name == 'C' then walker.x = 5 end end)\n");
+    run_for_ms(party, 5000);
+    assert_contains(party->members[1].printed, "started\nC\t70\t\"C\" diverged");
+    assert_contains(party->members[1].printed, "Walker.x");
+    party_destroy(party);
+}
+
+TEST(the_audit_names_the_variables_that_a_step_should_not_have) {
+    script_party *party =
+        play_match(1, "local combo, rules = { hits = 0 }, { speed = 2 }\n"
+                      "local function bonus() wind = (wind or 0) + 1; return wind end\n"
+                      "net.step('Walker', function(walker) combo.hits = combo.hits + 1\n"
+                      "  walker.x = combo.hits * rules.speed + bonus() end)\n"
+                      "net.on('audit', print)\n");
+    run_for_ms(party, 3000);
+    assert_contains(party->members[0].printed, "these changed: combo.hits, wind\t");
+    party_destroy(party);
+}
+
+TEST(wrong_calls_say_what_is_missing) {
+    script_party *party = play(
+        "predicted", 1,
+        "local function try(...) print((select(2, pcall(...)))) end\n"
+        "try(net.configure, { inputDelay = 7 })\n"
+        "local state = net.registerState('predicted', 'pad', 2); try(state.set, state, 'abc')\n"
+        "acts[1] = function() try(net.startMatch); try(net.rpc, 'a', 1, { timed = true })\n"
+        "  try(net.moment); try(net.seekReplay, 1); print(net.match(), net.replay()) end\n");
+    run_for_ms(party, 200);
+    const char *printed = party->members[0].printed;
+    assert_contains(printed, "inputDelay must be from 0 to 6");
+    assert_contains(printed, "holds 2 bytes, not 3");
+    assert_contains(printed, "a type whose mode is rollback");
+    assert_int_equal(occurrences(printed, "needs net.configure { rewind = true }"), 2);
+    assert_contains(printed, "not a replay.\nnil\tnil\n");
+    party_destroy(party);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_step_that_draws_random_numbers_is_predicted_exactly),
+        cmocka_unit_test(a_timed_request_reads_any_field_as_its_sender_had_it),
+        cmocka_unit_test(
+            table_order_random_numbers_and_sines_are_the_same_through_a_join_and_a_takeover),
+        cmocka_unit_test(a_desync_names_the_player_the_tick_and_the_field),
+        cmocka_unit_test(the_audit_names_the_variables_that_a_step_should_not_have),
+        cmocka_unit_test(wrong_calls_say_what_is_missing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
