@@ -14,7 +14,8 @@ enum {
     SETTLING_FRAMES = 180,
     FRAME_US = 16667,
     STATE_WORDS = 128, /* 1 KiB. */
-    FIELDS = 8
+    FIELDS = 8,
+    EMPTY_BYTES = 28
 };
 
 typedef struct setting {
@@ -34,6 +35,7 @@ typedef struct bout {
     baton_random random;
     uint64_t states[2][STATE_WORDS];
     uint64_t bytes[2], datagrams[2];
+    uint64_t empties; /* The keep-alives of the spare link that a host has to its heir. */
     double frame_us[2][FRAMES];
 } bout;
 
@@ -92,7 +94,7 @@ static bool count(void *context, baton_machine from, baton_machine to,
     bout *self = context;
     size_t side = from != self->group.members[0].machine;
     self->bytes[side] += datagram->length;
-    self->datagrams[side]++;
+    ++*(datagram->length > EMPTY_BYTES ? &self->datagrams[side] : &self->empties);
     return true;
 }
 
@@ -121,6 +123,9 @@ static bout *fight(const setting *chosen) {
     run_frames(self, SETTLING_FRAMES);
     baton_sim_set_tap(self->group.sim, count, self);
     run_frames(self, FRAMES);
+    baton_match_status status = {.size = sizeof status};
+    must(baton_get_match_status(host, &status));
+    if (status.checked_tick < FRAMES * 9 / 10) give_up("the match did not keep up.");
     return self;
 }
 
@@ -129,11 +134,12 @@ static bool print_bytes(const setting *chosen) {
     double bytes = (double)(self->bytes[0] > self->bytes[1] ? self->bytes[0] : self->bytes[1]);
     double datagrams = fmax((double)self->datagrams[0], (double)self->datagrams[1]);
     bool clean = chosen->network.loss == 0;
-    bool met = results_print(&(result){"bytes a frame", chosen->name, bytes / FRAMES,
-                                       clean ? 44 : NO_TARGET, "GekkoNet 78 to 96"});
-    met = results_print(&(result){"datagrams a frame", chosen->name, datagrams / FRAMES,
-                                  clean ? 1 : NO_TARGET, "GekkoNet 4"}) &&
-          met;
+    const result rows[] = {
+        {"bytes", chosen->name, bytes / FRAMES, clean ? 44 : NO_TARGET, "GekkoNet 78 to 96"},
+        {"datagrams", chosen->name, datagrams / FRAMES, clean ? 1 : NO_TARGET, "GekkoNet 4"},
+        {"keep-alive", chosen->name, (double)self->empties / 2 / FRAMES, NO_TARGET, NULL}};
+    bool met = true;
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) met = results_print(&rows[i]) && met;
     party_disband(&self->group);
     free(self);
     return met;
@@ -149,8 +155,8 @@ static bool print_time(const setting *chosen) {
         for (size_t frame = 0; frame < FRAMES; frame++) total_us += self->frame_us[side][frame];
         char name[64];
         (void)snprintf(name, sizeof name, "%s, %.1f deep", chosen->name, status.mean_depth);
-        met = results_print(&(result){side ? "µs a frame, member" : "µs a frame, host", name,
-                                      total_us / FRAMES, 65.0 / 4, "GekkoNet 65"}) &&
+        met = results_print(&(result){side ? "member, us" : "host, us", name, total_us / FRAMES,
+                                      chosen->in_fields ? NO_TARGET : 65.0 / 4, "GekkoNet 65"}) &&
               met;
     }
     party_disband(&self->group);

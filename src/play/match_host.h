@@ -9,7 +9,6 @@ enum {
     BT_SAVED_TICKS = 128,
     BT_TICK_BITS = 10,    /* On the wire. */
     BT_TICK_WINDOW = 400, /* A member that is further behind than this starts again. */
-    BT_SYNC_BITS = 3,
     BT_CHANGES_BITS = 7,
     BT_CHECK_BITS = 4,
     BT_MAX_RUNS_BYTES = 960
@@ -49,6 +48,7 @@ typedef struct bt_match_host {
     bt_snapshot shown;
     bt_queue unconfirmed; /* Changes that an heir may lack, which no member may count on yet. */
     uint64_t last_change_tick;
+    uint64_t lull_revision, lull_us; /* As last looked at; and when, with no change, one begins. */
     BT_ARRAY(bt_match_link) links;
     bt_referee referee;
 } bt_match_host;
@@ -73,7 +73,8 @@ bt_match_link *bt_match_link_of(const bt_match_host *host, baton_entity seat);
 uint64_t bt_match_oldest_need(const struct bt_play *play);
 void bt_match_send_to_members(struct bt_play *play);
 /* This and the next return false if the message is malformed. */
-bool bt_match_on_turns(struct bt_play *play, const struct bt_member *member, bt_reader *reader);
+bool bt_match_on_turns(struct bt_play *play, const struct bt_member *member, unsigned sync,
+                       bt_reader *reader);
 
 /* referee.c */
 bool bt_referee_on_evidence(struct bt_play *play, const struct bt_member *member,

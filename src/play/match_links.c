@@ -67,7 +67,7 @@ static void send_state(bt_play *play, bt_match_link *link, bt_member *member) {
     *link = (bt_match_link){.seat = link->seat,
                             .player = member->elector.voter.player,
                             .welcome = bt_seating(member->link, member->welcome),
-                            .sync = (unsigned)bt_low_bits(link->sync + 1, BT_SYNC_BITS),
+                            .sync = (link->sync + 1) & BT_SYNC_MASK,
                             .is_member = true,
                             .final = tick,
                             .agreed_tick = tick};
@@ -101,8 +101,8 @@ static void send_turns(bt_play *play, bt_match_link *link, const bt_member *memb
     if (!bt_describe_link(play->session, member->link, &info)) return;
     uint64_t edits_known;
     uint64_t changes = bt_match_confirmed_changes(play, &edits_known);
-    bt_bit_writer bits = {.bytes = bt_compose(play->session, (bt_message_kind)BT_PLAY_HOST_TURNS)};
-    bt_write_bits(&bits, link->sync, BT_SYNC_BITS);
+    bt_bit_writer bits = {
+        .bytes = bt_compose(play->session, (bt_message_kind)(BT_PLAY_HOST_TURNS + link->sync))};
     bt_write_bits(&bits, match->clock, BT_TICK_BITS);
     bt_write_number(&bits, match->clock - edits_known);
     bool has_changes = link->final < match->host.last_change_tick;
@@ -164,13 +164,11 @@ void bt_match_send_to_members(bt_play *play) {
     }
 }
 
-bool bt_match_on_turns(bt_play *play, const bt_member *member, bt_reader *reader) {
+bool bt_match_on_turns(bt_play *play, const bt_member *member, unsigned sync, bt_reader *reader) {
     bt_match *match = play->match;
     bt_bit_reader bits = {.bytes = *reader};
     bt_match_link *link = bt_match_link_of(&match->host, member->seat);
-    if (!link || !is_seated(link, member) || bt_read_bits(&bits, BT_SYNC_BITS) != link->sync) {
-        return !bt_bits_failed(&bits);
-    }
+    if (!link || !is_seated(link, member) || sync != link->sync) return true;
     uint64_t final =
         bt_expand_counter(bt_read_bits(&bits, BT_TICK_BITS), BT_TICK_BITS, link->final);
     if (bt_read_bit(&bits)) {
@@ -181,7 +179,7 @@ bool bt_match_on_turns(bt_play *play, const bt_member *member, bt_reader *reader
     }
     uint64_t count = bt_read_number(&bits, BT_SAVED_TICKS);
     if (count) {
-        uint64_t first = final + (uint64_t)bt_unzigzag(bt_read_number(&bits, UINT16_MAX));
+        uint64_t first = final + 1 + bt_read_number(&bits, UINT16_MAX);
         bt_lane_read_run(&match->lanes, bt_open_lane_of(&match->lanes, link->player), &bits, first,
                          count, match->clock + MOST_EARLY_TICKS);
     }

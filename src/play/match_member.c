@@ -76,7 +76,7 @@ static void try_waiting_state(bt_play *play) {
     bt_match_member *member = &play->match->member;
     baton_session *session = play->session;
     bt_reader reader = bt_reader_over(member->waiting.data, member->waiting.length);
-    unsigned sync = bt_read_u8(&reader);
+    unsigned sync = bt_read_u8(&reader) & BT_SYNC_MASK;
     bt_match_terms terms = bt_match_terms_read(&reader);
     uint64_t changes = bt_read_varint(&reader);
     if (member->waiting_welcome != seating_of(session) ||
@@ -161,13 +161,11 @@ static void read_lanes(bt_play *play, uint64_t clock, bt_bit_reader *bits) {
     }
 }
 
-static bool on_turns(bt_play *play, bt_reader *reader) {
+static bool on_turns(bt_play *play, unsigned sync, bt_reader *reader) {
     bt_match *match = play->match;
     bt_bit_reader bits = {.bytes = *reader};
     bt_match_follow_host(play);
-    if (!bt_match_is_in_step(play) || bt_read_bits(&bits, BT_SYNC_BITS) != match->member.sync) {
-        return !bt_bits_failed(&bits);
-    }
+    if (!bt_match_is_in_step(play) || sync != match->member.sync) return true;
     uint64_t clock =
         bt_expand_counter(bt_read_bits(&bits, BT_TICK_BITS), BT_TICK_BITS, match->final);
     uint64_t edits_known = clock - bt_read_number(&bits, clock);
@@ -223,10 +221,9 @@ static bool on_verdict(bt_play *play, bt_reader *reader) {
 bool bt_match_on_host_message(bt_play *play, unsigned kind, bt_reader *reader) {
     switch (kind) {
     case BT_PLAY_STATE: return on_state(play, reader);
-    case BT_PLAY_HOST_TURNS: return on_turns(play, reader);
     case BT_PLAY_INQUIRY: return on_inquiry(play, reader);
     case BT_PLAY_VERDICT: return on_verdict(play, reader);
-    default: return false;
+    default: return kind >= BT_PLAY_HOST_TURNS && on_turns(play, kind & BT_SYNC_MASK, reader);
     }
 }
 
@@ -236,8 +233,8 @@ void bt_match_send_to_host(bt_play *play) {
     baton_session *session = play->session;
     bt_link_info link;
     if (!bt_describe_link(session, session->follower.link, &link)) return;
-    bt_bit_writer bits = {.bytes = bt_compose(session, (bt_message_kind)BT_PLAY_MEMBER_TURNS)};
-    bt_write_bits(&bits, member->sync, BT_SYNC_BITS);
+    bt_bit_writer bits = {
+        .bytes = bt_compose(session, (bt_message_kind)(BT_PLAY_MEMBER_TURNS + member->sync))};
     bt_write_bits(&bits, match->final, BT_TICK_BITS);
     bt_write_bit(&bits, member->check_sends > 0);
     if (member->check_sends > 0) {
@@ -247,13 +244,13 @@ void bt_match_send_to_host(bt_play *play) {
     }
     const bt_player_lane *own = bt_own_lane(play);
     uint64_t first = 0;
-    size_t count = own ? bt_outflow_choose(&member->flow, own, member->acknowledged,
-                                           bt_is_lossy(&link, ++member->stuck_ticks),
-                                           BT_MAX_RUNS_BYTES, &first)
+    size_t count = own ? bt_outflow_choose(
+                             &member->flow, own, BT_MAX(member->acknowledged, match->final),
+                             bt_is_lossy(&link, ++member->stuck_ticks), BT_MAX_RUNS_BYTES, &first)
                        : 0;
     bt_write_number(&bits, count);
     if (count) {
-        bt_write_number(&bits, bt_zigzag((int64_t)(first - match->final)));
+        bt_write_number(&bits, first - match->final - 1);
         bt_run_write(&bits, &own->log, first, count);
     }
     bt_finish_writing_bits(&bits);

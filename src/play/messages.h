@@ -9,13 +9,15 @@
 enum {
     /* From a member. */
     BT_PLAY_INPUT = BT_MESSAGE_FIRST_OF_PLAY,
+    BT_PLAY_EVIDENCE = 97,
     BT_PLAY_MEMBER_TURNS = 104,
-    BT_PLAY_EVIDENCE = 105,
     /* From the host. */
-    BT_PLAY_STATE = 112,
-    BT_PLAY_HOST_TURNS = 113,
-    BT_PLAY_INQUIRY = 114,
-    BT_PLAY_VERDICT = 115
+    BT_PLAY_STATE = 100,
+    BT_PLAY_INQUIRY = 101,
+    BT_PLAY_VERDICT = 102,
+    BT_PLAY_HOST_TURNS = 112,
+    /* The low bits of either kind of turns count the states that the member has been sent. */
+    BT_SYNC_MASK = 7
 };
 
 /* An acknowledgement that stands for more than a few ticks shows a loss that the link has yet to

@@ -5,11 +5,13 @@
 #include "play/state.h"
 #include "session/names.h"
 #include "session/state.h"
+#include "world/hosting.h"
 
 #include <string.h>
 
 enum {
-    MAX_STATE_BYTES = 16 * 1024 * 1024
+    MAX_STATE_BYTES = 16 * 1024 * 1024,
+    LULL_US = 1000000
 };
 
 static void destroy(bt_play *play) {
@@ -43,11 +45,12 @@ static bool is_match_going(const bt_play *play) {
 static bool on_message(bt_play *play, bt_member *member, bt_message_kind kind, bt_reader *reader) {
     follow_role(play);
     if (!member) return play->match && bt_match_on_host_message(play, kind, reader);
+    if ((kind | BT_SYNC_MASK) == (BT_PLAY_MEMBER_TURNS | BT_SYNC_MASK))
+        return play->match && bt_match_on_turns(play, member, kind & BT_SYNC_MASK, reader);
     switch ((unsigned)kind) {
     case BT_PLAY_INPUT:
         return play->prediction &&
                bt_feeds_on_input(&play->prediction->feeds, play->session, member, reader);
-    case BT_PLAY_MEMBER_TURNS: return play->match && bt_match_on_turns(play, member, reader);
     case BT_PLAY_EVIDENCE: return play->match && bt_referee_on_evidence(play, member, reader);
     default: return false;
     }
@@ -83,6 +86,20 @@ static bool sends_soon(const bt_play *play) {
     return !play->ticks_taken && is_match_going(play) && !bt_is_holding(session) &&
            !bt_is_loading(session) && !session->news.holding &&
            bt_ticker_due_us(&session->ticker) < session->now_us + session->rules.hold_us / 10;
+}
+
+static bool is_in_lull(bt_play *play) {
+    if (!is_match_going(play)) return false;
+    bt_match_host *host = &play->match->host;
+    const bt_type *types = play->layout->types;
+    for (const bt_type *type = types; type < types + play->layout->type_count; type++) {
+        if (!bt_type_rolls_back(type) &&
+            bt_world_type_revision(play->world, type->id) > host->lull_revision) {
+            host->lull_us = play->session->now_us + LULL_US;
+        }
+    }
+    host->lull_revision = baton_world_revision(play->world);
+    return play->session->now_us >= host->lull_us;
 }
 
 static bool draw(bt_play *play, const bt_row *row, const bt_field *field, baton_value *value) {
@@ -206,6 +223,7 @@ baton_result baton_attach_play(baton_session *session, const baton_play_config *
                                   .note_state = bt_rewind_note_state,
                                   .draw = draw,
                                   .sends_soon = sends_soon,
+                                  .is_in_lull = is_in_lull,
                                   .begin_tick = begin_tick,
                                   .take_first = take_first,
                                   .take_later = take_later,

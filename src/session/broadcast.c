@@ -204,11 +204,29 @@ static bool frames_are_due(baton_session *session) {
     return !host->frames_put_off;
 }
 
+/* A match's own messages show that the host lives, so empty frames need go only once a beat. */
+static bool can_rest(baton_session *session) {
+    const bt_host *host = session->host;
+    if (!session->play || !bt_hooks_of(session->play)->is_in_lull(session->play)) return false;
+    if (host->handover.stage || bt_receipts_await_commit(session)) return false;
+    for (size_t i = 0; i < host->members.count; i++) {
+        const bt_member *member = bt_member_at(host, i);
+        if (!member->view || bt_sender_frame_entities(member->view) ||
+            bt_queue_first(&member->replies))
+            return false;
+    }
+    uint64_t rested_ticks = session->ticker.tick - host->frames_tick;
+    return !bt_queue_first(&host->own.replies) &&
+           rested_ticks * 1000000 < bt_beat_us(&session->rules) * session->rules.tick_rate_hz;
+}
+
 void bt_broadcast_frames(baton_session *session) {
     bt_host *host = session->host;
     if (!frames_are_due(session)) return;
     host->send_credit %= session->rules.tick_rate_hz;
+    if (can_rest(session)) return;
 
+    host->frames_tick = session->ticker.tick;
     if (!send_frames(session)) session->short_of_memory = true;
     if (is_last_tick(session)) bt_handover_abdicate(session);
 }

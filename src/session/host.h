@@ -98,7 +98,8 @@ typedef struct bt_host {
     bt_press *press;
     uint64_t send_credit;
     unsigned frames_put_off;
-    bt_queue post; /* This tick's messages. */
+    uint64_t frames_tick; /* Of the last that were sent. */
+    bt_queue post;        /* This tick's messages. */
     bt_handling handling;
     uint64_t reply_commit_tick; /* The newest tick with a reply that waits for the disk. */
     uint64_t unsaved_tick;      /* Such replies up to here have stopped waiting. */

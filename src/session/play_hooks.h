@@ -32,6 +32,9 @@ typedef struct bt_play_hooks {
     /* Whether a tick that sends something is due soon, so that a message can wait to go with it. */
     bool (*sends_soon)(const struct bt_play *play);
 
+    /* On the host: whether a match is all that has changed for a second. */
+    bool (*is_in_lull)(struct bt_play *play);
+
     /* A tick has been taken, and its BATON_EVENT_TICK is play's to give. */
     void (*begin_tick)(struct bt_play *play);
     /* Two sources of events: one before all others, and one after the news of entities. */

@@ -45,9 +45,10 @@ static bool overhear(bt_play *play, bt_member *member, bt_message_kind kind, bt_
     uint8_t bytes[2048] = {(uint8_t)kind};
     assert_true(reader->left < sizeof bytes);
     memcpy(bytes + 1, reader->at, reader->left);
-    if (kind != BT_PLAY_INPUT || !overheard->length)
+    if (kind != (bt_message_kind)BT_PLAY_INPUT || !overheard->length)
         write_step(overheard, member ? THEN_WAIT : TO_MEMBER, bytes, reader->left + 1);
-    bool rare = kind != BT_PLAY_INPUT && kind != BT_PLAY_MEMBER_TURNS && kind != BT_PLAY_HOST_TURNS;
+    bool rare =
+        kind != (bt_message_kind)BT_PLAY_INPUT && kind < (bt_message_kind)BT_PLAY_MEMBER_TURNS;
     if (rare || overheard->length > 200) keep_sample(overheard);
     return real_hooks.on_message(play, member, kind, reader);
 }
