@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum {
+    USUAL_RUN = 2,
     LONGEST_RUN = 64
 };
 
@@ -124,7 +125,7 @@ size_t bt_outflow_choose(bt_outflow *flow, const bt_player_lane *lane, uint64_t 
     *first = BT_MAX(acknowledged + 1, lane->lease.first);
     if (!lane->lease.player || *first > log->newest) return 0;
     if (!lossy) {
-        uint64_t reach = bt_input_log_reach(log, *first, 1);
+        uint64_t reach = bt_input_log_reach(log, *first, 0);
         *first = BT_MAX(*first, BT_MIN(reach, flow->sent[1] + 1));
     }
     size_t count = (size_t)BT_MIN(log->newest - *first + 1, LONGEST_RUN);
@@ -132,4 +133,13 @@ size_t bt_outflow_choose(bt_outflow *flow, const bt_player_lane *lane, uint64_t 
     if (bt_input_log_reach(log, *first, capacity - 1) > *first) count = BT_MIN(count, capacity);
     *flow = (bt_outflow){{*first + count - 1, flow->sent[0]}};
     return count;
+}
+
+void bt_write_run_length(bt_bit_writer *writer, size_t count) {
+    bt_write_bit(writer, count == USUAL_RUN);
+    if (count != USUAL_RUN) bt_write_number(writer, count);
+}
+
+uint64_t bt_read_run_length(bt_bit_reader *reader) {
+    return bt_read_bit(reader) ? USUAL_RUN : bt_read_number(reader, LONGEST_RUN);
 }

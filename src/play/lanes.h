@@ -68,8 +68,12 @@ typedef struct bt_outflow {
 } bt_outflow;
 
 /* Chooses a run of what follows `acknowledged`, and returns how long it is. A clean link gets each
- * input twice, and more while that is free; with `lossy`, it is sent until it is acknowledged. */
+ * input twice, and more while it has not changed; with `lossy`, it is sent until it is
+ * acknowledged. */
 size_t bt_outflow_choose(bt_outflow *flow, const bt_player_lane *lane, uint64_t acknowledged,
                          bool lossy, size_t most_bytes, uint64_t *first);
+/* That length, on the wire. */
+void bt_write_run_length(bt_bit_writer *writer, size_t count);
+uint64_t bt_read_run_length(bt_bit_reader *reader);
 
 #endif

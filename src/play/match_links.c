@@ -89,7 +89,7 @@ static void write_lanes(bt_play *play, bt_match_link *link, bool lossy, bt_bit_w
         bt_write_bit(bits, true);
         bt_write_bits(bits, i, 3);
         bt_write_number(bits, bt_zigzag((int64_t)(first - match->clock)));
-        bt_write_number(bits, count);
+        bt_write_run_length(bits, count);
         bt_run_write(bits, &lane->log, first, count);
     }
     bt_write_bit(bits, false);
@@ -177,7 +177,7 @@ bool bt_match_on_turns(bt_play *play, const bt_member *member, unsigned sync, bt
                            BATON_CHECKSUM_TICKS;
         link->check = (uint32_t)bt_read_bits(&bits, 32);
     }
-    uint64_t count = bt_read_number(&bits, BT_SAVED_TICKS);
+    uint64_t count = bt_read_run_length(&bits);
     if (count) {
         uint64_t first = final + 1 + bt_read_number(&bits, UINT16_MAX);
         bt_lane_read_run(&match->lanes, bt_open_lane_of(&match->lanes, link->player), &bits, first,

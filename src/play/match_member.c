@@ -152,7 +152,7 @@ static void read_lanes(bt_play *play, uint64_t clock, bt_bit_reader *bits) {
     while (bt_read_bit(bits)) {
         bt_player_lane *lane = &match->lanes.of[bt_read_bits(bits, 3)];
         uint64_t first = clock + (uint64_t)bt_unzigzag(bt_read_number(bits, UINT16_MAX));
-        uint64_t count = bt_read_number(bits, BT_SAVED_TICKS);
+        uint64_t count = bt_read_run_length(bits);
         bt_lane_read_run(&match->lanes, lane == own ? NULL : lane, bits, first, count,
                          match->final + BT_TICK_WINDOW);
         if (lane != own || count || first <= match->member.acknowledged + 1) continue;
@@ -248,7 +248,7 @@ void bt_match_send_to_host(bt_play *play) {
                              &member->flow, own, BT_MAX(member->acknowledged, match->final),
                              bt_is_lossy(&link, ++member->stuck_ticks), BT_MAX_RUNS_BYTES, &first)
                        : 0;
-    bt_write_number(&bits, count);
+    bt_write_run_length(&bits, count);
     if (count) {
         bt_write_number(&bits, first - match->final - 1);
         bt_run_write(&bits, &own->log, first, count);
