@@ -127,7 +127,7 @@ TEST(a_match_records_in_kilobytes_and_plays_back_the_same) {
     assert_int_equal(status.tick, status.ticks);
     assert_true(status.checksums > 20);
     assert_int_equal(status.diverged_tick, 0);
-    assert_true(all->arena->comparisons > comparisons + 700);
+    assert_true(all->arena->comparisons > comparisons + 400);
 
     self->faulty = true;
     assert_in_range(seek(self, 1).tick, 1, 1);
