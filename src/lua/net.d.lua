@@ -472,7 +472,7 @@ function net.checksum(player) end
 ---@overload fun(name: "audit", handler: fun(sentence: string, tick: integer))
 ---@overload fun(name: "tally", handler: fun(event: string, amount: integer))
 ---@overload fun(name: "achieved"|"unlocked", handler: fun(name: string))
----@overload fun(name: "profileNews", handler: fun(kind: net.ProfileNews, text: string, name?: string))
+---@overload fun(name: "profileNews", handler: net.ProfileNewsHandler)
 function net.on(name, handler) end
 
 ---@class net.JoinOptions
@@ -920,6 +920,8 @@ function net.saveStatus() end
 net.profile = {}
 
 ---@alias net.Unlock { achievement: string?, tag: string?, stat: string?, threshold: integer? }
+
+---@alias net.ProfileNewsHandler fun(kind: net.ProfileNews, text: string, name?: string)
 
 ---@alias net.ProfileNews
 ---| "unread"

@@ -54,8 +54,8 @@ static void write_piece(bt_script *script, bt_stage *stage, bool last) {
     if (!stage->recording) return;
     const void *data;
     size_t length;
-    baton_result result =
-        (last ? baton_stop_recording : baton_take_recording)(stage->session, &data, &length);
+    baton_result result = last ? baton_stop_recording(stage->session, &data, &length)
+                               : baton_take_recording(stage->session, &data, &length);
     const char *cause = result == BATON_OK ? NULL : baton_error_text();
     if (length && (fwrite(data, 1, length, stage->recording) != length || fflush(stage->recording)))
         cause = strerror(errno);

@@ -35,9 +35,10 @@ static bt_writer *bytes_of(const bt_history *history, uint64_t tick) {
 
 static baton_result note_birth(bt_history *history, const bt_row *row, bt_row *kept) {
     const bt_type *type = &bt_world_layout(history->latest)->types[row->type->rank];
-    if (kept && row->id != BATON_SHARED) BT_TRY(bt_world_remove(history->latest, kept));
-    if (row->id != BATON_SHARED)
+    if (!kept || row->id != BATON_SHARED) {
+        if (kept) BT_TRY(bt_world_remove(history->latest, kept));
         BT_TRY(bt_world_insert(history->latest, type, row->id, row->owner, &kept));
+    }
     if (!BT_RESERVE(history->allocator, history->biographies,
                     bt_world_slot_count(history->latest))) {
         return BATON_ERROR_MEMORY;

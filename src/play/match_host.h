@@ -74,7 +74,7 @@ uint64_t bt_match_oldest_need(const struct bt_play *play);
 void bt_match_send_to_members(struct bt_play *play);
 /* This and the next return false if the message is malformed. */
 bool bt_match_on_turns(struct bt_play *play, const struct bt_member *member, unsigned sync,
-                       bt_reader *reader);
+                       const bt_reader *reader);
 
 /* referee.c */
 bool bt_referee_on_evidence(struct bt_play *play, const struct bt_member *member,

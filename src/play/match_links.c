@@ -164,7 +164,8 @@ void bt_match_send_to_members(bt_play *play) {
     }
 }
 
-bool bt_match_on_turns(bt_play *play, const bt_member *member, unsigned sync, bt_reader *reader) {
+bool bt_match_on_turns(bt_play *play, const bt_member *member, unsigned sync,
+                       const bt_reader *reader) {
     bt_match *match = play->match;
     bt_bit_reader bits = {.bytes = *reader};
     bt_match_link *link = bt_match_link_of(&match->host, member->seat);

@@ -161,7 +161,7 @@ static void read_lanes(bt_play *play, uint64_t clock, bt_bit_reader *bits) {
     }
 }
 
-static bool on_turns(bt_play *play, unsigned sync, bt_reader *reader) {
+static bool on_turns(bt_play *play, unsigned sync, const bt_reader *reader) {
     bt_match *match = play->match;
     bt_bit_reader bits = {.bytes = *reader};
     bt_match_follow_host(play);

@@ -28,6 +28,7 @@ baton_result bt_scope_start(bt_scope *scope, const baton_allocator *allocator, b
     *scope = (bt_scope){world, allocator, mode, .scratch = bt_writer_growing(allocator)};
     const bt_layout *layout = bt_world_layout(world);
     for (const bt_type *type = layout->types; type < layout->types + layout->type_count; type++) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers.
         if (type->mode == mode && !BT_PUSH(allocator, scope->types, type))
             return BATON_ERROR_MEMORY;
     }
