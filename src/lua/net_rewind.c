@@ -56,7 +56,8 @@ static void push_container(lua_State *lua, const baton_world *past, baton_entity
 
 static baton_entity to_subject(lua_State *lua, const char *subject) {
     const bt_handle *handle = bt_lua_test_handle(lua, 1);
-    if (handle) return bt_lua_world_of(lua, handle) ? handle->id : 0;
+    if (handle && handle->type != BT_LUA_TYPE_PROFILE)
+        return bt_lua_world_of(lua, handle) ? handle->id : 0;
     bt_lua_raise_wanted(lua, 1, subject, "an entity, a player or net.shared");
 }
 

@@ -161,7 +161,11 @@ static void go_offline(bt_script *script) {
     script->stage = script->aside;
     script->aside = (bt_stage){0};
     script->stage.framed = false;
-    if (!script->stage.session) enter_or_fail(script, BT_WISH_NONE);
+    if (script->stage.session) {
+        bt_lua_bring_back_states(script);
+    } else {
+        enter_or_fail(script, BT_WISH_NONE);
+    }
 }
 
 /* An address may come from a player's keyboard, so a bad one is a refusal and not an error. */

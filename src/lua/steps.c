@@ -178,11 +178,15 @@ int bt_lua_run_step(lua_State *lua) {
     push_input(lua);
     lua_pushnumber(lua, step.seconds);
     lua_pushboolean(lua, step.replay != 0);
+    baton_type_config type = {.size = sizeof type};
+    bt_lua_check(lua, baton_schema_describe_type(script->schema, event->type, &type), "net.step");
     baton_random scripts = script->random;
     baton_random_seed(&script->random, step.seed);
     script->play.step_number = step.number;
+    script->play.step_mode = type.mode;
     bt_lua_call_handler(lua, 4);
     script->play.step_number = 0;
+    script->play.step_mode = BATON_MODE_AUTHORITY;
     script->random = scripts;
     return 0;
 }

@@ -17,6 +17,7 @@ typedef struct bt_lua_play {
     struct bt_lua_state *states[BATON_MAX_STATES];
     size_t state_count;
     uint64_t step_number; /* 0 outside a step. */
+    baton_mode step_mode; /* AUTHORITY outside one. */
     int surveyed;         /* A table, for suspects.h. */
     char audit[1024];
     bool accused; /* The log has had such a text. */
@@ -27,9 +28,11 @@ typedef struct bt_lua_play {
 } bt_lua_play;
 
 void bt_lua_open_steps(lua_State *lua);
-/* states.c: net.registerState. Each new session starts with their bytes zero. */
+/* states.c: net.registerState. Each new session starts with what the top level left in them. */
 void bt_lua_open_states(lua_State *lua);
 baton_result bt_lua_register_states(const bt_script *script, baton_session *session);
+/* For the session that was put aside when the last one began. */
+void bt_lua_bring_back_states(const bt_script *script);
 /* Raises if a step is for a type that the top level never declared, or that has no mode. */
 void bt_lua_settle_steps(lua_State *lua);
 /* For each new session. */

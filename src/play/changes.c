@@ -162,3 +162,21 @@ baton_result bt_state_apply(const bt_scope *scope, bt_span state, bool with_regi
     BT_TRY(bt_changes_apply(scope->world, &reader));
     return with_regions ? read_regions(scope, regions, true) : BATON_OK;
 }
+
+void bt_match_edit_write(bt_writer *writer, const bt_snapshot *from, const bt_snapshot *to) {
+    if (!from) bt_write_u8(writer, 0);
+    bt_changes_write(writer, from ? from : &(bt_snapshot){0}, to);
+}
+
+void bt_match_edit_check(bt_reader *reader, const bt_layout *layout) {
+    bt_reader rest = *reader;
+    if (bt_read_u8(&rest) == 0) *reader = rest;
+    bt_changes_check(reader, layout, true);
+}
+
+baton_result bt_match_edit_apply(const bt_scope *scope, bt_span edit) {
+    if (!edit.data[0])
+        return bt_state_apply(scope, (bt_span){edit.data + 1, edit.length - 1}, false);
+    bt_reader reader = bt_reader_over(edit.data, edit.length);
+    return bt_changes_apply(scope->world, &reader);
+}

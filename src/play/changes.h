@@ -41,4 +41,12 @@ void bt_state_write(bt_writer *writer, const bt_scope *scope, const bt_snapshot 
  * are an empty state. Errors: MEMORY; DATA or SCHEMA (the regions differ), with nothing changed. */
 baton_result bt_state_apply(const bt_scope *scope, bt_span state, bool with_regions);
 
+/* An edit of a match is a list that is not empty. Or it is a zero, and then a list that makes every
+ * entity that there is to be. With no `from`, this writes the second kind. */
+void bt_match_edit_write(bt_writer *writer, const bt_snapshot *from, const bt_snapshot *to);
+/* Reads past one, and fails the reader unless it is sound. */
+void bt_match_edit_check(bt_reader *reader, const bt_layout *layout);
+/* For one that passed. Errors: MEMORY, DATA. */
+baton_result bt_match_edit_apply(const bt_scope *scope, bt_span edit);
+
 #endif

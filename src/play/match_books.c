@@ -72,7 +72,7 @@ baton_result bt_match_read_books(bt_play *play) {
     for (size_t i = 0; edit_at(books, i, &edit); i++) {
         if ((uint64_t)edit.key.as.integer <= match->changes) continue;
         bt_reader check = edit.changes;
-        bt_changes_check(&check, play->layout, true);
+        bt_match_edit_check(&check, play->layout);
         if (!bt_reader_done(&check)) return BATON_ERROR_DATA;
         BT_TRY(bt_add_edit(&match->lanes, play->allocator, edit.tick, bt_read_rest(&edit.changes)));
         match->changes = (uint64_t)edit.key.as.integer;

@@ -69,13 +69,13 @@ static baton_result publish_state(bt_play *play) {
     return BATON_OK;
 }
 
-static baton_result make_edit(bt_play *play) {
+static baton_result make_edit(bt_play *play, bool whole) {
     bt_match *match = play->match;
     bt_writer *bytes = &match->bytes[0];
     bt_writer_reset(bytes);
-    bt_changes_write(bytes,
-                     match->host.edited ? &match->host.shown : bt_saved_tick(match, match->tick),
-                     &match->spare);
+    const bt_snapshot *before =
+        match->host.edited ? &match->host.shown : bt_saved_tick(match, match->tick);
+    bt_match_edit_write(bytes, whole ? NULL : before, &match->spare);
     if (bytes->failed) return BATON_ERROR_MEMORY;
     if (bytes->length == 1) return BATON_OK;
     bt_span changes = {bytes->data, bytes->length};
@@ -93,18 +93,24 @@ static baton_result make_edit(bt_play *play) {
 }
 
 /* An edit that no one else can be told of is undone by the next pass. */
-void bt_match_capture(bt_play *play) {
+static void capture(bt_play *play, bool whole) {
     bt_match *match = play->match;
     uint64_t revision = bt_scope_revision(&match->scope);
-    if (revision == match->host.revision || (match->terms.number && match->displaced)) return;
+    if ((revision == match->host.revision && !whole) || (match->terms.number && match->displaced))
+        return;
     baton_result result = bt_snapshot_save(&match->scope, &match->spare);
-    if (result == BATON_OK) result = match->terms.number ? make_edit(play) : publish_state(play);
+    if (result == BATON_OK)
+        result = match->terms.number ? make_edit(play, whole) : publish_state(play);
     if (result != BATON_ERROR_MEMORY) match->host.revision = revision;
     if (bt_match_succeeds(play, result)) return;
     match->displaced = true;
     if (result == BATON_ERROR_MEMORY) return;
     bt_log(&play->session->logger, BATON_LOG_ERROR, "match",
            "the rollback entities, or the edits that wait, are past 16 MiB, and cannot be sent");
+}
+
+void bt_match_capture(bt_play *play) {
+    capture(play, false);
 }
 
 void bt_match_show_edits(bt_play *play) {
@@ -165,6 +171,41 @@ static bt_player_lane *free_lane(const bt_play *play) {
     return NULL;
 }
 
+static bool keeps_up(const bt_match *match, const bt_match_link *link) {
+    return link->heard && link->final + IN_TOUCH_TICKS >= match->final &&
+           link->stuck_ticks < BATON_MAX_GUESSED_TICKS;
+}
+
+static bool owns_anything(const bt_play *play, baton_player player) {
+    const bt_scope *scope = &play->match->scope;
+    for (size_t i = 0; i < scope->types.count; i++) {
+        for (const bt_row *row = bt_world_first_row(play->world, scope->types.items[i]); row;
+             row = row->next) {
+            if (row->owner == player) return true;
+        }
+    }
+    return false;
+}
+
+/* If every lane is open, one whose player owns nothing is closed. */
+static void make_room(bt_play *play, baton_entity seat) {
+    bt_match *match = play->match;
+    bt_player_lane *all = match->lanes.of;
+    for (size_t i = 0; i < BATON_MAX_MATCH_PLAYERS; i++) {
+        if (!bt_lane_is_open(&all[i])) return;
+    }
+    for (size_t i = 0; i < BATON_MAX_MATCH_PLAYERS; i++) {
+        if (owns_anything(play, all[i].lease.player)) continue;
+        close_lane(play, &all[i]);
+        return;
+    }
+    if (match->host.warned_full) return;
+    match->host.warned_full = true;
+    bt_log(&play->session->logger, BATON_LOG_WARNING, "match",
+           "a match has at most %d players, so \"%s\" only watches until there is a place",
+           BATON_MAX_MATCH_PLAYERS, bt_books_text(&play->session->books, seat, BT_SEAT_NAME));
+}
+
 /* In mid-match, a lane opens only for a machine that is keeping up, or all would wait for it. */
 static void admit(bt_play *play, baton_player player, bool at_start) {
     const bt_match *match = play->match;
@@ -172,11 +213,13 @@ static void admit(bt_play *play, baton_player player, bool at_start) {
     baton_entity seat = bt_books_seat_of_player(&session->books, player);
     const bt_match_link *link = bt_match_link_of(&match->host, seat);
     bool own = player == session->self.player;
-    bool ready =
-        at_start || own || (link && link->heard && link->final + IN_TOUCH_TICKS >= match->final);
-    bt_player_lane *lane =
-        ready && bt_books_number(&session->books, seat, BT_SEAT_PRESENT) ? free_lane(play) : NULL;
-    if (!lane) return;
+    bool ready = at_start || own || (link && keeps_up(match, link));
+    if (!ready || !bt_books_number(&session->books, seat, BT_SEAT_PRESENT)) return;
+    bt_player_lane *lane = free_lane(play);
+    if (!lane) {
+        make_room(play, seat);
+        return;
+    }
     uint64_t lead =
         own ? 0 : ticks_in(session, round_trip_us(session, seat)) + JOINING_MARGIN_TICKS;
     set_lease(play, lane,
@@ -196,6 +239,7 @@ static void admit_owners(bt_play *play, bool at_start) {
     }
 }
 
+/* One who owns nothing keeps the lane while it costs no one, since a new body may be on its way. */
 static void close_deserted_lanes(bt_play *play) {
     bt_match *match = play->match;
     const baton_session *session = play->session;
@@ -204,7 +248,8 @@ static void close_deserted_lanes(bt_play *play) {
         if (!bt_lane_is_open(lane)) continue;
         baton_entity seat = bt_books_seat_of_player(&session->books, lane->lease.player);
         bool silent = match->status.awaited == lane->lease.player &&
-                      match->waited > ticks_in(session, session->rules.timeout_us);
+                      (match->waited > ticks_in(session, session->rules.timeout_us) ||
+                       !owns_anything(play, lane->lease.player));
         if (silent || !bt_books_number(&session->books, seat, BT_SEAT_PRESENT) ||
             bt_books_number(&session->books, seat, BT_SEAT_VISITS) != lane->lease.visit) {
             close_lane(play, lane);
@@ -220,6 +265,7 @@ static baton_result start_match(bt_play *play) {
                            books->fields[BT_RECORD_MATCH_LANES], "", 0));
     match->changes = bt_record_number(books, BT_RECORD_MATCH_CHANGES);
     match->tick = 0;
+    match->host.warned_full = false;
     admit_owners(play, true);
     bt_match_terms terms = {bt_record_number(books, BT_RECORD_MATCH) / 2 + 1, bt_draw_id(session),
                             bt_world_reserve_ids(play->world, BT_MATCH_SERIAL_BITS),
@@ -234,7 +280,8 @@ void bt_match_end_tick(bt_play *play) {
     bt_match *match = play->match;
     if (match->host.ends) end_match(play);
     match->host.ends = false;
-    bt_match_capture(play);
+    /* What a boundary cleared was a guess. Late input must not put anything past it. */
+    capture(play, play->session->host->boundary_tick == play->session->ticker.tick);
     if (match->host.starts) {
         match->host.starts = !bt_match_succeeds(play, start_match(play));
         if (!match->host.starts) return;

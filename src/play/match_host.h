@@ -43,6 +43,7 @@ typedef struct bt_referee {
 typedef struct bt_match_host {
     uint64_t term; /* 0 on a member. */
     bool starts, ends;
+    bool warned_full;
     uint64_t revision; /* The scope's, when its changes were last all accounted for. */
     bool edited;       /* The world is then `shown`: the ring's, with the next tick's edits. */
     bt_snapshot shown;

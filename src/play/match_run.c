@@ -25,8 +25,8 @@ bool bt_match_apply_edits(bt_play *play, uint64_t tick) {
     bool any = false;
     for (const bt_edit *edit = bt_queue_first(edits); edit; edit = bt_queue_next(edits, edit)) {
         if (edit->tick != tick) continue;
-        bt_reader reader = bt_reader_over(edit->changes, edit->length);
-        any = bt_match_succeeds(play, bt_changes_apply(play->world, &reader));
+        bt_span changes = {edit->changes, edit->length};
+        any = bt_match_succeeds(play, bt_match_edit_apply(&play->match->scope, changes));
     }
     return any;
 }

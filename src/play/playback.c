@@ -19,15 +19,9 @@ void bt_playback_destroy(bt_play *play) {
     bt_free(play->allocator, play->playback);
 }
 
-static bt_span take_changes(const bt_play *play, bt_reader *items, bool of_match) {
-    const uint8_t *start = items->at;
-    bt_changes_check(items, play->layout, of_match);
-    return (bt_span){start, (size_t)(items->at - start)};
-}
-
 static baton_result play_changes(const bt_play *play, bt_reader *items) {
-    bt_span changes = take_changes(play, items, false);
-    bt_reader reader = bt_reader_over(changes.data, changes.length);
+    bt_reader reader = *items;
+    bt_changes_check(items, play->layout, false);
     return items->failed ? BATON_ERROR_DATA : bt_changes_apply(play->world, &reader);
 }
 
@@ -52,8 +46,10 @@ static baton_result play_match(bt_play *play, bt_reader *items) {
 }
 
 static baton_result play_edit(const bt_play *play, bt_reader *items) {
-    bt_span changes = take_changes(play, items, true);
+    const uint8_t *start = items->at;
+    bt_match_edit_check(items, play->layout);
     if (items->failed) return BATON_ERROR_DATA;
+    bt_span changes = {start, (size_t)(items->at - start)};
     return bt_add_edit(&play->match->lanes, play->allocator, play->match->tick + 1, changes);
 }
 

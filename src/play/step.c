@@ -11,6 +11,7 @@ void bt_step_begin(bt_play *play, const bt_step *step, baton_event *event) {
     play->step = *step;
     play->step.controller = bt_controller_of(row);
     play->step.owner = row->owner;
+    play->session->in_match_step = bt_type_rolls_back(row->type);
     bt_world_set_rights(play->world, step->rights, play);
     event->kind = BATON_EVENT_STEP;
     event->entity = row->id;
@@ -24,6 +25,7 @@ void bt_step_end(bt_play *play) {
     bt_world_keep_groups(play->world);
     bt_world_set_rights(play->world, NULL, NULL);
     play->step.entity = 0;
+    play->session->in_match_step = false;
 }
 
 static baton_result find_stepping(const baton_session *session, bt_play **play) {

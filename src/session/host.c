@@ -110,6 +110,12 @@ baton_outcome bt_host_outcome(const baton_session *session) {
 
 baton_result bt_require_host(const baton_session *session, const char *what) {
     if (!session) return BT_FAIL(BATON_ERROR_ARGUMENT, "cannot %s: the session is NULL.", what);
+    if (session->in_match_step) {
+        return BT_FAIL(BATON_ERROR_DENIED,
+                       "a rollback step cannot %s, since the step may be undone. Write a field of "
+                       "a rollback type, and act on that in a tick.",
+                       what);
+    }
     if (baton_is_host(session)) return BATON_OK;
     return BT_FAIL(BATON_ERROR_DENIED,
                    "only the host may %s, and this machine is not the host. Send it a request.",

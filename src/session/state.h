@@ -81,6 +81,7 @@ struct baton_session {
     struct baton_store *store; /* NULL for none; see keeper.h. */
     struct bt_play *play;      /* NULL for none; see play_hooks.h. */
     bt_playback_pace playback;
+    bool in_match_step; /* The game is running a rollback step, which may be on a guess. */
     bt_shown shown;
     bt_ticker ticker;
     bt_smoother smoother;

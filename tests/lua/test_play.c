@@ -125,18 +125,82 @@ TEST(the_audit_names_the_variables_that_a_step_should_not_have) {
     party_destroy(party);
 }
 
+/* The member's press is on its way, and so unknown to the host, when the scene is cleared. */
+TEST(late_input_carries_nothing_over_into_the_next_scene) {
+    script_party *party = play(
+        "rollback", 2,
+        "net.configure { inputDelay = 0 }\n"
+        "net.type('Hero', { hits = { 'int', lifetime = 'scene' } }, { mode = MODE, lifetime = "
+        "'run' })\n"
+        "net.type('Mine', {}, { mode = MODE })\n"
+        "net.on('input', function() local match = net.match()\n"
+        "  return { go = match and match.tick >= 57 and not net.isServer() and -1 or 1 } end)\n"
+        "net.step('Hero', function(hero, input) if input.go < 0 and net.tick() <= 60 then\n"
+        "  hero.hits = hero.hits + 1; net.spawn('Mine') end end)\n"
+        "acts[90] = function() if not net.isServer() then return end\n"
+        "  net.spawn('Hero', {}, { owner = net.players()[2] }); net.startMatch() end\n"
+        "net.on('tick', function() local tick = net.match() and net.match().tick\n"
+        "  if tick == 60 and net.isServer() then net.travel('cave') end\n"
+        "  if tick and tick > 120 and not told then told = true\n"
+        "    print(net.count('Mine'), net.each('Hero')().hits) end end)\n");
+    run_for_ms(party, 5000);
+    assert_printed(&party->members[0], "0\t0\n");
+    assert_printed(&party->members[1], "0\t0\n");
+    party_destroy(party);
+}
+
+TEST(a_state_starts_as_the_top_level_left_it_and_in_a_match_only_steps_set_it) {
+    script_party *party = play_match(
+        2,
+        "local state = net.registerState('rollback', 'pad', 2); state:set('ab')\n"
+        "acts[150] = function() print(state:get(), select(2, pcall(state.set, state, 'c'))) end\n");
+    run_for_ms(party, 4000);
+    assert_contains(party->members[0].printed, "started\nab\t");
+    assert_contains(party->members[1].printed, "only a rollback step can set the state \"pad\"");
+    party_destroy(party);
+}
+
+TEST(a_state_comes_back_with_the_world_that_was_put_aside) {
+    script_party *party = party_playing(
+        "net.type('Ball', {}, { mode = 'rollback' })\n"
+        "local state = net.registerState('rollback', 'pad', 2)\n"
+        "net.on('created', function() state:set('ab'); net.join(net.args[#net.args]) end)\n"
+        "net.on('refused', function() refused = true end)\n"
+        "net.on('tick', function() if refused then print(state:get()); refused = false end end)\n");
+    start(party, BT_SCRIPT_START_OFFLINE);
+    run_for_ms(party, 20000);
+    assert_printed(&party->members[0], "ab\n");
+    party_destroy(party);
+}
+
+TEST(a_step_that_may_be_undone_cannot_act_as_the_host) {
+    script_party *party = play_match(
+        1,
+        "net.step('Walker', function(_, _, _, again) if net.tick() ~= 5 or again then return end\n"
+        "  for _, act in ipairs { net.endMatch, net.newRun, net.setPaused } do\n"
+        "    print(select(2, pcall(act, true))) end end)\n"
+        "acts[120] = function() net.endMatch(); print('ended') end\n");
+    run_for_ms(party, 2500);
+    assert_int_equal(occurrences(party->members[0].printed, "since the step may be undone"), 3);
+    assert_contains(party->members[0].printed, "ended\n");
+    party_destroy(party);
+}
+
 TEST(wrong_calls_say_what_is_missing) {
     script_party *party = play(
         "predicted", 1,
         "local function try(...) print((select(2, pcall(...)))) end\n"
         "try(net.configure, { inputDelay = 7 })\n"
         "local state = net.registerState('predicted', 'pad', 2); try(state.set, state, 'abc')\n"
+        "try(net.registerState, 'predicted', 'pad', 2); try(net.rewound, net.profile, 'a')\n"
         "acts[1] = function() try(net.startMatch); try(net.rpc, 'a', 1, { timed = true })\n"
         "  try(net.moment); try(net.seekReplay, 1); print(net.match(), net.replay()) end\n");
     run_for_ms(party, 200);
     const char *printed = party->members[0].printed;
     assert_contains(printed, "inputDelay must be from 0 to 6");
     assert_contains(printed, "holds 2 bytes, not 3");
+    assert_contains(printed, "\"pad\" is registered already");
+    assert_contains(printed, "must be an entity, a player or net.shared");
     assert_contains(printed, "a type whose mode is rollback");
     assert_int_equal(occurrences(printed, "needs net.configure { rewind = true }"), 2);
     assert_contains(printed, "not a replay.\nnil\tnil\n");
@@ -151,6 +215,10 @@ int main(void) {
             table_order_random_numbers_and_sines_are_the_same_through_a_join_and_a_takeover),
         cmocka_unit_test(a_desync_names_the_player_the_tick_and_the_field),
         cmocka_unit_test(the_audit_names_the_variables_that_a_step_should_not_have),
+        cmocka_unit_test(late_input_carries_nothing_over_into_the_next_scene),
+        cmocka_unit_test(a_state_starts_as_the_top_level_left_it_and_in_a_match_only_steps_set_it),
+        cmocka_unit_test(a_state_comes_back_with_the_world_that_was_put_aside),
+        cmocka_unit_test(a_step_that_may_be_undone_cannot_act_as_the_host),
         cmocka_unit_test(wrong_calls_say_what_is_missing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,84 @@
+/* Matches and prediction through loads, pauses, new runs and changes of players. */
+#include "games.h"
+
+static void free_fighter(party *all, const peer *whose) {
+    assert_ok(baton_set_owner(world_of(all->peers), fighter_of(all->peers, whose), 0));
+}
+
+TEST(a_player_who_loads_for_long_holds_the_match_up_once_and_then_comes_back) {
+    party *all = arena_party((network){1, 20, 0});
+    all->arena->fighters = all->arena->runners = true;
+    all->rules.timeout_ms = 3500;
+    party_fill(all, 3);
+    begin_match(all);
+    const peer *loader = &all->peers[2];
+    assert_ok(baton_begin_load(loader->session));
+    run_for_ms(all, 4000);
+    uint64_t tick = match_of(all->peers->session).tick;
+    run_for_ms(all, 1500);
+    assert_in_range(match_of(all->peers->session).tick, tick + 85, tick + 95);
+    assert_int_equal(match_of(all->peers->session).stalls, 1);
+    assert_ok(baton_end_load(loader->session));
+    run_until(all, match_of(all->peers->session).player_count == 3, 2000);
+    run_for_ms(all, 500);
+    assert_match_goes_on(all, 1500);
+    party_destroy(all);
+}
+
+TEST(play_goes_on_after_the_host_has_loaded_and_through_a_pause) {
+    party *all = arena_party(rough(2));
+    all->arena->fighters = all->arena->runners = true;
+    party_fill(all, 3);
+    begin_match(all);
+    baton_session *host = all->peers->session;
+    assert_ok(baton_travel(host, "cave"));
+    assert_ok(baton_begin_load(host));
+    run_for_ms(all, 3000);
+    assert_ok(baton_end_load(host));
+    assert_ok(baton_set_paused(host, true));
+    run_for_ms(all, 1500);
+    const peer *member = &all->peers[1];
+    uint64_t corrections = prediction_of(member, member).corrections;
+    assert_match_goes_on(all, 1500);
+    assert_int_equal(prediction_of(member, member).corrections, corrections);
+    assert_int_equal(match_of(host).player_count, 3);
+    party_destroy(all);
+}
+
+TEST(one_who_owns_nothing_any_more_holds_no_one_up) {
+    party *all = fighters(3, (network){3, 20, 0});
+    const peer *former = &all->peers[2];
+    free_fighter(all, former);
+    run_for_ms(all, 1000);
+    uint64_t tick = match_of(all->peers->session).tick;
+    assert_ok(baton_begin_load(former->session));
+    run_for_ms(all, 1000);
+    assert_in_range(match_of(all->peers->session).tick, tick + 55, tick + 65);
+    assert_ok(baton_end_load(former->session));
+    run_for_ms(all, 500);
+    assert_match_goes_on(all, 1000);
+    party_destroy(all);
+}
+
+TEST(a_ninth_owner_waits_for_the_place_of_one_who_owns_nothing) {
+    party *all = fighters(9, (network){4, 10, 0});
+    const peer *ninth = all->peers;
+    while (ninth < &all->peers[8] && match_of(ninth->session).playing) ninth++;
+    assert_false(match_of(ninth->session).playing);
+    assert_contains(all->peers->log, "a match has at most 8 players");
+    free_fighter(all, all->peers);
+    run_until(all, match_of(ninth->session).playing, 3000);
+    assert_false(match_of(all->peers->session).playing);
+    assert_match_goes_on(all, 1000);
+    party_destroy(all);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_player_who_loads_for_long_holds_the_match_up_once_and_then_comes_back),
+        cmocka_unit_test(play_goes_on_after_the_host_has_loaded_and_through_a_pause),
+        cmocka_unit_test(one_who_owns_nothing_any_more_holds_no_one_up),
+        cmocka_unit_test(a_ninth_owner_waits_for_the_place_of_one_who_owns_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
