@@ -45,14 +45,28 @@ static bool changes_at(const bt_input_log *log, uint64_t number) {
                              bt_input_log_at(log, number));
 }
 
-uint64_t bt_input_log_reach(const bt_input_log *log, uint64_t first, size_t changes) {
+static size_t bytes_at(const bt_input_log *log, uint64_t number) {
+    return 1 + (size_t)bt_input_log_at(log, number).count * log->layout->bytes;
+}
+
+uint64_t bt_input_log_reach(const bt_input_log *log, uint64_t first, size_t bytes) {
     uint64_t number = log->newest;
-    while (number > first && (!changes_at(log, number) || changes-- > 0)) number--;
+    for (size_t spent = bytes_at(log, number); number > first; number--) {
+        if (!changes_at(log, number)) continue;
+        spent += bytes_at(log, number - 1);
+        if (spent > bytes) break;
+    }
     return number;
 }
 
-size_t bt_run_capacity(const bt_input_layout *layout, size_t bytes) {
-    return BT_MAX(bytes / stride_of(layout), 1);
+size_t bt_input_log_fit(const bt_input_log *log, uint64_t first, size_t count, size_t bytes) {
+    size_t fitting = 1;
+    for (size_t spent = bytes_at(log, first); fitting < count; fitting++) {
+        if (!changes_at(log, first + fitting)) continue;
+        spent += bytes_at(log, first + fitting);
+        if (spent > bytes) break;
+    }
+    return fitting;
 }
 
 void bt_run_write(bt_bit_writer *writer, const bt_input_log *log, uint64_t first, size_t count) {

@@ -23,11 +23,11 @@ void bt_input_log_add(bt_input_log *log, bt_sample sample);
 bt_sample bt_input_log_at(const bt_input_log *log, uint64_t number);
 bool bt_samples_equal(const bt_input_layout *layout, bt_sample a, bt_sample b);
 
-/* The earliest number, from `first` on, from which a run to the newest has at most that many
- * changes of input after its first sample. */
-uint64_t bt_input_log_reach(const bt_input_log *log, uint64_t first, size_t changes);
-/* The most samples that are sure to fit that many bytes in a run; at least 1. */
-size_t bt_run_capacity(const bt_input_layout *layout, size_t bytes);
+/* In these two, a run's first sample always fits, and the bit that repeats one is not counted.
+ * The earliest number, from `first` on, from which a run to the newest fits that many bytes. */
+uint64_t bt_input_log_reach(const bt_input_log *log, uint64_t first, size_t bytes);
+/* How many of the `count` samples from `first` on fit that many bytes as a run. */
+size_t bt_input_log_fit(const bt_input_log *log, uint64_t first, size_t count, size_t bytes);
 void bt_run_write(bt_bit_writer *writer, const bt_input_log *log, uint64_t first, size_t count);
 
 /* Start with one that is all zero. */

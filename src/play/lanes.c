@@ -129,8 +129,7 @@ size_t bt_outflow_choose(bt_outflow *flow, const bt_player_lane *lane, uint64_t 
         *first = BT_MAX(*first, BT_MIN(reach, flow->sent[1] + 1));
     }
     size_t count = (size_t)BT_MIN(log->newest - *first + 1, LONGEST_RUN);
-    size_t capacity = bt_run_capacity(log->layout, most_bytes);
-    if (bt_input_log_reach(log, *first, capacity - 1) > *first) count = BT_MIN(count, capacity);
+    count = bt_input_log_fit(log, *first, count, most_bytes);
     *flow = (bt_outflow){{*first + count - 1, flow->sent[0]}};
     return count;
 }

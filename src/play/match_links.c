@@ -77,14 +77,17 @@ static void send_state(bt_play *play, bt_match_link *link, bt_member *member) {
 
 static void write_lanes(bt_play *play, bt_match_link *link, bool lossy, bt_bit_writer *bits) {
     const bt_match *match = play->match;
+    size_t leased = 0;
+    for (size_t i = 0; i < BATON_MAX_MATCH_PLAYERS; i++)
+        leased += match->lanes.of[i].lease.player != 0;
+    size_t share_bytes = BT_MAX_RUNS_BYTES / BT_MAX(leased, 1);
     for (size_t i = 0; i < BATON_MAX_MATCH_PLAYERS; i++) {
         const bt_player_lane *lane = &match->lanes.of[i];
         bool theirs = lane->lease.player == link->player && bt_lane_is_open(lane);
         uint64_t first = lane->log.newest + 1;
-        size_t count = theirs
-                           ? 0
-                           : bt_outflow_choose(&link->flows[i], lane, link->final, lossy,
-                                               BT_MAX_RUNS_BYTES / BATON_MAX_MATCH_PLAYERS, &first);
+        size_t count = theirs ? 0
+                              : bt_outflow_choose(&link->flows[i], lane, link->final, lossy,
+                                                  share_bytes, &first);
         if (!theirs && !count) continue;
         bt_write_bit(bits, true);
         bt_write_bits(bits, i, 3);

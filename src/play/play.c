@@ -83,8 +83,8 @@ static void send_messages(bt_play *play) {
 
 static bool sends_soon(const bt_play *play) {
     const baton_session *session = play->session;
-    return !play->ticks_taken && is_match_going(play) && !bt_is_holding(session) &&
-           !bt_is_loading(session) && !session->news.holding &&
+    return !play->ticks_taken && is_match_going(play) && session->news.started &&
+           !bt_is_holding(session) && !bt_is_loading(session) && !session->news.holding &&
            bt_ticker_due_us(&session->ticker) < session->now_us + session->rules.hold_us / 10;
 }
 

@@ -243,6 +243,7 @@ static baton_result go_to_start(bt_play *play) {
     playback->items = bt_reader_over("", 0);
     playback->status.tick = playback->status.checksums = play->session->shown.tick = 0;
     play->session->shown.term++;
+    play->session->news.run = 0; /* As the empty books have it, so that it is no news. */
     return BATON_OK;
 }
 

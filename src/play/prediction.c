@@ -205,9 +205,9 @@ void bt_prediction_send(bt_play *play) {
         return;
     prediction->sent = newest;
     uint64_t count = newest - bt_prediction_acknowledged(prediction, &prediction->truth);
-    size_t capacity = bt_run_capacity(&play->layout->input, MAX_INPUT_MESSAGE_BYTES);
     if (count == 0) return;
-    uint64_t first = bt_input_log_reach(&prediction->log, newest - count + 1, capacity - 1);
+    uint64_t first =
+        bt_input_log_reach(&prediction->log, newest - count + 1, MAX_INPUT_MESSAGE_BYTES);
     bt_writer *writer = bt_compose(session, (bt_message_kind)BT_PLAY_INPUT);
     bt_write_varint(writer, session->follower.welcome.number);
     bt_write_varint(writer, first);

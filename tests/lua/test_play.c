@@ -186,6 +186,26 @@ TEST(a_step_that_may_be_undone_cannot_act_as_the_host) {
     party_destroy(party);
 }
 
+/* Two exact sticks, and then the most that four controllers can hold. */
+TEST(wide_input_that_never_rests_does_not_slow_a_match) {
+    static const int cases[][2] = {{4, 1}, {7, 4}};
+    for (size_t i = 0; i < 2; i++) {
+        char rest[1024];
+        (void)snprintf(
+            rest, sizeof rest,
+            "local fields, now = {}, {}; for i = 1, %d do fields['a' .. i] = 'float' end\n"
+            "net.input(fields); net.setControllers(%d)\n"
+            "net.on('input', function()\n"
+            "  for name in pairs(fields) do now[name] = math.random() end return now end)\n"
+            "acts[330] = function() print(net.match().tick > 200) end\n",
+            cases[i][0], cases[i][1]);
+        script_party *party = play_match(3, rest);
+        run_for_ms(party, 5700);
+        assert_printed(&party->members[0], "started\ntrue\n");
+        party_destroy(party);
+    }
+}
+
 TEST(wrong_calls_say_what_is_missing) {
     script_party *party = play(
         "predicted", 1,
@@ -219,6 +239,7 @@ int main(void) {
         cmocka_unit_test(a_state_starts_as_the_top_level_left_it_and_in_a_match_only_steps_set_it),
         cmocka_unit_test(a_state_comes_back_with_the_world_that_was_put_aside),
         cmocka_unit_test(a_step_that_may_be_undone_cannot_act_as_the_host),
+        cmocka_unit_test(wide_input_that_never_rests_does_not_slow_a_match),
         cmocka_unit_test(wrong_calls_say_what_is_missing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -73,12 +73,23 @@ TEST(a_ninth_owner_waits_for_the_place_of_one_who_owns_nothing) {
     party_destroy(all);
 }
 
+TEST(a_match_does_not_keep_a_joiner_waiting) {
+    party *all = fighters(2, (network){5, 30, 0});
+    run_for_ms(all, 1500);
+    peer *late = party_add(all);
+    join(late, all->peers);
+    run_until(all, is_playing(late), 700);
+    run_until(all, match_of(late->session).playing, 700);
+    party_destroy(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_player_who_loads_for_long_holds_the_match_up_once_and_then_comes_back),
         cmocka_unit_test(play_goes_on_after_the_host_has_loaded_and_through_a_pause),
         cmocka_unit_test(one_who_owns_nothing_any_more_holds_no_one_up),
         cmocka_unit_test(a_ninth_owner_waits_for_the_place_of_one_who_owns_nothing),
+        cmocka_unit_test(a_match_does_not_keep_a_joiner_waiting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,6 +86,7 @@ static baton_replay_status show_frame(viewer *self) {
     assert_ok(baton_receive(self->session));
     for (baton_event event; baton_poll(self->session, &event);) {
         self->ended = self->ended || event.kind == BATON_EVENT_REPLAY_ENDED;
+        assert_int_not_equal(event.kind, BATON_EVENT_RUN);
         if (self->faulty && event.kind == BATON_EVENT_STEP && event.number == 200) continue;
         arena_play(self->all->arena, &self->view, self->session, &event);
     }
