@@ -1,9 +1,10 @@
 /* Rollback. In a match every machine steps the entities of rollback types, and only input is sent.
  * A player's machine guesses the input that it lacks, and runs those ticks again if it was wrong.
  *
- * The players are those who own such an entity, from whenever they come to, until they leave; the
- * rest watch. A step may write, spawn, despawn and give away such entities, and change registered
- * state, and should read nothing else that changes. What the host does to them outside a step is
+ * The players are those who own such an entity; the rest watch. One who has ceased to is a player
+ * until the match would stall for them, or needs their place. A step may write, spawn, despawn and
+ * give away such entities, and change registered state, and should read nothing else that changes.
+ * In it, calls that are for the host only are DENIED. What the host does to them outside a step is
  * done on every machine before the match's next tick. Outside a match they are not stepped.
  *
  * Every machine needs baton_attach_play. */

@@ -98,13 +98,14 @@ void bt_lua_open_events(lua_State *lua) {
 }
 
 /* A script that is leaving for good is deaf, unless it is still the host: then the world that it
- * hands over must have had its handlers, though no more ticks. */
+ * hands over must have had its handlers, though no more ticks. Steps go on, since other machines
+ * and a replay count on them. */
 bool bt_lua_hears(const bt_script *script, baton_event_kind kind) {
     const bt_stage *stage = &script->stage;
     if (kind == BATON_EVENT_HOLD && stage->leaving) return false; /* No `resume` would follow. */
     if (!script->plan.ending) return true;
-    bool of_tick =
-        kind == BATON_EVENT_TICK || kind == BATON_EVENT_INPUT || kind == BATON_EVENT_STEP;
+    if (kind == BATON_EVENT_STEP) return script->plan.ending != BT_SCRIPT_FAILED;
+    bool of_tick = kind == BATON_EVENT_TICK || kind == BATON_EVENT_INPUT;
     return script->plan.ending != BT_SCRIPT_FAILED && !of_tick && !stage->over &&
            baton_is_host(stage->session);
 }
@@ -182,7 +183,9 @@ void bt_lua_dispatch(bt_script *script, baton_event *event) {
         return;
     }
     bool is_standby_arriving = event->kind == BATON_EVENT_JOINED && !event->player;
-    if (is_standby_arriving || !bt_lua_hears(script, event->kind)) return;
+    /* Input that no handler is asked for must still return to its defaults. */
+    bool wanted = event->kind == BATON_EVENT_INPUT || bt_lua_hears(script, event->kind);
+    if (is_standby_arriving || !wanted) return;
     lua_pushcfunction(script->lua,
                       event->kind == BATON_EVENT_REPLY ? bt_lua_run_callback : run_handlers);
     lua_pushlightuserdata(script->lua, event);

@@ -813,7 +813,7 @@ function net.settle() end
 
 ---@class net.State
 ---@field get fun(self: net.State): string
----@field set fun(self: net.State, bytes: string) Zeros fill the rest.
+---@field set fun(self: net.State, bytes: string) Zeros fill the rest. In a match, only in a step.
 
 ---Top level only. What each controller gives in each tick, from the `input` event.
 ---@param fields net.Fields

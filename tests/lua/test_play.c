@@ -206,6 +206,16 @@ TEST(wide_input_that_never_rests_does_not_slow_a_match) {
     }
 }
 
+TEST(a_host_that_quits_runs_its_steps_until_it_has_handed_over) {
+    script_party *party =
+        play_match(2, "net.step('Walker', function(walker) walker.x = walker.x + 1\n"
+                      "  if net.tick() == 100 and net.me().name == 'A' then net.quit() end end)\n"
+                      "acts[400] = function() print(mine().x == net.match().tick) end\n");
+    run_for_ms(party, 8000);
+    assert_printed(&party->members[1], "started\ntrue\n");
+    party_destroy(party);
+}
+
 TEST(wrong_calls_say_what_is_missing) {
     script_party *party = play(
         "predicted", 1,
@@ -240,6 +250,7 @@ int main(void) {
         cmocka_unit_test(a_state_comes_back_with_the_world_that_was_put_aside),
         cmocka_unit_test(a_step_that_may_be_undone_cannot_act_as_the_host),
         cmocka_unit_test(wide_input_that_never_rests_does_not_slow_a_match),
+        cmocka_unit_test(a_host_that_quits_runs_its_steps_until_it_has_handed_over),
         cmocka_unit_test(wrong_calls_say_what_is_missing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

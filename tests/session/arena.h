@@ -57,7 +57,7 @@ void arena_compare(arena *self, arena_view *view, const baton_session *session);
 
 void steer(const arena *self, baton_session *session, uint32_t controller, int move, bool fire);
 baton_entity owned_by(baton_session *session, baton_type type, baton_player player);
-int64_t int_of(baton_session *session, baton_entity entity, baton_field field);
+int64_t int_of(baton_session *session, baton_entity entity, baton_field which);
 baton_match_status match_of(const baton_session *session);
 
 #endif
