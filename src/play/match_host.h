@@ -9,7 +9,6 @@ enum {
     BT_SAVED_TICKS = 128,
     BT_TICK_BITS = 10,    /* On the wire. */
     BT_TICK_WINDOW = 400, /* A member that is further behind than this starts again. */
-    BT_CHANGES_BITS = 7,
     BT_CHECK_BITS = 4,
     BT_MAX_RUNS_BYTES = 7680 /* In one message, which the link may send in pieces. */
 };

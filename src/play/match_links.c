@@ -110,7 +110,7 @@ static void send_turns(bt_play *play, bt_match_link *link, const bt_member *memb
     bt_write_number(&bits, match->clock - edits_known);
     bool has_changes = link->final < match->host.last_change_tick;
     bt_write_bit(&bits, has_changes);
-    if (has_changes) bt_write_bits(&bits, changes, BT_CHANGES_BITS);
+    if (has_changes) bt_write_number(&bits, changes);
     bool has_safe = play->session->ticker.tick % SAFE_EVERY_TICKS == 0 || play->ticks_taken > 1;
     bt_write_bit(&bits, has_safe);
     if (has_safe) bt_write_number(&bits, match->clock - match->safe);

@@ -169,16 +169,12 @@ static bool on_turns(bt_play *play, unsigned sync, const bt_reader *reader) {
     uint64_t clock =
         bt_expand_counter(bt_read_bits(&bits, BT_TICK_BITS), BT_TICK_BITS, match->final);
     uint64_t edits_known = clock - bt_read_number(&bits, clock);
-    uint64_t surplus = 0;
-    if (bt_read_bit(&bits))
-        surplus =
-            bt_low_bits(match->changes - bt_read_bits(&bits, BT_CHANGES_BITS), BT_CHANGES_BITS);
+    uint64_t changes = bt_read_bit(&bits) ? bt_read_number(&bits, BT_NO_TICK) : 0;
     uint64_t safe = bt_read_bit(&bits) ? clock - bt_read_number(&bits, clock) : 0;
     read_lanes(play, clock, &bits);
     bt_finish_reading_bits(&bits);
     if (!bt_reader_done(&bits.bytes)) return false;
-    if (surplus >> (BT_CHANGES_BITS - 1) == 0)
-        match->edits_known = BT_MAX(match->edits_known, edits_known);
+    if (match->changes >= changes) match->edits_known = BT_MAX(match->edits_known, edits_known);
     match->safe = BT_MAX(match->safe, safe);
     note_clock(play, clock);
     return true;
