@@ -54,6 +54,9 @@ static void close_lane(bt_play *play, bt_player_lane *lane) {
     bt_lease lease = lane->lease;
     lease.last = lane->log.newest;
     set_lease(play, lane, lease);
+    bt_match_link *link = bt_match_link_of(
+        &play->match->host, bt_books_seat_of_player(&play->session->books, lease.player));
+    if (link) link->closed_tick = play->match->tick + 1;
 }
 
 static baton_result publish_state(bt_play *play) {

@@ -22,6 +22,8 @@ typedef struct bt_match_link {
     bool heard;       /* Since then. */
     bool is_member;
     uint64_t final, stuck_ticks;
+    uint64_t
+        closed_tick; /* Until this is final there, its input may be for a lane that has closed. */
     bt_outflow flows[BATON_MAX_MATCH_PLAYERS];
     uint64_t check_tick, judged_tick, agreed_tick;
     uint32_t check;

@@ -184,8 +184,9 @@ bool bt_match_on_turns(bt_play *play, const bt_member *member, unsigned sync,
     uint64_t count = bt_read_run_length(&bits);
     if (count) {
         uint64_t first = final + 1 + bt_read_number(&bits, UINT16_MAX);
-        bt_lane_read_run(&match->lanes, bt_open_lane_of(&match->lanes, link->player), &bits, first,
-                         count, match->clock + MOST_EARLY_TICKS);
+        bt_player_lane *lane =
+            final < link->closed_tick ? NULL : bt_open_lane_of(&match->lanes, link->player);
+        bt_lane_read_run(&match->lanes, lane, &bits, first, count, match->clock + MOST_EARLY_TICKS);
     }
     bt_finish_reading_bits(&bits);
     if (!bt_reader_done(&bits.bytes)) return false;

@@ -83,6 +83,44 @@ TEST(a_match_does_not_keep_a_joiner_waiting) {
     party_destroy(all);
 }
 
+/* With frames this rare, the books reach a member long after the input that goes with them. */
+static party *fighters_with_slow_books(uint64_t seed) {
+    party *all = arena_party((network){seed, 40, 0.1});
+    all->arena->fighters = true;
+    all->rules.send_rate_hz = 2;
+    party_fill(all, 3);
+    begin_match(all);
+    return all;
+}
+
+TEST(a_member_waits_for_the_edits_that_it_lacks_however_many) {
+    party *all = fighters_with_slow_books(6);
+    baton_entity fighter = fighter_of(all->peers, all->peers);
+    for (int64_t health = 0; health < 1000; health++) {
+        assert_ok(baton_set_int(world_of(all->peers), fighter, all->arena->fighter_health, health));
+        run_for_ms(all, 17);
+    }
+    run_for_ms(all, 1500);
+    assert_match_goes_on(all, 1000);
+    party_destroy(all);
+}
+
+TEST(input_for_a_lane_that_has_closed_is_not_taken_for_the_next) {
+    party *all = fighters_with_slow_books(7);
+    const peer *member = &all->peers[2];
+    baton_entity fighter = fighter_of(all->peers, member);
+    for (int i = 0; i < 8; i++) {
+        free_fighter(all, member);
+        assert_ok(baton_sim_pause(all->sim, member->machine));
+        run_until(all, match_of(all->peers->session).player_count == 2, 1000);
+        assert_ok(baton_sim_resume(all->sim, member->machine));
+        assert_ok(baton_set_owner(world_of(all->peers), fighter, player_of(member)));
+        run_for_ms(all, 2100);
+    }
+    assert_match_goes_on(all, 1000);
+    party_destroy(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_player_who_loads_for_long_holds_the_match_up_once_and_then_comes_back),
@@ -90,6 +128,8 @@ int main(void) {
         cmocka_unit_test(one_who_owns_nothing_any_more_holds_no_one_up),
         cmocka_unit_test(a_ninth_owner_waits_for_the_place_of_one_who_owns_nothing),
         cmocka_unit_test(a_match_does_not_keep_a_joiner_waiting),
+        cmocka_unit_test(a_member_waits_for_the_edits_that_it_lacks_however_many),
+        cmocka_unit_test(input_for_a_lane_that_has_closed_is_not_taken_for_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
