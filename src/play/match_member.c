@@ -31,6 +31,7 @@ bool bt_match_is_in_step(const bt_play *play) {
 static void take_runs(bt_play *play, uint64_t tick, bt_bit_reader *bits) {
     bt_match *match = play->match;
     const bt_player_lane *own = bt_own_lane(play);
+    match->member.acknowledged = tick;
     for (bt_player_lane *lane = match->lanes.of; lane < match->lanes.of + BATON_MAX_MATCH_PLAYERS;
          lane++) {
         uint64_t had = lane->log.newest;

@@ -84,33 +84,34 @@ TEST(a_match_does_not_keep_a_joiner_waiting) {
 }
 
 /* With frames this rare, the books reach a member long after the input that goes with them. */
-static party *fighters_with_slow_books(uint64_t seed) {
+static party *fighters_with_slow_books(uint64_t seed, uint32_t send_rate_hz) {
     party *all = arena_party((network){seed, 40, 0.1});
     all->arena->fighters = true;
-    all->rules.send_rate_hz = 2;
+    all->rules.send_rate_hz = send_rate_hz;
     party_fill(all, 3);
     begin_match(all);
     return all;
 }
 
 TEST(a_member_waits_for_the_edits_that_it_lacks_however_many) {
-    party *all = fighters_with_slow_books(6);
+    party *all = fighters_with_slow_books(6, 1);
     baton_entity fighter = fighter_of(all->peers, all->peers);
     for (int64_t health = 0; health < 1000; health++) {
         assert_ok(baton_set_int(world_of(all->peers), fighter, all->arena->fighter_health, health));
         run_for_ms(all, 17);
     }
-    run_for_ms(all, 1500);
+    run_for_ms(all, 4000);
     assert_match_goes_on(all, 1000);
     party_destroy(all);
 }
 
 TEST(input_for_a_lane_that_has_closed_is_not_taken_for_the_next) {
-    party *all = fighters_with_slow_books(7);
+    party *all = fighters_with_slow_books(7, 2);
     const peer *member = &all->peers[2];
     baton_entity fighter = fighter_of(all->peers, member);
     for (int i = 0; i < 8; i++) {
         free_fighter(all, member);
+        run_for_ms(all, 1000);
         assert_ok(baton_sim_pause(all->sim, member->machine));
         run_until(all, match_of(all->peers->session).player_count == 2, 1000);
         assert_ok(baton_sim_resume(all->sim, member->machine));
@@ -118,6 +119,23 @@ TEST(input_for_a_lane_that_has_closed_is_not_taken_for_the_next) {
         run_for_ms(all, 2100);
     }
     assert_match_goes_on(all, 1000);
+    party_destroy(all);
+}
+
+TEST(a_player_of_one_match_watches_the_next_and_then_steps_in) {
+    party *all = fighters(3, rough(8));
+    const peer *member = &all->peers[2];
+    baton_entity fighter = fighter_of(all->peers, member);
+    run_for_ms(all, 3000);
+    free_fighter(all, member);
+    run_for_ms(all, 1000);
+    assert_ok(baton_end_match(all->peers->session));
+    assert_ok(baton_start_match(all->peers->session));
+    run_for_ms(all, 700);
+    assert_false(match_of(member->session).playing);
+    assert_ok(baton_set_owner(world_of(all->peers), fighter, player_of(member)));
+    run_until(all, match_of(member->session).playing, 1000);
+    assert_match_goes_on(all, 2000);
     party_destroy(all);
 }
 
@@ -130,6 +148,7 @@ int main(void) {
         cmocka_unit_test(a_match_does_not_keep_a_joiner_waiting),
         cmocka_unit_test(a_member_waits_for_the_edits_that_it_lacks_however_many),
         cmocka_unit_test(input_for_a_lane_that_has_closed_is_not_taken_for_the_next),
+        cmocka_unit_test(a_player_of_one_match_watches_the_next_and_then_steps_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
