@@ -1,4 +1,5 @@
-/* The streams are dealt out to jobs in runs. Each job has its own draft and its own output. */
+/* The streams are dealt out to jobs in runs. Each job has its own output, and takes the first
+ * draft that is free; so there are about as many in use as threads, and they stay in the cache. */
 #include "session/press.h"
 
 #include "base/error.h"
@@ -6,22 +7,25 @@
 #include "session/state.h"
 #include "world/viewpoints.h"
 
+#include <stdatomic.h>
+
 enum {
     MAX_JOBS = 32,
     FEWEST_IN_JOB = 4, /* Fewer would not repay handing it to a thread. */
     KEPT_OUTPUT_BYTES = 4 * 1024 * 1024
 };
 
-typedef struct job {
+typedef struct desk {
     struct bt_draft *draft;
-    bt_writer output;
-} job;
+    atomic_bool taken;
+} desk;
 
 struct bt_press {
     const baton_allocator *allocator;
     bt_survey survey;
     BT_ARRAY(bt_print) prints;
-    job jobs[MAX_JOBS];
+    desk desks[MAX_JOBS];
+    bt_writer outputs[MAX_JOBS];
     size_t job_count;
     uint64_t tick;
 };
@@ -41,8 +45,8 @@ baton_result bt_press_create(baton_session *session, bt_press **press) {
 void bt_press_destroy(bt_press *press) {
     if (!press) return;
     for (size_t i = 0; i < MAX_JOBS; i++) {
-        bt_draft_destroy(press->jobs[i].draft);
-        bt_writer_free(&press->jobs[i].output);
+        bt_draft_destroy(press->desks[i].draft);
+        bt_writer_free(&press->outputs[i]);
     }
     bt_survey_free(&press->survey);
     bt_free(press->allocator, press->prints.items);
@@ -65,9 +69,13 @@ void bt_press_add(bt_press *press, const bt_print *print) {
 
 static void run_job(void *context, size_t index) {
     bt_press *press = context;
-    struct bt_draft *draft = press->jobs[index].draft;
+    desk *place = press->desks;
+    while (atomic_exchange(&place->taken, true)) {
+        place = place + 1 < press->desks + press->job_count ? place + 1 : press->desks;
+    }
+    struct bt_draft *draft = place->draft;
     /* A copy, so that neighbouring jobs do not write to one line of the cache. */
-    bt_writer output = press->jobs[index].output;
+    bt_writer output = press->outputs[index];
     if (output.capacity > KEPT_OUTPUT_BYTES) bt_writer_free(&output);
     bt_writer_reset(&output);
     size_t end = press->prints.count * (index + 1) / press->job_count;
@@ -85,16 +93,17 @@ static void run_job(void *context, size_t index) {
         print->length = output.length - print->start;
         output.failed = false;
     }
-    press->jobs[index].output = output;
+    press->outputs[index] = output;
+    atomic_store(&place->taken, false);
 }
 
 static baton_result prepare_jobs(bt_press *press, bool parallel) {
     size_t wanted = parallel ? press->prints.count / FEWEST_IN_JOB : 1;
     press->job_count = BT_MAX(BT_MIN(wanted, MAX_JOBS), 1);
     for (size_t i = 0; i < press->job_count; i++) {
-        if (press->jobs[i].draft) continue;
-        BT_TRY(bt_draft_create(press->allocator, &press->jobs[i].draft));
-        press->jobs[i].output = bt_writer_growing(press->allocator);
+        if (press->desks[i].draft) continue;
+        BT_TRY(bt_draft_create(press->allocator, &press->desks[i].draft));
+        press->outputs[i] = bt_writer_growing(press->allocator);
     }
     return BATON_OK;
 }
@@ -129,5 +138,5 @@ baton_result bt_press_run(bt_press *press, const bt_interest_hooks *hooks, uint6
 }
 
 bt_span bt_press_frame(const bt_press *press, const bt_print *print) {
-    return (bt_span){press->jobs[print->job].output.data + print->start, print->length};
+    return (bt_span){press->outputs[print->job].data + print->start, print->length};
 }

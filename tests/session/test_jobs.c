@@ -97,6 +97,12 @@ static uint64_t play(size_t *calls) {
         run_for_ms(land.all, 33);
     }
     run_for_ms(land.all, 2000);
+    /* Viewers share the work on what keeps changing. */
+    baton_entity beacon = realm_spawn(&land, BEACON, 0, 0);
+    for (int step = 0; step < 40; step++) {
+        put_int(&land, beacon, HEALTH, step * step % 101);
+        run_for_ms(land.all, 16);
+    }
     assert_views_agree(land.all);
     fair_close(land.all);
     return hash;
