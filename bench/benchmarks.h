@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+bool bench_assembly(void);
 bool bench_bytes(void);
 bool bench_columns(void);
 bool bench_drawn(void);

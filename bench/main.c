@@ -20,6 +20,8 @@ static const benchmark benchmarks[] = {
     {"takeover", "the pause, and the play lost, when the host goes", bench_takeover},
     {"relay", "the cost of forwarding, a full relay's memory, and a burst", bench_relay},
     {"rollback", "the bytes and the time of a match's frame", bench_rollback},
+    {"assembly", "the bytes of a raft, a weld and its motion, and the time of a cut",
+     bench_assembly},
     {"transfer", "a 5 MB image each way", bench_transfer},
     {"save", "saving and loading a world of 100,000 entities", bench_save},
 };

@@ -14,7 +14,7 @@ add_library(baton::baton ALIAS baton)
 target_include_directories(baton PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(baton PRIVATE baton_dependencies)
 
-foreach(room base link world replicate relay session play driver)
+foreach(room base link world replicate relay session play assembly driver)
   file(GLOB sources CONFIGURE_DEPENDS ${room}/*.c)
   add_library(baton_${room} OBJECT ${sources})
   target_include_directories(baton_${room} PUBLIC ${PROJECT_SOURCE_DIR}/include .)

@@ -9,8 +9,8 @@ target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC SHARED_DIRECTORY="${PROJECT_SOURCE_DIR}/../shared")
 
-set(all_rooms baton_play baton_session baton_relay baton_replicate baton_world baton_link baton_driver
-              baton_base)
+set(all_rooms baton_assembly baton_play baton_session baton_relay baton_replicate baton_world
+              baton_link baton_driver baton_base)
 
 # Adds the calling folder's tests, linked with the given rooms and libraries. The target
 # FOLDER_tests builds them all.

@@ -3,7 +3,9 @@
 #define BATON_BATON_H
 
 #include <baton/archive.h>
+#include <baton/assembly.h>
 #include <baton/audience.h>
+#include <baton/blueprint.h>
 #include <baton/cloud.h>
 #include <baton/containers.h>
 #include <baton/core.h>

@@ -113,6 +113,13 @@ typedef enum baton_event_kind {
     BATON_EVENT_AUDIT = 70,
     BATON_EVENT_REPLAY_ENDED = 71, /* A replay (replay.h) has played its last tick. */
 
+    /* These three come only with assemblies (assembly.h), after the news of their parts. When an
+     * assembly changes, all of its islands go, and then those that it has become are to be built.
+     */
+    BATON_EVENT_ISLAND_GONE = 74, /* `entity` was its root. Its hinges go with it. */
+    BATON_EVENT_ISLAND = 75,      /* Build it: the root in `entity`, `type`. */
+    BATON_EVENT_HINGE = 76, /* Between two built islands: the parts in `entity` and `number`. */
+
     /* On the host, if the door asks the game: a joiner waits for baton_admit or baton_turn_away.
      * The knock is in `request`, and the name that they chose in `text`. */
     BATON_EVENT_KNOCK = 40,

@@ -18,7 +18,8 @@ typedef enum arguments {
     ENTITY = 16,
     LIFETIME = 32,
     TRANSFER = 64,
-    STEP = 128
+    STEP = 128,
+    TWO_ENTITIES = 256
 } arguments;
 
 typedef struct event_name {
@@ -72,6 +73,9 @@ static const event_name events[] = {
     {"unstalled", BATON_EVENT_UNSTALLED, NOTHING},
     {"desync", BATON_EVENT_DESYNC, PLAYER | TEXT | NUMBER},
     {"audit", BATON_EVENT_AUDIT, TEXT | NUMBER},
+    {"island", BATON_EVENT_ISLAND, ENTITY},
+    {"islandGone", BATON_EVENT_ISLAND_GONE, ENTITY},
+    {"hinge", BATON_EVENT_HINGE, TWO_ENTITIES},
     {"replayEnded", BATON_EVENT_REPLAY_ENDED, NOTHING},
 };
 
@@ -121,7 +125,8 @@ static void push_arguments(lua_State *lua, const baton_event *event, unsigned wa
     if (wanted & RELATION) lua_pushstring(lua, bt_lua_relation_name(event->number));
     if (wanted & TEXT) lua_pushstring(lua, event->text);
     if (wanted & NUMBER) lua_pushinteger(lua, (lua_Integer)event->number);
-    if (wanted == ENTITY) bt_lua_push_entity(lua, event->entity);
+    if (wanted & (ENTITY | TWO_ENTITIES)) bt_lua_push_entity(lua, event->entity);
+    if (wanted == TWO_ENTITIES) bt_lua_push_entity(lua, event->number);
     if (wanted == LIFETIME) lua_pushstring(lua, baton_lifetime_name((baton_lifetime)event->number));
     if (wanted == TRANSFER) bt_lua_push_transfer(lua, event);
     if (wanted == TRANSFER && event->data) lua_pushlstring(lua, event->data, event->length);

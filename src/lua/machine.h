@@ -12,6 +12,7 @@
 #include "lua/heap.h"
 #include "lua/levels.h"
 #include "lua/lobby.h"
+#include "lua/parts.h"
 #include "lua/profile.h"
 #include "lua/recording.h"
 #include "lua/saves.h"
@@ -56,6 +57,7 @@ struct bt_script {
     bt_lua_saves saves;
     bt_lua_profile profile;
     bt_lua_play play;
+    bt_lua_parts parts;
     bt_lua_recording recording;
     bt_lua_browsing browsing;
 

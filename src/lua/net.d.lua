@@ -38,6 +38,9 @@
 ---| "tick" # (dt)
 ---| "spawned" # (entity) It came into this machine's view.
 ---| "despawned" # (entity) It went out of view; its fields can still be read.
+---| "island" # (root) All of it is here: build it.
+---| "hinge" # (part, part) Between two islands that are built.
+---| "islandGone" # (root) Its hinges go with it.
 ---| "hold" # The host has fallen silent.
 ---| "resume"
 ---| "hostChanged" # (player or nil)
@@ -876,6 +879,116 @@ function net.replay() end
 
 ---@param tick integer The recording's, from 1.
 function net.seekReplay(tick) end
+
+---@class net.Pose
+---@field position? table
+---@field rotation? table A quat.
+
+---@class net.PartKind
+---@field mass? number 1
+---@field inertia? table About its own three axes.
+---@field sockets? net.Pose[]
+
+---The kind, a part, and then the other part or the carrier. The rest is relative to the first part.
+---@class net.Edit: net.Pose
+---@field [1] "weld"|"hinge"|"cut"|"detach"|"remove"|"carry"|"anchor"|"unanchor"
+---@field [2] net.Entity
+---@field [3] (net.Entity|net.Player)?
+---@field sockets? integer[] One of each part.
+---@field pivot? table
+---@field axis? table
+
+---Its pose is relative to its root.
+---@class net.Part: net.Pose
+---@field kind string
+---@field root net.Entity
+---@field mass number
+
+---@class net.Island
+---@field root net.Entity
+---@field assembly net.Entity The highest root of its assembly.
+---@field parts net.Entity[] The root first.
+---@field anchored boolean
+---@field mass number
+---@field centre table
+---@field inertia number[] About the centre, row by row.
+
+---@class net.JointEnd
+---@field part net.Entity
+---@field root net.Entity
+---@field socket integer?
+---@field pivot table? Of a hinge, relative to the root.
+---@field axis table?
+
+---@class net.Motion: net.Pose
+---@field part net.Entity
+---@field velocity? table
+---@field spin? table
+
+---Makes a declared type's entities parts.
+---@param type string
+---@param kinds? table<string, net.PartKind>
+function net.parts(type, kinds) end
+
+---@param kind string
+---@param position? table
+---@param rotation? table
+---@return net.Entity
+function net.spawnPart(kind, position, rotation) end
+
+---Host only. Makes all of the edits, or raises and makes none.
+---@param edits net.Edit|net.Edit[]
+function net.editParts(edits) end
+
+---@param edits net.Edit|net.Edit[] Welds, hinges, cuts and detaches.
+---@param options? { reply: fun(ok: boolean, reason: string?, outcome: net.Outcome) }
+function net.requestEdits(edits, options) end
+
+---The host's rule for each edit that is asked for. It returns true, or false and a reason.
+---@param rule (fun(edit: net.Edit, player: net.Player?): boolean, string?)?
+function net.allowEdit(rule) end
+
+---@param part net.Entity
+---@return net.Part?
+function net.part(part) end
+
+---@param part net.Entity
+---@return net.Island?
+function net.island(part) end
+
+---@param a net.Entity
+---@param b net.Entity
+---@return { kind: "weld"|"hinge", a: net.JointEnd, b: net.JointEnd }?
+function net.joint(a, b) end
+
+---@param part net.Entity
+---@return net.Entity[]
+function net.joinedTo(part) end
+
+---@param part net.Entity
+---@return net.Motion? motion In the world's frame.
+function net.motion(part) end
+
+---Host only. What a motion leaves out stays as it is.
+---@param motions net.Motion|net.Motion[] Of roots.
+function net.setMotions(motions) end
+
+---Host only.
+---@param part net.Entity
+---@return string blueprint, table position, table rotation
+function net.captureBlueprint(part) end
+
+---Host only.
+---@param blueprint string
+---@param position? table
+---@param rotation? table
+---@return net.Entity root
+function net.buildBlueprint(blueprint, position, rotation) end
+
+---@param blueprint string
+---@param stock? table<string, integer>
+---@return table<string, integer> needs By kind, beyond the stock.
+function net.blueprintNeeds(blueprint, stock) end
 
 ---One of: `rename` with `to`, `convert` with `with`, or `drop`. A path is "Type", "Type.field" or
 ---"Type.field.member"; the records are "shared" and "player".

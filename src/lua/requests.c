@@ -35,30 +35,27 @@ void bt_lua_await_reply(lua_State *lua, int callback, uint64_t request) {
     if (!lua_isnil(lua, callback)) keep_callback(lua, callback, (lua_Integer)request);
 }
 
-static void fail_later(lua_State *lua) {
+bool bt_lua_fail_later(lua_State *lua, int callback, baton_result result) {
+    bool passing = result == BATON_ERROR_STATE || result == BATON_ERROR_LIMIT;
+    if (!passing || lua_isnil(lua, callback)) return false;
     bt_lua_push_library_error(lua);
     bt_lua_push_kept(lua, &bt_script_of(lua)->unsent, NULL);
     lua_createtable(lua, 2, 0);
-    lua_pushvalue(lua, REPLY);
+    lua_pushvalue(lua, callback);
     lua_rawseti(lua, -2, 1);
     lua_pushvalue(lua, -3);
     lua_rawseti(lua, -2, 2);
     lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+    return true;
 }
 
-/* What is wrong with the call itself raises. What depends on the moment, such as the rate, fails
- * the request as the host would, provided that there is a callback to tell. */
 static void ask_host(lua_State *lua, baton_session *session, const char *name,
                      const bt_bytes *args) {
     uint64_t number = 0;
     baton_result result = (lua_toboolean(lua, TIMED) ? baton_request_timed : baton_request)(
         session, name, args->data, args->length, &number);
     bool fits = args->length <= bt_script_of(lua)->settings.max_request_bytes;
-    bool passing = result == BATON_ERROR_STATE || (result == BATON_ERROR_LIMIT && fits);
-    if (passing && !lua_isnil(lua, REPLY)) {
-        fail_later(lua);
-        return;
-    }
+    if (fits && bt_lua_fail_later(lua, REPLY, result)) return;
     bt_lua_check(lua, result, "net.rpc");
     bt_lua_await_reply(lua, REPLY, number);
 }
@@ -182,9 +179,7 @@ static int run_request_handler(lua_State *lua) {
     return 0;
 }
 
-/* The sender gets the error's first line, cut between characters. */
-static void refuse(baton_session *session, const char *error) {
-    char reason[BATON_MAX_REASON_BYTES + 1];
+void bt_lua_first_line(char reason[BATON_MAX_REASON_BYTES + 1], const char *error) {
     size_t length = strcspn(error, "\n");
     if (length > BATON_MAX_REASON_BYTES) {
         length = BATON_MAX_REASON_BYTES;
@@ -192,6 +187,11 @@ static void refuse(baton_session *session, const char *error) {
     }
     memcpy(reason, error, length);
     reason[length] = '\0';
+}
+
+static void refuse(baton_session *session, const char *error) {
+    char reason[BATON_MAX_REASON_BYTES + 1];
+    bt_lua_first_line(reason, error);
     if (baton_refuse(session, reason) != BATON_OK)
         (void)baton_refuse(session, "its handler failed");
 }

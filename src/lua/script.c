@@ -69,6 +69,9 @@ static void open_net(lua_State *lua, const bt_script_config *config) {
     bt_lua_open_play(lua);
     bt_lua_open_states(lua);
     bt_lua_open_rewind(lua);
+    bt_lua_open_parts(lua);
+    bt_lua_open_part_edits(lua);
+    bt_lua_open_blueprints(lua);
     bt_lua_open_recording(lua, config);
     lua_createtable(lua, (int)config->arg_count, 0);
     for (size_t i = 0; i < config->arg_count; i++) {

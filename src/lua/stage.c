@@ -137,7 +137,8 @@ static const char *enter(bt_script *script, bt_wish wish) {
     const char *failure = open_transport(script, wish, &stage.transport);
     if (failure) return keep_news(script, failure);
     if (open_session(script, wish, &stage) != BATON_OK ||
-        bt_lua_attach_play(script, stage.session) != BATON_OK) {
+        bt_lua_attach_play(script, stage.session) != BATON_OK ||
+        bt_lua_attach_assemblies(script, stage.session) != BATON_OK) {
         failure = keep_news(script, baton_error_text());
         close_stage(script, &stage);
         return failure;

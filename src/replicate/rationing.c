@@ -77,7 +77,7 @@ static baton_result choose(bt_selection *selection, bt_draft *draft, uint32_t in
     const bt_watch *watch = &watches->all.items[index];
     if (watch->chosen) return BATON_OK;
     bool arrives = watch->state == BT_WATCH_ARRIVING;
-    const bt_row *top = arrives ? watch->row : NULL;
+    const bt_row *top = arrives || bt_watch_is_rejoined(watch) ? watch->row : NULL;
     const bt_row *above = bt_watch_in_view(watch) ? bt_row_parent(world, watch->row) : NULL;
     for (int depth = 0; above && depth < BATON_MAX_ANCESTORS; depth++) {
         if (arrives || unchosen_arrival(watches, above)) top = above;
@@ -127,7 +127,9 @@ static size_t form_queues(bt_selection *selection, bt_draft *draft, const bt_sor
     selection->updates.clock += FRAME_TIME;
     for (size_t i = 0; i < count; i++) {
         bt_watch *watch = &selection->watches->all.items[offered[i].index];
-        if (bt_watch_is_urgent(selection->watches->audience, watch)) {
+        /* The viewer may have any part as an earlier host had joined it. */
+        bool is_stale_part = selection->resumes && watch->row->type->structure;
+        if (is_stale_part || bt_watch_is_urgent(selection->watches->audience, watch)) {
             draft->arrivals.items[--urgent] = offered[i];
             continue;
         }

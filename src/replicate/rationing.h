@@ -4,6 +4,15 @@
 
 #include "replicate/selection.h"
 
+/* Whether it is a part that the viewer may have, but joined as it no longer is. Such changes go in
+ * one frame, so that no viewer has half of an edit. */
+static inline bool bt_watch_is_rejoined(const bt_watch *watch) {
+    const bt_row *row = watch->row;
+    if (!row->type->structure || !bt_watch_in_view(watch)) return false;
+    if (watch->state == BT_WATCH_ARRIVING) return watch->told;
+    return bt_row_changes(row, watch->revision) & row->type->structure;
+}
+
 enum {
     BT_HEADER_BITS = 48 /* An estimate. */
 };
@@ -11,7 +20,7 @@ enum {
 /* Whether it goes whatever the budget. */
 static inline bool bt_watch_is_urgent(bt_audience audience, const bt_watch *watch) {
     return audience.mirror || !bt_type_is_ordinary(watch->row->type) || watch->handed_over ||
-           watch->regrouped || watch->state == BT_WATCH_LEAVING;
+           watch->regrouped || watch->state == BT_WATCH_LEAVING || bt_watch_is_rejoined(watch);
 }
 
 /* `offered` are as many watches as the draft's `order` counts, and are in either of its halves.

@@ -88,6 +88,7 @@ uint64_t bt_host_last_tick(const baton_session *session) {
 void bt_host_end_tick(baton_session *session) {
     bt_boundary_cross(session);
     bt_world_end_tick(session->world);
+    if (session->assemblies) session->assemblies->end_tick(session->assemblies);
     if (session->play) bt_hooks_of(session->play)->end_tick(session->play);
     bt_postbag_empty(session);
     session->ticker.running = false;

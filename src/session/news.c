@@ -161,12 +161,16 @@ static bool passes_unseen(baton_session *session, const bt_notice *notice) {
            bt_id_map_put(&session->allocator, &news->unseen, notice->entity, 0);
 }
 
+bool bt_news_tells_of_entities(const baton_session *session) {
+    bool in_charge = session->host || session->candidacy.stage == BT_CANDIDACY_WON;
+    return session->news.started && (in_charge || !bt_is_loading(session));
+}
+
 /* One frame may bring the old scene's despawns and the new one's spawns, and the boundary's own
  * event goes between them. */
 bool bt_news_take_world(baton_session *session, baton_event *event) {
     bt_news *news = &session->news;
-    bool in_charge = session->host || session->candidacy.stage == BT_CANDIDACY_WON;
-    if (!news->started || (bt_is_loading(session) && !in_charge)) return false;
+    if (!bt_news_tells_of_entities(session)) return false;
     bool overdue = false;
     while (!news->held.entity && bt_world_take_notice(session->world, &news->held)) {
         overdue = news->notices_before_boundary > 0;

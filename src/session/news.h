@@ -51,6 +51,9 @@ void bt_news_post(baton_session *session, baton_event_kind kind, baton_player pl
 void bt_news_post_hold(baton_session *session);
 void bt_news_post_side(baton_session *session);
 
+/* False before the join, and while a load holds such news back. */
+bool bt_news_tells_of_entities(const baton_session *session);
+
 /* The sources of events, in the order in which a poll tries them. */
 bool bt_news_take_bulletin(baton_session *session, baton_event *event);
 bool bt_news_take_roster(baton_session *session, baton_event *event);

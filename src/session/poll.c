@@ -14,6 +14,10 @@
 #include "session/takeover.h"
 #include "session/venue_news.h"
 
+#include <baton/requests.h>
+
+static const baton_event BLANK = {.text = ""};
+
 void bt_finish_event(baton_session *session) {
     if (session->play) bt_hooks_of(session->play)->finish_event(session->play);
     if (!session->news.held.entity) bt_world_end_notice(session->world);
@@ -66,26 +70,38 @@ static bool take_store_event(baton_session *session, baton_event *event) {
     return session->store && bt_keeper_of(session->store)->take_event(session->store, event);
 }
 
+static bool take_assembly_news(baton_session *session, baton_event *event) {
+    return session->assemblies && session->assemblies->take_event(session->assemblies, event);
+}
+
 static bool take_event(baton_session *session, baton_event *event) {
-    static bool (*const sources[])(baton_session *, baton_event *) = {take_play_first,
-                                                                      bt_news_take_bulletin,
-                                                                      bt_news_take_roster,
-                                                                      bt_tallies_take_event,
-                                                                      bt_news_take_world,
-                                                                      take_play_later,
-                                                                      bt_news_take_resumption,
-                                                                      bt_venue_take_event,
-                                                                      bt_outbox_take_arrival,
-                                                                      take_store_event,
-                                                                      bt_receipts_take,
-                                                                      bt_shipping_take_event,
-                                                                      bt_knocks_take,
-                                                                      bt_desk_take_request,
-                                                                      bt_clock_take_timer,
-                                                                      bt_boundary_take_clearing,
-                                                                      take_tick};
+    static bool (*const sources[])(baton_session *, baton_event *) = {
+        take_play_first,           bt_news_take_bulletin,
+        bt_news_take_roster,       bt_tallies_take_event,
+        bt_news_take_world,        take_play_later,
+        take_assembly_news,        bt_news_take_resumption,
+        bt_venue_take_event,       bt_outbox_take_arrival,
+        take_store_event,          bt_receipts_take,
+        bt_shipping_take_event,    bt_knocks_take,
+        bt_desk_take_request,      bt_clock_take_timer,
+        bt_boundary_take_clearing, take_tick};
     for (size_t i = 0; i < BT_COUNT_OF(sources); i++) {
         if (sources[i](session, event)) return true;
+    }
+    return false;
+}
+
+/* A request for edits is answered here, and the game never sees it. */
+static bool take_event_for_game(baton_session *session, baton_event *event) {
+    for (*event = BLANK; take_event(session, event); *event = BLANK) {
+        if (event->kind != BATON_EVENT_REQUEST || strcmp(event->text, BT_EDIT_REQUEST) != 0)
+            return true;
+        if (session->assemblies) {
+            session->assemblies->answer(session->assemblies, event);
+        } else {
+            baton_refuse(session, "the host has not called baton_attach_assemblies.");
+        }
+        bt_finish_event(session);
     }
     return false;
 }
@@ -100,8 +116,7 @@ static bool advance(baton_session *session) {
 
 bool baton_poll(baton_session *session, baton_event *event) {
     if (!session || !event) return false;
-    static const baton_event blank = {.text = ""};
-    *event = blank;
+    *event = BLANK;
     bt_finish_event(session);
     bool taken = false;
     if (bt_is_over(session)) {
@@ -110,9 +125,9 @@ bool baton_poll(baton_session *session, baton_event *event) {
         taken = bt_ending_see_off(session, event);
     } else {
         do {
-            taken = take_event(session, event);
+            taken = take_event_for_game(session, event);
         } while (!taken && advance(session));
     }
-    if (!taken) *event = blank;
+    if (!taken) *event = BLANK;
     return taken;
 }

@@ -6,6 +6,7 @@
 #include "link/transfers.h"
 #include "relay/proof.h"
 #include "replicate/smoother.h"
+#include "session/assembly_hooks.h"
 #include "session/callers.h"
 #include "session/credentials.h"
 #include "session/election.h"
@@ -78,8 +79,9 @@ struct baton_session {
     baton_schema *schema; /* The game's, and the books'. */
     baton_world *world;
     bt_books books;
-    struct baton_store *store; /* NULL for none; see keeper.h. */
-    struct bt_play *play;      /* NULL for none; see play_hooks.h. */
+    struct baton_store *store;     /* NULL for none; see keeper.h. */
+    struct bt_play *play;          /* NULL for none; see play_hooks.h. */
+    bt_assembly_hooks *assemblies; /* NULL for none. */
     bt_playback_pace playback;
     bool in_match_step; /* The game is running a rollback step, which may be on a guess. */
     bt_shown shown;

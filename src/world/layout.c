@@ -100,6 +100,7 @@ static baton_result compile_fields(const baton_allocator *allocator, const baton
                             .lifetime = declared[i]->config.lifetime};
         layout->field_by_id[field->id] = field;
         add_to_masks(type, field, declared[i]);
+        type->structure |= (declared_type->structure >> i & 1) << rank;
         if (bt_kind_is_container(field->shape.kind)) {
             BT_TRY(compile_members(allocator, declared[i], field));
         } else {
@@ -135,6 +136,7 @@ baton_result bt_layout_compile(const baton_allocator *allocator, const baton_sch
                           .name = declared->name,
                           .record = id <= BATON_TYPE_PLAYER,
                           .own = declared->own,
+                          .parts = (const void *)declared->parts.data,
                           .always_relevant = declared->config.always_relevant != 0,
                           .group_only = declared->config.audience == BATON_AUDIENCE_GROUP,
                           .range = declared->config.range,

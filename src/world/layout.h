@@ -49,14 +49,16 @@ typedef struct bt_type {
     uint64_t indirect;        /* Those whose cells point elsewhere: text, lists and maps. */
     const bt_field *position; /* NULL for none. It need not be motion. */
     const bt_field *rotation, *group, *parent, *teleport, *controller; /* Likewise. */
-    const bt_field *last_input; /* Of a predicted type: the number of its owner's last input. */
-    bool dependent;             /* It is despawned with its parent. */
-    bool attached;              /* Its position and rotation are relative to its parent's. */
-    bool group_only;            /* Its entities are for the members of their group. */
-    double range;               /* 0 for the session's radius. */
-    double priority;            /* Above 0. */
-    uint32_t send_rate_hz;      /* 0 for every send. */
-    bool record;                /* The shared record's type, or the players'. */
+    const bt_field *last_input;   /* Of a predicted type: the number of its owner's last input. */
+    const struct bt_parts *parts; /* NULL unless its entities are parts (src/assembly), */
+    uint64_t structure;           /* and the fields that say how those are joined. */
+    bool dependent;               /* It is despawned with its parent. */
+    bool attached;                /* Its position and rotation are relative to its parent's. */
+    bool group_only;              /* Its entities are for the members of their group. */
+    double range;                 /* 0 for the session's radius. */
+    double priority;              /* Above 0. */
+    uint32_t send_rate_hz;        /* 0 for every send. */
+    bool record;                  /* The shared record's type, or the players'. */
     bool own;
     bool always_relevant; /* True of records and own types too. */
     baton_lifetime lifetime;
@@ -93,6 +95,7 @@ baton_result bt_layout_compile(const baton_allocator *allocator, const baton_sch
 void bt_layout_free(const baton_allocator *allocator, bt_layout *layout);
 
 const bt_layout *bt_world_layout(const baton_world *world);
+const baton_allocator *bt_world_allocator(const baton_world *world);
 
 /* Whether its entities are the game's: neither records nor Baton's own. */
 static inline bool bt_type_is_ordinary(const bt_type *type) {

@@ -35,6 +35,9 @@ void bt_notices_add(baton_world *world, bt_row *row, bool spawned, uint64_t revi
         bt_ring_insert(&notices->waiting, notices->waiting.count, notice);
         row->holds++;
     }
+    if (!spawned && row->type->parts && notices->part_gone) {
+        notices->part_gone(notices->part_gone_context, row->id);
+    }
     if (!spawned && remembers_despawns(world)) {
         notices->despawns.items[notices->despawns.count++] =
             (bt_despawn){row->id, revision, row->slot};
@@ -106,6 +109,12 @@ bt_row *bt_notices_remains(const baton_world *world, baton_entity entity) {
         if (row->id == entity) return row;
     }
     return NULL;
+}
+
+void bt_world_watch_parts(baton_world *world, void (*gone)(void *context, baton_entity part),
+                          void *context) {
+    world->notices.part_gone = gone;
+    world->notices.part_gone_context = context;
 }
 
 void bt_world_keep_despawns(baton_world *world) {

@@ -13,6 +13,8 @@ typedef struct bt_notices {
     bt_ring waiting;   /* Each a held row, and whether it was spawned. */
     bt_row *current;   /* That of the notice last taken, until it is ended. */
     BT_ARRAY(bt_despawn) despawns;
+    void (*part_gone)(void *context, baton_entity part);
+    void *part_gone_context;
 } bt_notices;
 
 /* The row of a despawned entity that the game may still read, or NULL. */

@@ -10,40 +10,8 @@
 
 #include <baton/maths.h>
 
-#include <math.h>
-
-static const baton_pose ORIGIN = {.rotation.w = 1};
-
-static baton_quat product(baton_quat a, baton_quat b) {
-    return (baton_quat){(a.w * b.x) + (a.x * b.w) + (a.y * b.z) - (a.z * b.y),
-                        (a.w * b.y) - (a.x * b.z) + (a.y * b.w) + (a.z * b.x),
-                        (a.w * b.z) + (a.x * b.y) - (a.y * b.x) + (a.z * b.w),
-                        (a.w * b.w) - (a.x * b.x) - (a.y * b.y) - (a.z * b.z)};
-}
-
-static baton_quat reverse(baton_quat q) {
-    return (baton_quat){-q.x, -q.y, -q.z, q.w};
-}
-
-static baton_vec3 turned(baton_quat by, baton_vec3 v) {
-    baton_quat q = product(product(by, (baton_quat){v.x, v.y, v.z, 0}), reverse(by));
-    return (baton_vec3){q.x, q.y, q.z};
-}
-
 void baton_pose_compose(const baton_pose *parent, const baton_pose *child, baton_pose *result) {
-    if (!parent || !child || !result) return;
-    baton_vec3 from = parent->position;
-    baton_vec3 along = turned(parent->rotation, child->position);
-    *result = (baton_pose){{from.x + along.x, from.y + along.y, from.z + along.z},
-                           product(parent->rotation, child->rotation)};
-}
-
-static baton_pose relative_to(const baton_pose *parent, const baton_pose *pose) {
-    baton_vec3 from = parent->position;
-    baton_vec3 to = pose->position;
-    baton_quat back = reverse(parent->rotation);
-    return (baton_pose){turned(back, (baton_vec3){to.x - from.x, to.y - from.y, to.z - from.z}),
-                        product(back, pose->rotation)};
+    if (parent && child && result) *result = bt_pose_after(parent, child);
 }
 
 static bool is_flat(const bt_type *type) {
@@ -56,14 +24,12 @@ static baton_quat rotation_of(const bt_type *type, const double *parts) {
         bool flat = is_flat(type);
         return (baton_quat){0, flat ? 0 : sine, flat ? sine : 0, baton_cos(parts[0] / 2)};
     }
-    baton_quat q = {parts[0], parts[1], parts[2], parts[3]};
-    double length = sqrt((q.x * q.x) + (q.y * q.y) + (q.z * q.z) + (q.w * q.w));
-    return (baton_quat){q.x / length, q.y / length, q.z / length, q.w / length};
+    return bt_unit_quat((baton_quat){parts[0], parts[1], parts[2], parts[3]});
 }
 
 baton_pose bt_pose_of(const bt_type *type, const double position[4], const double rotation[4]) {
     return (baton_pose){{position[0], position[1], position[2]},
-                        type->rotation ? rotation_of(type, rotation) : ORIGIN.rotation};
+                        type->rotation ? rotation_of(type, rotation) : BT_ORIGIN.rotation};
 }
 
 static void read_parts(const bt_row *row, const bt_field *field, double parts[4]) {
@@ -103,7 +69,7 @@ static baton_result write_parts(baton_world *world, bt_row *row, const bt_field 
     return bt_edit_cell(world, row, field, cell);
 }
 
-static baton_result write_pose(baton_world *world, bt_row *row, const baton_pose *pose) {
+baton_result bt_row_write_pose(baton_world *world, bt_row *row, const baton_pose *pose) {
     const bt_type *type = row->type;
     baton_vec3 at = pose->position;
     baton_quat q = pose->rotation;
@@ -113,7 +79,7 @@ static baton_result write_pose(baton_world *world, bt_row *row, const baton_pose
     if (!type->rotation) return BATON_OK;
     double parts[4] = {q.x, q.y, q.z, q.w};
     if (type->rotation->shape.kind == BATON_KIND_ANGLE) {
-        baton_vec3 ahead = turned(q, (baton_vec3){1, 0, 0});
+        baton_vec3 ahead = bt_turned(q, (baton_vec3){1, 0, 0});
         parts[0] = baton_atan2(is_flat(type) ? ahead.y : -ahead.z, ahead.x);
     }
     return write_parts(world, row, type->rotation, parts);
@@ -122,11 +88,11 @@ static baton_result write_pose(baton_world *world, bt_row *row, const baton_pose
 baton_result bt_row_reattach(baton_world *world, bt_row *row, baton_entity parent) {
     const bt_row *above = bt_world_row(world, parent);
     baton_pose pose;
-    baton_pose frame = ORIGIN;
+    baton_pose frame = BT_ORIGIN;
     if (row->type->attached && above != bt_row_parent(world, row) &&
         bt_row_pose(world, row, &pose) && (!above || bt_row_pose(world, above, &frame))) {
-        pose = relative_to(&frame, &pose);
-        BT_TRY(write_pose(world, row, &pose));
+        pose = bt_pose_within(&frame, &pose);
+        BT_TRY(bt_row_write_pose(world, row, &pose));
     }
     return bt_edit_cell(world, row, row->type->parent, &(bt_word){.bits = parent});
 }

@@ -10,6 +10,10 @@ const bt_layout *bt_world_layout(const baton_world *world) {
     return &world->layout;
 }
 
+const baton_allocator *bt_world_allocator(const baton_world *world) {
+    return &world->allocator;
+}
+
 bt_row *bt_world_row(const baton_world *world, baton_entity entity) {
     return bt_store_find(&world->store, entity);
 }

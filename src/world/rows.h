@@ -69,6 +69,11 @@ typedef struct bt_despawn {
     uint32_t slot;
 } bt_despawn;
 
+/* `gone` is called once a part's despawn can no longer be undone, and must leave the world alone.
+ */
+void bt_world_watch_parts(baton_world *world, void (*gone)(void *context, baton_entity part),
+                          void *context);
+
 /* Despawns are remembered only once this has been called, so each sender calls it as it is made.
  * A viewer's world remembers none. */
 void bt_world_keep_despawns(baton_world *world);

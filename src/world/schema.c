@@ -57,6 +57,7 @@ static baton_result append_type(baton_schema *schema, const baton_type_config *c
     if (!added) return BATON_ERROR_MEMORY;
     memcpy(added->name, config->name, strlen(config->name) + 1);
     added->own = own;
+    added->parts = bt_writer_growing(&schema->allocator);
     added->config = (baton_type_config){
         .size = sizeof added->config,
         .name = added->name,
@@ -109,7 +110,9 @@ void baton_schema_destroy(baton_schema *schema) {
         bt_declaration_destroy(&schema->allocator, schema->fields.items[i]);
     }
     for (size_t i = 0; i < schema->types.count; i++) {
-        bt_free(&schema->allocator, schema->types.items[i]);
+        bt_type_declaration *type = schema->types.items[i];
+        bt_writer_free(&type->parts);
+        bt_free(&schema->allocator, type);
     }
     for (uint32_t i = 0; i < schema->input_count; i++) {
         bt_declaration_destroy(&schema->allocator, schema->inputs[i]);
@@ -217,6 +220,14 @@ baton_result bt_schema_append_field(baton_schema *schema, baton_type type,
     bt_type_declaration *parent = schema->types.items[type - 1];
     parent->fields[parent->field_count++] = (baton_field)schema->fields.count;
     return BATON_OK;
+}
+
+void bt_schema_truncate_fields(baton_schema *schema, size_t count) {
+    while (schema->fields.count > count) {
+        bt_declaration *last = schema->fields.items[--schema->fields.count];
+        bt_schema_type(schema, last->type)->field_count--;
+        bt_declaration_destroy(&schema->allocator, last);
+    }
 }
 
 static baton_result check_field(const baton_schema *schema, const bt_type_declaration *type,
@@ -341,6 +352,10 @@ static baton_result append_copies(baton_schema *clone, const baton_schema *schem
     for (size_t i = 0; i < schema->types.count; i++) {
         const bt_type_declaration *type = schema->types.items[i];
         BT_TRY(append_type(clone, &type->config, type->own, NULL));
+        bt_type_declaration *copy = clone->types.items[i];
+        copy->structure = type->structure;
+        bt_write_bytes(&copy->parts, type->parts.data, type->parts.length);
+        if (copy->parts.failed) return BATON_ERROR_MEMORY;
     }
     for (size_t i = 0; i < schema->fields.count; i++) {
         const bt_declaration *field = schema->fields.items[i];

@@ -12,6 +12,9 @@ typedef struct bt_type_declaration {
     bool own;
     uint32_t field_count;
     baton_field fields[BATON_MAX_FIELDS];
+    /* Of a type of parts. The bytes are the assembly room's, and hold no pointer. */
+    bt_writer parts;
+    uint64_t structure; /* A bit for each of `fields` that says how parts are joined. */
 } bt_type_declaration;
 
 struct baton_schema {
@@ -40,7 +43,10 @@ baton_result bt_schema_of_field(const baton_schema *schema, baton_field field,
 baton_result bt_schema_append_field(baton_schema *schema, baton_type type,
                                     const baton_field_config *config);
 
-/* Likewise, for a field of the input. */
+/* Takes back the fields that were added after the first `count`. */
+void bt_schema_truncate_fields(baton_schema *schema, size_t count);
+
+/* As bt_schema_append_field, for a field of the input. */
 baton_result bt_schema_append_input(baton_schema *schema, const baton_field_config *config);
 
 /* 0 for no such name. */

@@ -9,12 +9,16 @@
 
 #include <inttypes.h>
 
-static bt_row *first_child(const baton_world *world, const bt_row *row) {
+bt_row *bt_first_child(const baton_world *world, const bt_row *row) {
     return bt_chain_first(&world->store, BT_CHAIN_PARENT, row->id);
 }
 
-static bt_row *next_sibling(const baton_world *world, const bt_row *row) {
+bt_row *bt_next_sibling(const baton_world *world, const bt_row *row) {
     return bt_chain_next(&world->store, BT_CHAIN_PARENT, row);
+}
+
+void bt_prefetch_children(const baton_world *world, baton_entity parent) {
+    bt_id_map_prefetch(&world->store.chains[BT_CHAIN_PARENT].first_slots, parent);
 }
 
 const bt_row *bt_row_root(const baton_world *world, const bt_row *row) {
@@ -28,10 +32,10 @@ const bt_row *bt_row_root(const baton_world *world, const bt_row *row) {
 
 /* A row has one parent, so a cycle below `top` must pass through it. */
 bt_row *bt_next_descendant(const baton_world *world, const bt_row *top, const bt_row *row) {
-    for (bt_row *next = first_child(world, row);; row = bt_row_parent(world, row)) {
-        if (next == top) next = next_sibling(world, top);
+    for (bt_row *next = bt_first_child(world, row);; row = bt_row_parent(world, row)) {
+        if (next == top) next = bt_next_sibling(world, top);
         if (next || row == top) return next;
-        next = next_sibling(world, row);
+        next = bt_next_sibling(world, row);
     }
 }
 
@@ -84,8 +88,8 @@ baton_result bt_check_parent(const baton_world *world, const bt_row *row, baton_
 /* Leaves go first, so that whatever is set down still has all its ancestors. */
 static baton_result remove_tree(baton_world *world, bt_row *top) {
     for (bt_row *row = top;;) {
-        bt_row *child = first_child(world, row);
-        if (child == top) child = next_sibling(world, top);
+        bt_row *child = bt_first_child(world, row);
+        if (child == top) child = bt_next_sibling(world, top);
         if (child && !child->type->dependent) {
             BT_TRY(bt_row_reattach(world, child, 0));
         } else if (child) {
@@ -101,7 +105,7 @@ static baton_result remove_tree(baton_world *world, bt_row *top) {
 }
 
 baton_result bt_world_despawn(baton_world *world, bt_row *row) {
-    if (!first_child(world, row)) return bt_world_remove(world, row);
+    if (!bt_first_child(world, row)) return bt_world_remove(world, row);
     bt_journal_mark mark = bt_journal_open(world);
     return bt_journal_finish(world, mark, remove_tree(world, row));
 }

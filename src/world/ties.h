@@ -12,6 +12,12 @@ static inline bt_row *bt_row_parent(const baton_world *world, const bt_row *row)
     return id ? bt_world_row(world, id) : NULL;
 }
 
+/* A row's children, in no particular order; NULL at the end. */
+bt_row *bt_first_child(const baton_world *world, const bt_row *row);
+bt_row *bt_next_sibling(const baton_world *world, const bt_row *row);
+/* For an entity whose first child will soon be asked for. */
+void bt_prefetch_children(const baton_world *world, baton_entity parent);
+
 /* The row itself, if it has no parent. */
 const bt_row *bt_row_root(const baton_world *world, const bt_row *row);
 /* Each parent comes before its children, and NULL last:
