@@ -84,17 +84,17 @@ TEST(a_match_does_not_keep_a_joiner_waiting) {
 }
 
 /* With frames this rare, the books reach a member long after the input that goes with them. */
-static party *fighters_with_slow_books(uint64_t seed, uint32_t send_rate_hz) {
+static party *fighters_with_slow_books(uint64_t seed) {
     party *all = arena_party((network){seed, 40, 0.1});
     all->arena->fighters = true;
-    all->rules.send_rate_hz = send_rate_hz;
-    party_fill(all, 3);
+    all->rules.send_rate_hz = 1;
+    party_fill(all, 4);
     begin_match(all);
     return all;
 }
 
 TEST(a_member_waits_for_the_edits_that_it_lacks_however_many) {
-    party *all = fighters_with_slow_books(6, 1);
+    party *all = fighters_with_slow_books(6);
     baton_entity fighter = fighter_of(all->peers, all->peers);
     for (int64_t health = 0; health < 1000; health++) {
         assert_ok(baton_set_int(world_of(all->peers), fighter, all->arena->fighter_health, health));
@@ -106,18 +106,20 @@ TEST(a_member_waits_for_the_edits_that_it_lacks_however_many) {
 }
 
 TEST(input_for_a_lane_that_has_closed_is_not_taken_for_the_next) {
-    party *all = fighters_with_slow_books(7, 2);
-    const peer *member = &all->peers[2];
+    party *all = fighters_with_slow_books(7);
+    const peer *member = commoner_of(all);
     baton_entity fighter = fighter_of(all->peers, member);
-    for (int i = 0; i < 8; i++) {
+    for (uint64_t i = 0; i < 8; i++) {
         free_fighter(all, member);
-        run_for_ms(all, 1000);
+        run_for_ms(all, 2000 + 130 * i);
         assert_ok(baton_sim_pause(all->sim, member->machine));
-        run_until(all, match_of(all->peers->session).player_count == 2, 1000);
+        run_until(all, match_of(all->peers->session).player_count == 3, 4000);
         assert_ok(baton_sim_resume(all->sim, member->machine));
         assert_ok(baton_set_owner(world_of(all->peers), fighter, player_of(member)));
-        run_for_ms(all, 2100);
+        run_for_ms(all, 3100);
     }
+    set_network(all, 40, 0);
+    run_for_ms(all, 3000);
     assert_match_goes_on(all, 1000);
     party_destroy(all);
 }
