@@ -102,7 +102,7 @@ static void take_input(bt_feed *feed, const baton_session *session) {
     feed->excess = BT_MIN(feed->excess, spare);
     uint64_t extra = BT_MIN(feed->excess, MOST_STEPS_IN_TICK - 1);
     uint64_t paid = BT_MIN(extra, feed->credit - 1);
-    uint64_t dropped = paid == extra ? 0 : feed->excess - paid;
+    uint64_t dropped = extra >= feed->credit ? feed->excess - paid : 0;
     feed->due = (uint32_t)(1 + paid);
     feed->excess -= paid + dropped;
     feed->spare = BT_MIN(feed->spare, spare - paid - dropped);
