@@ -195,7 +195,6 @@ static double moving_bytes(size_t islands, bool joined) {
 typedef struct beam {
     baton_world *world;
     baton_edit middle;
-    double times_us[CUT_ROUNDS];
 } beam;
 
 static beam lay_beam(const baton_schema *schema, size_t count) {
@@ -213,29 +212,35 @@ static beam lay_beam(const baton_schema *schema, size_t count) {
     return self;
 }
 
-static void time_cut(beam *self, size_t round) {
+static double cut_us(const beam *self) {
     baton_edit cut = {BATON_EDIT_CUT, .a = self->middle.a, .b = self->middle.b};
     double start_us = thread_cpu_us();
     must(baton_edit_parts(self->world, &cut, 1));
-    self->times_us[round] = thread_cpu_us() - start_us;
+    double time_us = thread_cpu_us() - start_us;
     if (baton_root_of(self->world, cut.a) == baton_root_of(self->world, cut.b))
         give_up("the beam is still whole.");
     must(baton_edit_parts(self->world, &self->middle, 1));
+    return time_us;
 }
 
+/* The two take turns, and each is timed on its third cut, when it has the cache to itself. */
 static bool print_cuts(void) {
     baton_schema *schema = declare();
-    beam beams[] = {lay_beam(schema, 1000), lay_beam(schema, 10000)};
+    const beam beams[] = {lay_beam(schema, 1000), lay_beam(schema, 10000)};
     baton_schema_destroy(schema);
-    double median_us[2];
-    for (size_t i = 0; i < 2; i++) {
-        for (size_t round = 0; round < CUT_ROUNDS; round++) time_cut(&beams[i], round);
-        median_us[i] = quantile(beams[i].times_us, CUT_ROUNDS, 0.5);
-        baton_world_destroy(beams[i].world);
+    double small_us[CUT_ROUNDS];
+    double ratios[CUT_ROUNDS];
+    for (size_t round = 0; round < CUT_ROUNDS; round++) {
+        double times_us[2];
+        for (size_t i = 0; i < 6; i++) times_us[i / 3] = cut_us(&beams[i / 3]);
+        small_us[round] = times_us[0];
+        ratios[round] = times_us[1] / times_us[0];
     }
-    results_print(&(result){"cut, us", "1,000 parts", median_us[0], NO_TARGET, NULL});
+    for (size_t i = 0; i < 2; i++) baton_world_destroy(beams[i].world);
+    results_print(
+        &(result){"cut, us", "1,000 parts", quantile(small_us, CUT_ROUNDS, 0.5), NO_TARGET, NULL});
     return results_print(
-        &(result){"cut", "10,000 parts, over that", median_us[1] / median_us[0], 12, NULL});
+        &(result){"cut", "10,000 parts, over that", quantile(ratios, CUT_ROUNDS, 0.5), 12, NULL});
 }
 
 bool bench_assembly(void) {

@@ -18,3 +18,5 @@ if(UNIX)
   add_executable(demo demo/main.c)
   target_link_libraries(demo PRIVATE demo_story)
 endif()
+
+add_subdirectory(raft)

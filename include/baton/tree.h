@@ -28,7 +28,7 @@ BATON_API baton_entity baton_parent_of(const baton_world *world, baton_entity en
 BATON_API size_t baton_children(const baton_world *world, baton_entity parent,
                                 baton_entity *children, size_t capacity);
 
-/* Host only. Sets the parent, or with 0 takes it away, and leaves the entity where it is in the
+/* On the host, or in a step (play.h). Sets the parent, or with 0 takes it away, and leaves the entity where it is in the
  * world: an attachment's position and rotation are rewritten, as nearly as their ranges allow.
  * Errors: those of writing these fields; ARGUMENT if the type has no field for a parent. */
 BATON_API baton_result baton_attach(baton_world *world, baton_entity entity, baton_entity parent);

@@ -47,7 +47,7 @@ static baton_result reach_pose(const baton_world *world, baton_world *to_write, 
 baton_result baton_attach(baton_world *world, baton_entity entity, baton_entity parent) {
     BT_REQUIRE(world);
     bt_row *row;
-    BT_TRY(bt_access_as_host(world, "attach"));
+    if (!world->rights) BT_TRY(bt_access_as_host(world, "attach"));
     BT_TRY(bt_access_row(world, entity, &row));
     if (!row->type->parent) {
         return BT_FAIL(BATON_ERROR_ARGUMENT,
@@ -55,6 +55,8 @@ baton_result baton_attach(baton_world *world, baton_entity entity, baton_entity 
                        "`parent` or `attachment`.",
                        row->type->name);
     }
+    bt_place place;
+    BT_TRY(bt_access_to_write(world, entity, row->type->parent->id, ~0U, &place));
     if (row->type->attached) BT_TRY(reach_pose(world, world, row));
     baton_result result = bt_check_parent(world, row, parent);
     if (result != BATON_OK) {

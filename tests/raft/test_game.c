@@ -1,0 +1,170 @@
+/* Raft's rules, on the simulator at a 100 ms round trip and 5% loss. */
+#include "cli/scratch.h"
+#include "raft/game/choice.h"
+#include "raft/game/walker.h"
+
+static catalogue parts;
+
+typedef struct outing {
+    baton_sim *sim;
+    schema ids;
+    baton_transport *transports[2];
+    wardrobe hats[2];
+    game *host, *guest;
+} outing;
+
+static void pass(const outing *self, int ticks) {
+    for (int i = 0; i < 2 * ticks; i++) {
+        game_frame(i % 2 ? self->guest : self->host);
+        baton_sim_advance(self->sim, 8333 + (uint64_t)(i % 2));
+    }
+}
+
+static void set_out(outing *self) {
+    problem why;
+    assert_true(catalogue_read(RAFT_CATALOGUE, &parts, &why));
+    self->ids = schema_declare(&parts);
+    assert_ok(
+        baton_sim_create(&(baton_sim_config){sizeof(baton_sim_config), .seed = 1}, &self->sim));
+    baton_conditions rough = {.size = sizeof rough, .delay_us = 50000, .loss = 0.05};
+    assert_ok(baton_sim_set_conditions(self->sim, BATON_ANY_MACHINE, BATON_ANY_MACHINE, &rough));
+    char address[BATON_ADDRESS_TEXT_BYTES];
+    for (size_t i = 0; i < 2; i++) {
+        baton_machine machine;
+        baton_session *session;
+        assert_ok(baton_sim_add_machine(self->sim, &machine));
+        assert_ok(baton_sim_open(self->sim, machine, 7777, &self->transports[i]));
+        baton_session_config config = game_config(&self->ids, i ? "Guest" : "Host");
+        config.transport = self->transports[i];
+        assert_ok(i ? baton_join(&config, address, &session) : baton_host(&config, &session));
+        baton_sim_address_text(self->sim, machine, 7777, address, sizeof address);
+        self->hats[i] = hats_open(i ? "guest" : NULL);
+        *(i ? &self->guest : &self->host) = game_open(session, &parts, &self->ids, &self->hats[i]);
+    }
+    pass(self, 120);
+}
+
+static void go_home(outing *self) {
+    game_close(self->host);
+    game_close(self->guest);
+    for (size_t i = 0; i < 2; i++) {
+        hats_close(&self->hats[i]);
+        baton_transport_close(self->transports[i]);
+    }
+    baton_sim_destroy(self->sim);
+    baton_schema_destroy(self->ids.all);
+}
+
+static baton_entity guests_walker(const outing *self) {
+    return walker_of(self->host, baton_me(self->guest->session));
+}
+
+/* Five by five, about that point, with both aboard. */
+static baton_entity launch(const outing *self, cpVect at, cpVect velocity, double spin) {
+    baton_world *world = self->host->world;
+    baton_entity deck[25];
+    for (size_t i = 0; i < 25; i++) {
+        assert_ok(baton_spawn_part(world, "plank", NULL, &deck[i]));
+        baton_edit west = {BATON_EDIT_WELD, 1, 3, .a = i % 5 ? deck[i - 1] : 0, .b = deck[i]};
+        baton_edit south = {BATON_EDIT_WELD, 2, 4, .a = i >= 5 ? deck[i - 5] : 0, .b = deck[i]};
+        if (west.a) assert_ok(baton_edit_parts(world, &west, 1));
+        if (south.a) assert_ok(baton_edit_parts(world, &south, 1));
+    }
+    baton_motion motion = {*deck,
+                           pose_of((place){cpvsub(at, cpv(2, 2)), 0}),
+                           {velocity.x, velocity.y, 0},
+                           {0, 0, spin}};
+    assert_ok(baton_set_motions(world, &motion, 1));
+    pass(self, 2);
+    walker_set_down(self->host, walker_of(self->host, baton_me(self->host->session)));
+    walker_set_down(self->host, guests_walker(self));
+    return *deck;
+}
+
+static baton_prediction_status prediction_of(const game *play) {
+    baton_prediction_status status = {.size = sizeof status};
+    assert_ok(baton_get_prediction_status(play->session, 0, &status));
+    return status;
+}
+
+static void walking_on_a_moving_deck_needs_no_corrections(void **state) {
+    (void)state;
+    outing trip;
+    set_out(&trip);
+    baton_entity raft = launch(&trip, cpv(45, river_middle(&trip.host->river, 45)), cpv(2, 0), 1);
+    pass(&trip, 40);
+    baton_prediction_status before = prediction_of(trip.guest);
+    for (int turn = 0; turn < 8; turn++) {
+        trip.guest->stick = cpvforangle(2 * turn);
+        pass(&trip, 30);
+    }
+    assert_int_equal(baton_parent_of(trip.host->world, guests_walker(&trip)), raft);
+    assert_true(place_now(trip.guest, raft).at.x > 50);
+    assert_true(prediction_of(trip.guest).ticks >= before.ticks + 230);
+    assert_int_equal(prediction_of(trip.guest).corrections, before.corrections);
+    go_home(&trip);
+}
+
+static void a_rock_breaks_the_raft(void **state) {
+    (void)state;
+    outing trip;
+    set_out(&trip);
+    const rock *stone = trip.host->river.chunks[2].rocks;
+    launch(&trip, cpvsub(stone->at, cpv(5, 0)), cpv(4, 0), 0);
+    pass(&trip, 90);
+    assert_in_range(island_of(trip.guest, team_raft(trip.guest))->info.part_count, 10, 24);
+    go_home(&trip);
+}
+
+static void the_reach_starts_at_once_and_the_host_hands_the_part_over(void **state) {
+    (void)state;
+    outing trip;
+    set_out(&trip);
+    while (!choice_now(trip.guest).loose) {
+        trip.guest->stick = cpv(-1, 0);
+        pass(&trip, 1);
+    }
+    trip.guest->stick = cpvzero;
+    baton_entity wanted = choice_now(trip.guest).loose;
+    choice_use(trip.guest);
+    assert_int_equal(trip.guest->reaching_for, wanted);
+    assert_int_equal(choice_now(trip.guest).held, 0);
+    pass(&trip, 40);
+    assert_int_equal(choice_now(trip.guest).held, wanted);
+    hands_grab(trip.host, wanted);
+    pass(&trip, 40);
+    assert_string_equal(trip.host->notice, "Someone was quicker");
+
+    assert_ok(baton_kick(trip.host->session, baton_me(trip.guest->session), "Home time"));
+    pass(&trip, 40);
+    assert_true(is_loose(trip.host, wanted));
+    go_home(&trip);
+}
+
+static void a_hat_is_announced_once_and_kept(void **state) {
+    (void)state;
+    for (int visit = 0; visit < 2; visit++) {
+        outing trip;
+        set_out(&trip);
+        assert_int_equal(trip.hats[1].worn, visit ? STRAW_HAT : NO_HAT);
+        unsigned notices = trip.guest->notices;
+        assert_ok(baton_tally(trip.host->session, "metres", 150));
+        pass(&trip, 90);
+        assert_int_equal(trip.guest->notices - notices, !visit);
+        int64_t seen;
+        assert_ok(
+            baton_get_int(trip.host->world, baton_me(trip.guest->session), trip.ids.hat, &seen));
+        assert_int_equal(seen, STRAW_HAT);
+        go_home(&trip);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(walking_on_a_moving_deck_needs_no_corrections),
+        scratch_test(a_rock_breaks_the_raft),
+        scratch_test(the_reach_starts_at_once_and_the_host_hands_the_part_over),
+        scratch_test(a_hat_is_announced_once_and_kept),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
