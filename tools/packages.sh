@@ -7,7 +7,7 @@ needs_of() {
     case $1 in
     build)
         echo 'gcc command -v cc'
-        echo 'libc6-dev has_c_library'
+        echo 'libc6-dev has_header stdio.h'
         echo 'cmake command -v cmake'
         echo 'ninja-build command -v ninja'
         echo 'pkg-config command -v pkg-config'
@@ -29,6 +29,12 @@ needs_of() {
         echo 'postgresql has_postgres'
         echo 'lighttpd-mod-webdav has_webdav'
         echo 'nginx-light has_linux_tool nginx'
+        ;;
+    raft)
+        echo 'libchipmunk-dev has_header chipmunk/chipmunk.h'
+        echo 'libsdl2-dev pkg-config --exists sdl2'
+        echo 'libsdl2-ttf-dev pkg-config --exists SDL2_ttf'
+        echo 'fonts-dejavu-core has_font DejaVuSans-Bold.ttf'
         ;;
     bench)
         echo 'libenet-dev pkg-config --exists libenet'
@@ -54,8 +60,12 @@ needs_of() {
     esac
 }
 
-has_c_library() {
-    cc -E - <<<'#include <stdio.h>'
+has_header() {
+    cc -E - <<<"#include <$1>"
+}
+
+has_font() {
+    [[ -n $(find /usr/share/fonts /usr/local/share/fonts -name "$1") ]]
 }
 
 has_libfuzzer() {

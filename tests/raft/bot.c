@@ -103,10 +103,10 @@ static void pull(game *self, lever which) {
 
 static void voyage(game *self, const sighting *seen) {
     if (!seen->raft) {
-        if (seat_of(self, baton_me(self->session)) == 1 && seen->price) pull(self, REBUILD_LEVER);
+        if (shirt_of(self, baton_me(self->session)) == 1 && seen->price) pull(self, REBUILD_LEVER);
         return;
     }
-    cpVect corner = cpvforangle((double)seat_of(self, baton_me(self->session)) * QUARTER);
+    cpVect corner = cpvforangle((double)shirt_of(self, baton_me(self->session)) * QUARTER);
     cpVect centre = flat(island_of(self, seen->raft)->info.centre);
     if (approach(self, out_of(place_now(self, seen->raft), cpvadd(centre, cpvmult(corner, 2))),
                  0.4) &&

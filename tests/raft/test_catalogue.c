@@ -37,7 +37,7 @@ static void a_mistake_is_reported_with_its_line(void **state) {
                  {HEADER "log,deck,rare,-9,2,112233\n", "mass is \"-9\"", 2},
                  {HEADER "log,deck,rare,9,2\n", "colour is \"\"", 2},
                  {HEADER REST "tub,deck,rare,9,2,112233\n", "unlike the others", 4},
-                 {HEADER "big log,deck,rare,9,2,112233\n", "letters and underscores", 2},
+                 {HEADER "big log,deck,rare,9,2,112233\n", "digits and underscores", 2},
                  {"# Parts\nname,category,teir\n", "\"tier\" column", 2},
                  {HEADER REST, "there is no deck", 0}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

@@ -1,5 +1,6 @@
 #include "raft/game/catalogue.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,11 +81,12 @@ static bool read_amount(reading *self, size_t column, double *amount) {
 }
 
 static bool read_kind(reading *self, kind *part) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
     const table_cell *name = cell_of(self, NAME);
     if (!name->length || name->length >= sizeof part->name ||
-        strspn(name->text, letters) < name->length) {
-        return refuse(self, NAME, "up to 63 letters and underscores");
+        strspn(name->text, letters) < name->length || isdigit((unsigned char)*name->text)) {
+        return refuse(self, NAME,
+                      "up to 63 of A to Z, digits and underscores, with no digit first");
     }
     memcpy(part->name, name->text, name->length);
     part->category = (category)place_among(cell_of(self, CATEGORY), CATEGORY_NAMES, CATEGORIES);

@@ -114,13 +114,16 @@ static void handle(game *self, const baton_event *event) {
     case BATON_EVENT_JOINED:
         self->at_gates = false;
         self->joined = true;
+        if (!team_raft(self)) game_say(self, "Weld parts into a raft, then row it down the river");
         break;
     case BATON_EVENT_HOLD:
         self->holding = true;
         physics_set_live(self, false);
         break;
     case BATON_EVENT_RESUME: self->holding = false; break;
-    case BATON_EVENT_PLAYER_JOINED: say_of(self, event->player, "is here"); break;
+    case BATON_EVENT_PLAYER_JOINED:
+        if (event->player > baton_me(self->session)) say_of(self, event->player, "is here");
+        break;
     case BATON_EVENT_PLAYER_LEFT:
         say_of(self, event->player, "has gone, and the river goes on");
         break;
@@ -130,7 +133,7 @@ static void handle(game *self, const baton_event *event) {
     case BATON_EVENT_KICKED:
     case BATON_EVENT_ENDED:
         (void)snprintf(self->over, sizeof self->over, "%s",
-                       *event->text ? event->text : "You have left");
+                       event->kind == BATON_EVENT_LEFT ? "You have left" : event->text);
         break;
     default: break;
     }

@@ -74,7 +74,7 @@ void game_say(game *self, const char *notice);
 /* Small reads. Each gives zero for what is gone. */
 int64_t team_int(const game *self, baton_field field);
 baton_entity team_raft(const game *self);
-size_t seat_of(const game *self, baton_player player); /* Among those present, from 0. */
+size_t shirt_of(const game *self, baton_player player); /* Below MAX_CREW. */
 baton_entity walker_of(const game *self, baton_player player);
 baton_entity held_by(const game *self, baton_entity walker);
 place place_now(const game *self, baton_entity entity);

@@ -114,7 +114,7 @@ const char *hands_serve_grab(game *self, const baton_event *request) {
 
     place holder = place_now(self, walker);
     baton_motion in_front = {
-        part, .pose = pose_of((place){out_of(holder, cpv(0.85, 0)), holder.angle + QUARTER})};
+        part, .pose = pose_of((place){out_of(holder, cpv(1, 0)), holder.angle + QUARTER})};
     bool taken =
         baton_edit_parts(self->world, &(baton_edit){BATON_EDIT_CARRY, .a = part, .b = walker}, 1) ==
             BATON_OK &&

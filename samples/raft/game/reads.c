@@ -13,10 +13,10 @@ baton_entity team_raft(const game *self) {
     return baton_root_of(self->world, raft);
 }
 
-size_t seat_of(const game *self, baton_player player) {
-    size_t seat = baton_player_count(self->session);
-    while (seat > 0 && baton_player_at(self->session, seat) != player) seat--;
-    return seat;
+size_t shirt_of(const game *self, baton_player player) {
+    int64_t shirt;
+    baton_get_int(self->world, player, self->ids->shirt, &shirt);
+    return (size_t)shirt % MAX_CREW;
 }
 
 baton_entity walker_of(const game *self, baton_player player) {

@@ -88,14 +88,27 @@ static void drown(game *self, baton_entity walker) {
     must(baton_new_run(self->session));
 }
 
+static void bring_in(game *self, baton_player player) {
+    unsigned worn = 0;
+    for (baton_entity other = 0; (other = baton_next(self->world, self->ids->walker, other));) {
+        worn |= 1U << shirt_of(self, baton_owner_of(self->world, other));
+    }
+    size_t shirt = shirt_of(self, player);
+    for (int tries = 0; tries < MAX_CREW && (worn >> shirt & 1); tries++)
+        shirt = (shirt + 1) % MAX_CREW;
+    baton_entity walker;
+    if (baton_spawn(self->world, self->ids->walker, player, &walker) != BATON_OK) return;
+    must(baton_set_int(self->world, player, self->ids->shirt, (int64_t)shirt));
+    walker_set_down(self, walker);
+}
+
 static void tend_crew(game *self) {
     double rear = (double)team_int(self, self->ids->metres) - CHUNK_METRES;
     for (size_t seat = 0; seat < baton_player_count(self->session); seat++) {
         baton_player player = baton_player_at(self->session, seat);
         baton_entity walker = walker_of(self, player);
         if (!walker) {
-            if (baton_spawn(self->world, self->ids->walker, player, &walker) == BATON_OK)
-                walker_set_down(self, walker);
+            bring_in(self, player);
         } else if (walker_breath_spent(self, walker) >= BREATH_S) {
             drown(self, walker);
         } else if (team_raft(self) && place_now(self, walker).at.x < rear) {

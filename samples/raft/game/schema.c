@@ -77,6 +77,7 @@ static void declare_records(schema *self) {
     self->raft = FIELD(team, "raft", BATON_KIND_ENTITY);
     self->money = FIELD(team, "money", BATON_KIND_INT, .lifetime = kept, .default_value = INT(200));
     self->blueprint = FIELD(team, "blueprint", BATON_KIND_BYTES, .lifetime = kept);
+    self->shirt = FIELD(BATON_TYPE_PLAYER, "shirt", BATON_KIND_INT, .lifetime = kept);
     self->hat = FIELD(BATON_TYPE_PLAYER, "hat", BATON_KIND_INT, .writer = BATON_WRITER_OWNER,
                       .lifetime = kept);
 }

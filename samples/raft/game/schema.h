@@ -17,7 +17,7 @@ typedef struct schema {
     baton_input move, row;
     /* Of a walker. Its position, facing and oar are relative to the raft that it stands on. */
     baton_field position, facing, oar, breath;
-    baton_field hat; /* Of a player. */
+    baton_field hat, shirt; /* Of a player. */
     /* Of the team. */
     baton_field seed, lives, metres, stocked, raft, money, blueprint;
 } schema;

@@ -105,12 +105,13 @@ void walker_step(game *self, baton_entity walker) {
 
 void walker_set_down(game *self, baton_entity walker) {
     const island *raft = island_of(self, team_raft(self));
-    size_t spread = seat_of(self, baton_owner_of(self->world, walker));
+    size_t spread = shirt_of(self, baton_owner_of(self->world, walker));
     cpVect at =
         river_in_stop(&self->river, river_stop_near((double)team_int(self, self->ids->metres)), 14,
-                      1.5 * (double)(spread % MAX_CREW) - 2);
+                      (2.5 * (double)spread) - 4);
     if (raft)
-        at = flat(part_info(self, raft->parts[spread % raft->info.part_count]).offset.position);
+        at = flat(part_info(self, raft->parts[spread * raft->info.part_count / (2 * MAX_CREW)])
+                      .offset.position);
     must(baton_attach(self->world, walker, raft ? raft->root : 0));
     set_vector(self, walker, self->ids->position, at);
     must(baton_set_float(self->world, walker, self->ids->breath, 0));

@@ -20,8 +20,12 @@ typedef struct app {
     game *play; /* NULL in the menu. */
 } app;
 
+/* After a join that failed, the player is back where they typed the code. */
 static void end_game(app *self, const char *reason) {
-    (void)snprintf(self->menu.message, sizeof self->menu.message, "%s", reason);
+    char kept[SAYING_BYTES];
+    (void)snprintf(kept, sizeof kept, "%s", reason);
+    menu_turn_page(&self->menu, self->menu.way == JOINING && !(self->play && self->play->joined));
+    (void)snprintf(self->menu.message, sizeof self->menu.message, "%s", kept);
     game_close(self->play);
     baton_transport_close(self->transport);
     self->play = NULL;
@@ -37,7 +41,6 @@ static void start_game(app *self) {
         return;
     }
     menu_stop_browsing(&self->menu);
-    self->menu.joining = false;
     self->play = game_open(session, &self->parts, &self->ids, &self->hats);
     self->hud = (hud){0};
 }
@@ -62,6 +65,7 @@ static void run_game(app *self, double elapsed_s) {
     play->rowing = down[SDL_SCANCODE_SPACE];
     game_frame(play);
     if (play->joined) draw_scene(&self->view, play, elapsed_s);
+    if (!play->joined) draw_backdrop(&self->view);
     draw_hud(&self->hud, &self->view, play);
     if (*play->over) end_game(self, play->over);
 }

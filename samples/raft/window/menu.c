@@ -42,7 +42,7 @@ static baton_listing listing_at(const menu *self, size_t line) {
     return found;
 }
 
-static void turn_page(menu *self, bool joining) {
+void menu_turn_page(menu *self, bool joining) {
     self->joining = joining;
     self->line = 0;
     *self->message = '\0';
@@ -57,7 +57,7 @@ static void choose(menu *self) {
         self->way = JOINING;
         self->chosen = *self->address != '\0';
     } else if (self->line == JOINING) {
-        turn_page(self, true);
+        menu_turn_page(self, true);
     } else {
         self->way = (opening)self->line;
         self->chosen = self->line < JOINING;
@@ -82,7 +82,7 @@ void menu_handle(menu *self, const SDL_Event *event) {
     if (key == SDLK_UP) self->line = (self->line + count - 1) % count;
     if (key == SDLK_DOWN) self->line = (self->line + 1) % count;
     if (key == SDLK_RETURN || key == SDLK_KP_ENTER) choose(self);
-    if (key == SDLK_ESCAPE) turn_page(self, false);
+    if (key == SDLK_ESCAPE) menu_turn_page(self, false);
     if (key == SDLK_BACKSPACE && *self->typed) self->typed[strlen(self->typed) - 1] = '\0';
     if (key == SDLK_v && (event->key.keysym.mod & (KMOD_CTRL | KMOD_GUI))) {
         char *pasted = SDL_GetClipboardText();
@@ -105,10 +105,7 @@ static void word_line(const menu *self, size_t line, char *words, size_t capacit
 }
 
 void menu_draw(menu *self, canvas *view) {
-    static const river backdrop = {.seed = 0x5EED};
-    double x = 110 + (20 * sin(view->time_s / 12));
-    view->camera = cpv(x, river_middle(&backdrop, x));
-    draw_scenery(view, &backdrop);
+    draw_backdrop(view);
     if (self->browser) baton_browser_update(self->browser);
     self->line %= line_count(self);
 

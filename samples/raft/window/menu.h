@@ -21,6 +21,7 @@ typedef struct menu {
 } menu;
 
 void menu_handle(menu *self, const SDL_Event *event);
+void menu_turn_page(menu *self, bool joining);
 void menu_draw(menu *self, canvas *view);
 void menu_stop_browsing(menu *self);
 

@@ -2,13 +2,19 @@
 
 enum {
     MAX_CORNERS = 32,
-    METRES_DOWN = 28
+    METRES_DOWN = 26
 };
 
 bool canvas_open(canvas *self) {
     static const int points[TEXT_SIZES] = {15, 22, 84};
     *self = (canvas){0};
     if (SDL_Init(SDL_INIT_VIDEO) != 0 || TTF_Init() != 0) return false;
+    /* With no display, SDL would draw where no one can see. */
+    if (!SDL_GetHint(SDL_HINT_VIDEODRIVER) &&
+        SDL_strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0) {
+        SDL_SetError("there is no display");
+        return false;
+    }
     for (int samples = 4; samples >= 0 && !self->window; samples -= 4) {
         SDL_GL_SetAttribute(SDL_GL_MULTISAMPLESAMPLES, samples);
         self->window =
@@ -68,19 +74,24 @@ cpVect to_screen(const canvas *self, cpVect point) {
                   cpv(self->width / 2.0, self->height / 2.0));
 }
 
-void paint_polygon(const canvas *self, const cpVect *corners, int count, uint32_t colour) {
+void paint_fade(const canvas *self, const cpVect *corners, int count, uint32_t from, uint32_t to) {
     SDL_Vertex vertices[MAX_CORNERS];
     int fan[3 * MAX_CORNERS];
     int *next = fan;
     for (int i = 0; i < count; i++) {
         cpVect at = to_screen(self, corners[i]);
-        vertices[i] = (SDL_Vertex){{(float)at.x, (float)at.y}, .color = unpack(colour)};
+        vertices[i] =
+            (SDL_Vertex){{(float)at.x, (float)at.y}, .color = unpack(2 * i < count ? from : to)};
         if (i < 2) continue;
         *next++ = 0;
         *next++ = i - 1;
         *next++ = i;
     }
     SDL_RenderGeometry(self->renderer, NULL, vertices, count, fan, (int)(next - fan));
+}
+
+void paint_polygon(const canvas *self, const cpVect *corners, int count, uint32_t colour) {
+    paint_fade(self, corners, count, colour, colour);
 }
 
 void paint_disc(const canvas *self, cpVect at, double radius, uint32_t colour) {

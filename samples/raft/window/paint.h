@@ -40,6 +40,8 @@ cpVect to_screen(const canvas *self, cpVect point);
 
 /* A convex shape of up to 32 corners. */
 void paint_polygon(const canvas *self, const cpVect *corners, int count, uint32_t colour);
+/* The same, with one colour at the first half of its corners and another at the rest. */
+void paint_fade(const canvas *self, const cpVect *corners, int count, uint32_t from, uint32_t to);
 void paint_disc(const canvas *self, cpVect at, double radius, uint32_t colour);
 /* A rectangle at `centre` in that frame. */
 void paint_box(const canvas *self, place frame, cpVect centre, cpVect size, uint32_t colour);

@@ -36,53 +36,59 @@ static void draw_part(const canvas *view, const kind *part, place at) {
     }
 }
 
+/* What is welded has a frame round it, which tells a raft from the parts that drift against it. */
 static void draw_parts(const canvas *view, const game *play) {
-    for (int layer = 0; layer < 2; layer++) {
-        for (baton_entity part = 0; (part = baton_next(play->world, play->ids->part, part));) {
-            if (part_info(play, part).carrier) continue;
-            place at = place_drawn(play, part);
-            const kind *what = kind_of(play, part);
-            if (layer) draw_part(view, what, at);
-            if (!layer)
-                paint_box(view, (place){cpvadd(at.at, SUN), at.angle}, cpvzero, size_of(what),
-                          SHADOW);
+    for (int layer = 0; layer < 3; layer++) {
+        for (const island *each = play->islands; each < play->islands + play->island_count;
+             each++) {
+            for (size_t i = 0; each->body && i < each->info.part_count; i++) {
+                place at = place_drawn(play, each->parts[i]);
+                const kind *what = kind_of(play, each->parts[i]);
+                if (layer == 0)
+                    paint_box(view, (place){cpvadd(at.at, cpvmult(SUN, 1.5)), at.angle}, cpvzero,
+                              size_of(what), SHADOW);
+                if (layer == 1 && each->info.part_count > 1)
+                    paint_box(view, at, cpvzero, cpv(1.2, 1.2), 0x3D2814FF);
+                if (layer == 2) draw_part(view, what, at);
+            }
         }
     }
 }
 
 static void draw_hat(const canvas *view, place head, hat worn) {
     static const uint32_t colours[HATS] = {0x5A3A22FF, 0xFFD21FFF, 0xEBD596FF, 0x23252BFF};
-    if (worn == STRAW_HAT) paint_disc(view, head.at, 0.42, shade(colours[worn], -0.1));
+    if (worn == STRAW_HAT) paint_disc(view, head.at, 0.57, shade(colours[worn], -0.1));
     if (worn == HARD_HAT)
-        paint_box(view, head, cpv(0.22, 0), cpv(0.24, 0.36), shade(colours[worn], -0.15));
+        paint_box(view, head, cpv(0.3, 0), cpv(0.32, 0.49), shade(colours[worn], -0.15));
     if (worn == PIRATE_HAT) paint_box(view, head, cpvzero, cpv(0.3, 0.86), colours[worn]);
-    paint_disc(view, out_of(head, cpv(-0.04, 0)), 0.24, colours[worn]);
-    if (worn == PIRATE_HAT) paint_disc(view, head.at, 0.08, WHITE);
+    paint_disc(view, out_of(head, cpv(-0.05, 0)), 0.32, colours[worn]);
+    if (worn == PIRATE_HAT) paint_disc(view, head.at, 0.11, WHITE);
 }
 
 static void draw_walker(const canvas *view, const game *play, baton_entity walker) {
     baton_player player = baton_owner_of(play->world, walker);
-    uint32_t shirt = SHIRTS[seat_of(play, player) % MAX_CREW];
+    uint32_t shirt = SHIRTS[shirt_of(play, player)];
     place at = place_drawn(play, walker);
     baton_entity held = held_by(play, walker);
     if (!baton_parent_of(play->world, walker))
-        paint_disc(view, at.at, 0.62 + (0.06 * sin(6 * view->time_s)), 0xFFFFFF60);
-    paint_disc(view, cpvadd(at.at, SUN), 0.45, SHADOW);
+        paint_disc(view, at.at, 0.88 + (0.06 * sin(6 * view->time_s)), 0xFFFFFF60);
+    paint_disc(view, at.at, 0.7, player == baton_me(play->session) ? WHITE : SHADOW);
+    paint_disc(view, at.at, 0.6, shade(shirt, 0.35));
     if (held) draw_part(view, kind_of(play, held), place_drawn(play, held));
 
     /* The arms go out at once; the part comes when the host has agreed. */
     bool reaches =
         player == baton_me(play->session) && baton_exists(play->world, play->reaching_for);
     for (int side = -1; side <= 1; side += 2) {
-        cpVect shoulder = out_of(at, cpv(0, 0.32 * side));
-        cpVect hand = out_of(at, cpv(held ? 0.55 : 0.22, 0.4 * side));
+        cpVect shoulder = out_of(at, cpv(0, 0.43 * side));
+        cpVect hand = out_of(at, cpv(held ? 0.7 : 0.3, 0.54 * side));
         if (reaches) hand = cpvlerpconst(hand, place_drawn(play, play->reaching_for).at, 0.9);
-        paint_line(view, shoulder, hand, 0.17, shirt);
-        paint_disc(view, shoulder, 0.2, shirt);
-        paint_disc(view, hand, 0.11, SKIN);
+        paint_line(view, shoulder, hand, 0.23, shirt);
+        paint_disc(view, shoulder, 0.27, shirt);
+        paint_disc(view, hand, 0.15, SKIN);
     }
-    paint_box(view, at, cpvzero, cpv(0.46, 0.64), shirt);
-    paint_disc(view, out_of(at, cpv(0.07, 0)), 0.22, SKIN);
+    paint_box(view, at, cpvzero, cpv(0.62, 0.86), shirt);
+    paint_disc(view, out_of(at, cpv(0.09, 0)), 0.3, SKIN);
     int64_t worn;
     baton_get_int(play->world, player, play->ids->hat, &worn);
     draw_hat(view, at, (hat)((uint64_t)worn % HATS));
@@ -95,7 +101,7 @@ static void draw_walker(const canvas *view, const game *play, baton_entity walke
     if (player == baton_me(play->session) ||
         baton_describe_player(play->session, player, &info) != BATON_OK)
         return;
-    paint_text(view, SMALL, to_screen(view, cpvadd(at.at, cpv(0, -1.6))), 0.5, WHITE,
+    paint_text(view, SMALL, to_screen(view, cpvadd(at.at, cpv(0, -1.8))), 0.5, WHITE,
                shirt & 0xFFFFFFC0, info.name);
 }
 

@@ -9,11 +9,18 @@ static cpVect across(const river *water, double x, double side, double inset) {
     return cpv(x, river_middle(water, x) + (side * (river_half_width(water, x) - inset)));
 }
 
+static uint32_t water_colour(double x, double light) {
+    return shade(blend(DEEPS, SHALLOWS, river_calm(x)), light);
+}
+
 static void draw_slice(const canvas *view, const river *water, double x, double inset,
-                       uint32_t colour) {
-    const cpVect corners[] = {across(water, x, -1, inset), across(water, x + SLICE, -1, inset),
-                              across(water, x + SLICE, 1, inset), across(water, x, 1, inset)};
-    paint_polygon(view, corners, 4, colour);
+                       double light) {
+    const cpVect corners[] = {across(water, x, 1, inset), across(water, x, -1, inset),
+                              across(water, x + SLICE, -1, inset),
+                              across(water, x + SLICE, 1, inset)};
+    if (inset < 0) paint_polygon(view, corners, 4, SAND);
+    if (inset >= 0)
+        paint_fade(view, corners, 4, water_colour(x, light), water_colour(x + SLICE, light));
 }
 
 /* The same numbers for the same metre of river, in every frame. */
@@ -69,12 +76,11 @@ void draw_scenery(const canvas *view, const river *water) {
     int last = (int)view->camera.x + reach;
     for (int slice = 2 * (first > -1 ? first : -1); slice < 2 * last; slice++) {
         double x = slice * SLICE;
-        uint32_t colour = blend(DEEPS, SHALLOWS, river_calm(x));
-        draw_slice(view, water, x, -0.9, SAND);
+        draw_slice(view, water, x, -0.9, 0);
         if (x < 0) continue;
-        draw_slice(view, water, x, 0, shade(colour, 0.45));
-        draw_slice(view, water, x, 0.18, shade(colour, 0.14));
-        draw_slice(view, water, x, 1.2, colour);
+        draw_slice(view, water, x, 0, 0.45);
+        draw_slice(view, water, x, 0.18, 0.14);
+        draw_slice(view, water, x, 1.2, 0);
     }
     for (int metre = first; metre < last; metre++) {
         for (uint64_t which = 0; which < 2; which++) {
@@ -85,4 +91,11 @@ void draw_scenery(const canvas *view, const river *water) {
     for (const chunk *piece = water->chunks; piece < water->chunks + CHUNKS_KEPT; piece++) {
         for (size_t i = 0; i < piece->rock_count; i++) draw_rock(view, &piece->rocks[i]);
     }
+}
+
+void draw_backdrop(canvas *view) {
+    static const river backdrop = {.seed = 0x5EED};
+    double x = 110 + (20 * sin(view->time_s / 12));
+    view->camera = cpv(x, river_middle(&backdrop, x));
+    draw_scenery(view, &backdrop);
 }

@@ -9,5 +9,7 @@
 #define SHADOW 0x06222E45
 
 void draw_scenery(const canvas *view, const river *water);
+/* Some river, for behind a menu. */
+void draw_backdrop(canvas *view);
 
 #endif
