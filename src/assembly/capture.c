@@ -146,7 +146,7 @@ baton_result baton_capture_blueprint(baton_world *world, baton_entity part, void
     BT_TRY(bt_access_as_host(world, "capture a blueprint"));
     bt_row *row;
     BT_TRY(bt_find_part(world, part, &row));
-    const baton_allocator *allocator = bt_world_allocator(world);
+    const baton_allocator *allocator = bt_world_scratch(world);
     survey self = {.graph = bt_graph_of(world), .bytes = bt_writer_growing(allocator)};
     baton_result result = capture(&self, row);
     if (result == BATON_OK) result = hand_over(&self, bytes, capacity, length, pose);

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 bt_graph bt_graph_of(baton_world *world) {
-    const baton_allocator *allocator = bt_world_allocator(world);
+    const baton_allocator *allocator = bt_world_scratch(world);
     return (bt_graph){
         .world = world, .allocator = allocator, .texts = bt_writer_growing(allocator)};
 }

@@ -96,6 +96,8 @@ void bt_layout_free(const baton_allocator *allocator, bt_layout *layout);
 
 const bt_layout *bt_world_layout(const baton_world *world);
 const baton_allocator *bt_world_allocator(const baton_world *world);
+/* What is freed to this one is kept for reuse. Only for the thread that writes the world. */
+const baton_allocator *bt_world_scratch(baton_world *world);
 
 /* Whether its entities are the game's: neither records nor Baton's own. */
 static inline bool bt_type_is_ordinary(const bt_type *type) {

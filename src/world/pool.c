@@ -54,3 +54,25 @@ void bt_pool_give(bt_pool *pool, void *block, size_t bytes) {
     pool->spare[power] = block;
     pool->spare_count[power]++;
 }
+
+/* Before each block that is lent. */
+typedef union loan {
+    size_t bytes;
+    max_align_t alignment;
+} loan;
+
+static void *resize_loan(void *pool, void *block, size_t bytes) {
+    loan *old = block ? (loan *)block - 1 : NULL;
+    if (bytes > SIZE_MAX / 4) return NULL;
+    if (old && bytes && sizeof *old + bytes <= old->bytes) return block;
+    loan *made = bytes ? bt_pool_take(pool, sizeof *made + bytes) : NULL;
+    if (bytes && !made) return NULL;
+    if (made) made->bytes = bt_pool_block_bytes(sizeof *made + bytes);
+    if (made && old) memcpy(made + 1, block, old->bytes - sizeof *old);
+    if (old) bt_pool_give(pool, old, old->bytes);
+    return made ? made + 1 : NULL;
+}
+
+baton_allocator bt_pool_allocator(bt_pool *pool) {
+    return (baton_allocator){pool, resize_loan};
+}

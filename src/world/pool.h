@@ -23,5 +23,7 @@ size_t bt_pool_block_bytes(size_t bytes);
 void *bt_pool_take(bt_pool *pool, size_t bytes);
 /* `bytes` is what was asked for, or the block's size. NULL is ignored. */
 void bt_pool_give(bt_pool *pool, void *block, size_t bytes);
+/* For working memory that is taken and freed within one call, and again in the next. */
+baton_allocator bt_pool_allocator(bt_pool *pool);
 
 #endif

@@ -10,6 +10,11 @@ const bt_layout *bt_world_layout(const baton_world *world) {
     return &world->layout;
 }
 
+const baton_allocator *bt_world_scratch(baton_world *world) {
+    world->scratch = bt_pool_allocator(&world->pool);
+    return &world->scratch;
+}
+
 const baton_allocator *bt_world_allocator(const baton_world *world) {
     return &world->allocator;
 }

@@ -35,6 +35,7 @@ struct baton_world {
     bt_catalogue drafted; /* What baton_author has added here. */
 
     bt_pool pool;
+    baton_allocator scratch; /* Over the pool. */
     bt_row_store store;
     bt_journal journal;
     bt_group_stack groups;
