@@ -115,7 +115,7 @@ static double around(dock *self, double reach) {
 }
 
 static baton_pose anyhow(dock *self, double reach) {
-    baton_pose pose;
+    baton_pose pose = {0};
     double *numbers[] = {&pose.position.x, &pose.position.y, &pose.position.z, &pose.rotation.x,
                          &pose.rotation.y, &pose.rotation.z, &pose.rotation.w};
     for (size_t i = 0; i < 7; i++) *numbers[i] = around(self, i < 3 ? reach : 1);

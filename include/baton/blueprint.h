@@ -25,8 +25,9 @@ enum {
 BATON_API baton_result baton_capture_blueprint(baton_world *world, baton_entity part, void *bytes,
                                                size_t capacity, size_t *length, baton_pose *pose);
 
-/* Host only. Spawns all of it, at rest, or nothing. `bytes` may be a field's own. `assembly`, which may be NULL, gets its highest
- * root. Errors: ARGUMENT, DENIED, DATA, TOO_NEW, NOT_FOUND (a kind), RANGE, LIMIT, MEMORY. */
+/* Host only. Spawns all of it, at rest, or nothing. `bytes` may be a field's own. `assembly`, which
+ * may be NULL, gets its highest root. Errors: ARGUMENT, DENIED, DATA, TOO_NEW, NOT_FOUND (a kind),
+ * RANGE, LIMIT, MEMORY. */
 BATON_API baton_result baton_build_blueprint(baton_world *world, const void *bytes, size_t length,
                                              const baton_pose *pose, baton_entity *assembly);
 

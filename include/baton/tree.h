@@ -28,9 +28,10 @@ BATON_API baton_entity baton_parent_of(const baton_world *world, baton_entity en
 BATON_API size_t baton_children(const baton_world *world, baton_entity parent,
                                 baton_entity *children, size_t capacity);
 
-/* On the host, or in a step (play.h). Sets the parent, or with 0 takes it away, and leaves the entity where it is in the
- * world: an attachment's position and rotation are rewritten, as nearly as their ranges allow.
- * Errors: those of writing these fields; ARGUMENT if the type has no field for a parent. */
+/* On the host, or in a step (play.h). Sets the parent, or with 0 takes it away, and leaves the
+ * entity where it is in the world: an attachment's position and rotation are rewritten, as nearly
+ * as their ranges allow. Errors: those of writing these fields; ARGUMENT if the type has no field
+ * for a parent. */
 BATON_API baton_result baton_attach(baton_world *world, baton_entity entity, baton_entity parent);
 
 /* Its place in the world, through all that it is attached to. A type with no position or rotation

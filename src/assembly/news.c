@@ -95,8 +95,9 @@ static void remember(bt_island_news *news, const bt_row *top) {
 
 /* What is not whole is remembered too, so that the loss of any of it is noticed. */
 static baton_result look_at(bt_island_news *news, const bt_row *top) {
-    size_t count = 0;
-    for (const bt_row *row = top; row; row = bt_next_part(news->world, top, row), count++) {
+    size_t count = 1;
+    BT_TRY(forget_assembly(news, top->id));
+    for (const bt_row *row = top; (row = bt_next_part(news->world, top, row)); count++) {
         BT_TRY(forget_assembly(news, row->id));
     }
     count += news->place_of.count;

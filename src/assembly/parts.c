@@ -20,7 +20,7 @@ const baton_pose *bt_socket_of(const baton_world *world, const bt_row *row, uint
 
 baton_result bt_find_part(const baton_world *world, baton_entity entity, bt_row **row) {
     BT_TRY(bt_access_row(world, entity, row));
-    if (bt_is_part(*row)) return BATON_OK;
+    if ((*row)->type->parts) return BATON_OK;
     return BT_FAIL(BATON_ERROR_ARGUMENT,
                    "entity %" PRIu64
                    " is a \"%s\", which is not a part. Declare parts for that type.",

@@ -50,9 +50,9 @@ static int net_blueprint_needs(lua_State *lua) {
     lua_settop(lua, 2);
     if (!lua_isnil(lua, 2) && !lua_istable(lua, 2))
         bt_lua_raise_wanted(lua, 2, "net.blueprintNeeds: the stock", "a table");
-    size_t kinds = lua_isnil(lua, 2) ? 0 : (size_t)bt_lua_push_keys(lua, 2);
-    baton_part_count *stock = bt_lua_push_array(lua, kinds, sizeof *stock);
-    for (size_t i = 0; i < kinds; i++) {
+    size_t stock_count = lua_isnil(lua, 2) ? 0 : (size_t)bt_lua_push_keys(lua, 2);
+    baton_part_count *stock = bt_lua_push_array(lua, stock_count, sizeof *stock);
+    for (size_t i = 0; i < stock_count; i++) {
         bt_lua_push_entry(lua, 2, 3, (lua_Integer)i + 1);
         (void)snprintf(stock[i].kind, sizeof stock[i].kind, "%s",
                        bt_lua_to_name(lua, -2, "net.blueprintNeeds: a kind"));
@@ -60,9 +60,10 @@ static int net_blueprint_needs(lua_State *lua) {
         lua_pop(lua, 2);
     }
     size_t count;
-    baton_result result = baton_blueprint_needs(bytes, length, stock, kinds, NULL, 0, &count);
+    baton_result result = baton_blueprint_needs(bytes, length, stock, stock_count, NULL, 0, &count);
     baton_part_count *needs = bt_lua_push_array(lua, count, sizeof *needs);
-    if (count) result = baton_blueprint_needs(bytes, length, stock, kinds, needs, count, &count);
+    if (count)
+        result = baton_blueprint_needs(bytes, length, stock, stock_count, needs, count, &count);
     bt_lua_check(lua, result, "net.blueprintNeeds");
     lua_createtable(lua, 0, (int)count);
     for (size_t i = 0; i < count; i++) bt_lua_set_integer(lua, needs[i].kind, needs[i].count);

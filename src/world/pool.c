@@ -56,9 +56,8 @@ void bt_pool_give(bt_pool *pool, void *block, size_t bytes) {
 }
 
 /* Before each block that is lent. */
-typedef union loan {
-    size_t bytes;
-    max_align_t alignment;
+typedef struct loan {
+    _Alignas(16) size_t bytes;
 } loan;
 
 static void *resize_loan(void *pool, void *block, size_t bytes) {

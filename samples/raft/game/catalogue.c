@@ -58,8 +58,9 @@ static bool find_header(reading *self, const char *text) {
         while (table_next(&self->rows, &self->row, self->why) && self->row.count) {
             size_t found = read_header(&self->row, self->places);
             if (found == COLUMNS) return true;
-            if (found > most) line = self->row.line;
-            if (found > most) most = found;
+            if (found <= most) continue;
+            line = self->row.line;
+            most = found;
         }
     }
     return FAIL_AT(self->why, line, "there is no header with a \"%s\" column", COLUMN_NAMES[most]);

@@ -105,21 +105,21 @@ bool is_within_reach(const game *self, baton_player player, cpVect point) {
 const char *hands_serve_grab(game *self, const baton_event *request) {
     char id[24] = "";
     if (request->length && request->length < sizeof id) memcpy(id, request->data, request->length);
-    baton_entity part = strtoull(id, NULL, 10);
-    baton_entity walker = walker_of(self, request->player);
-    if (!part || !is_loose(self, part)) return "Someone was quicker";
-    if (!is_within_reach(self, request->player, place_now(self, part).at))
+    baton_entity wanted = strtoull(id, NULL, 10);
+    baton_entity holder = walker_of(self, request->player);
+    if (!wanted || !is_loose(self, wanted)) return "Someone was quicker";
+    if (!is_within_reach(self, request->player, place_now(self, wanted).at))
         return "That is out of reach";
-    if (held_by(self, walker)) return "Your hands are full";
+    if (held_by(self, holder)) return "Your hands are full";
 
-    place holder = place_now(self, walker);
+    place stand = place_now(self, holder);
     baton_motion in_front = {
-        part, .pose = pose_of((place){out_of(holder, cpv(1, 0)), holder.angle + QUARTER})};
+        wanted, .pose = pose_of((place){out_of(stand, cpv(1, 0)), stand.angle + QUARTER})};
     bool taken =
-        baton_edit_parts(self->world, &(baton_edit){BATON_EDIT_CARRY, .a = part, .b = walker}, 1) ==
-            BATON_OK &&
+        baton_edit_parts(self->world, &(baton_edit){BATON_EDIT_CARRY, .a = wanted, .b = holder},
+                         1) == BATON_OK &&
         baton_set_motions(self->world, &in_front, 1) == BATON_OK &&
-        baton_attach(self->world, part, walker) == BATON_OK;
+        baton_attach(self->world, wanted, holder) == BATON_OK;
     return taken ? NULL : "You cannot lift what you stand on";
 }
 

@@ -82,8 +82,10 @@ static void drown(game *self, baton_entity walker) {
     if (lives == 0) return;
     set_team(self, self->ids->lives, lives - 1);
     walker_set_down(self, walker);
-    if (lives > 1) must(baton_message(self->session, 0, "The river has taken a life", NULL, 0));
-    if (lives > 1) return;
+    if (lives > 1) {
+        must(baton_message(self->session, 0, "The river has taken a life", NULL, 0));
+        return;
+    }
     must(baton_tally(self->session, "wipes", 1));
     must(baton_new_run(self->session));
 }

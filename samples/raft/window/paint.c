@@ -121,7 +121,8 @@ void paint_text(const canvas *self, text_size size, cpVect at, double anchor, ui
     if (!drawn) return;
     SDL_Rect box = {(int)(at.x - (anchor * drawn->w)), (int)at.y, drawn->w, drawn->h};
     use(self, behind);
-    SDL_RenderFillRect(self->renderer, &(SDL_Rect){box.x - 8, box.y - 4, box.w + 16, box.h + 8});
+    SDL_Rect panel = {box.x - 8, box.y - 4, box.w + 16, box.h + 8};
+    SDL_RenderFillRect(self->renderer, &panel);
     SDL_Texture *texture = SDL_CreateTextureFromSurface(self->renderer, drawn);
     SDL_RenderCopy(self->renderer, texture, NULL, &box);
     SDL_DestroyTexture(texture);
