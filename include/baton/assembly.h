@@ -63,7 +63,7 @@ typedef enum baton_edit_kind {
 } baton_edit_kind;
 
 /* Two parts are joined as they stand, unless sockets or a place are given. Then `b` is first moved
- * there, with all that it is joined to. Leave what does not apply zero. */
+ * there, with all that it is joined to. What does not apply must be zero. */
 typedef struct baton_edit {
     baton_edit_kind kind;
     uint32_t socket_a, socket_b; /* Both, or neither. */
@@ -93,9 +93,9 @@ typedef struct baton_assembly_config {
 } baton_assembly_config;
 
 /* Gives the session the requests below, and BATON_EVENT_ISLAND, _HINGE and _ISLAND_GONE, for the
- * rest of its life. Its host also mends an assembly whose part was despawned. Call it on every
- * machine, before the first frame. `config` may be NULL.
- * Errors: ARGUMENT, STATE (a second time), MEMORY. */
+ * rest of its life. Its host also mends an assembly whose part or carrier was despawned. Call it on
+ * every machine, before the first frame. `config` may be NULL. Errors: ARGUMENT, STATE (a second
+ * time), MEMORY. */
 BATON_API baton_result baton_attach_assemblies(baton_session *session,
                                                const baton_assembly_config *config);
 /* Asks the host for all of the edits, or none, as a request (requests.h). A refusal's reason comes

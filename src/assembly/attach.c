@@ -34,8 +34,9 @@ static bool update(attachment *self) {
 
 static bool take_event(bt_assembly_hooks *hooks, baton_event *event) {
     attachment *self = self_of(hooks);
-    return bt_news_tells_of_entities(self->session) && update(self) &&
-           bt_island_news_take(&self->news, event);
+    if (!bt_news_tells_of_entities(self->session) || !update(self)) return false;
+    if (bt_island_news_take(&self->news, event) != BATON_OK) self->session->short_of_memory = true;
+    return event->kind != 0;
 }
 
 static void answer(bt_assembly_hooks *hooks, const baton_event *request) {

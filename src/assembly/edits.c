@@ -14,6 +14,26 @@ static const double LEAST_AGREEMENT = 0.99996;
 
 static const baton_vec3 Z = {0, 0, 1};
 
+static bool is_zero(baton_vec3 vector) {
+    return vector.x == 0 && vector.y == 0 && vector.z == 0;
+}
+
+/* What would be ignored is a mistake, and would mislead the game's rules. */
+static const char *find_surplus(const baton_edit *edit) {
+    baton_quat turn = edit->place.rotation;
+    if (edit->b && !bt_edit_names_two(edit) && edit->kind != BATON_EDIT_CARRY)
+        return "this kind of edit takes one part. Give each part an edit of its own.";
+    if ((edit->socket_a || edit->placed) && edit->kind > BATON_EDIT_HINGE)
+        return "only a weld or a hinge takes sockets or a place. Leave them out.";
+    if (!edit->placed &&
+        !(is_zero(edit->place.position) && is_zero((baton_vec3){turn.x, turn.y, turn.z})))
+        return "the edit has a place, but `placed` is 0. Set that too.";
+    if (!(is_zero(edit->pivot) && is_zero(edit->axis)) &&
+        (edit->kind != BATON_EDIT_HINGE || edit->socket_a))
+        return "only a hinge without sockets takes a pivot or an axis. Leave them out.";
+    return NULL;
+}
+
 baton_result bt_check_edit(const baton_edit *edit) {
     if (edit->kind < BATON_EDIT_WELD || edit->kind > BATON_EDIT_UNANCHOR) {
         return BT_FAIL(BATON_ERROR_ARGUMENT, "%d is no kind of edit. Use a BATON_EDIT value.",
@@ -29,6 +49,8 @@ baton_result bt_check_edit(const baton_edit *edit) {
         return BT_FAIL(BATON_ERROR_ARGUMENT,
                        "a joint takes a socket of each part, or a place, or neither.");
     }
+    const char *surplus = find_surplus(edit);
+    if (surplus) return BT_FAIL(BATON_ERROR_ARGUMENT, "%s", surplus);
     baton_pose place;
     BT_TRY(bt_accept_pose(&edit->place, "the place", &place));
     BT_TRY(bt_accept_vector(edit->pivot, "the pivot"));

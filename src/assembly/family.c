@@ -120,8 +120,7 @@ static uint64_t seal_of(const baton_world *world, const bt_row *top) {
 }
 
 bool bt_is_whole(const baton_world *world, const bt_row *top) {
-    baton_pose pose;
-    return !bt_parent_part(world, top) && bt_row_pose(world, top, &pose) &&
+    return !bt_parent_part(world, top) &&
            bt_part_number(world, top, BT_PART_SEAL) == seal_of(world, top);
 }
 

@@ -30,10 +30,12 @@ static void add_node(bt_graph *graph, bt_row *row) {
     uint32_t index = (uint32_t)graph->nodes.count++;
     bt_node *nodes = graph->nodes.items;
     bt_node *node = &nodes[index];
+    baton_entity carrier = bt_part_number(world, row, BT_PART_CARRIER);
     *node = (bt_node){.row = row,
                       .first_link = BT_NO_LINK,
                       .old_root = index,
-                      .carried = bt_part_number(world, row, BT_PART_CARRIER) != 0,
+                      .carried = carrier && bt_world_row(world, carrier),
+                      .had_carrier = carrier != 0,
                       .anchored = bt_part_number(world, row, BT_PART_ANCHORED) != 0,
                       .seal = (uint32_t)bt_part_number(world, row, BT_PART_SEAL),
                       .id = row->id,

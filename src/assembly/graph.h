@@ -17,6 +17,7 @@ typedef struct bt_node {
     uint32_t old_root, root, top;  /* Nodes. The last two are found by settling. */
     bool led_island, led_assembly; /* It was the root, or the top, of more than itself. */
     bool carried, anchored;
+    bool had_carrier; /* Though that may be gone. */
     bool moved, removed, rehung;
     /* Copies, so that settling need touch only the rows that it changes. */
     uint32_t seal;

@@ -13,6 +13,7 @@ typedef struct bt_known_part {
     uint64_t sighting; /* Shared by the parts that were found together; 0 in a free place. */
     uint32_t next;     /* In a ring of those; or the next free place, plus one. */
     bool built;        /* The game was told of its island. */
+    bool unplaced;     /* It is attached to something that has not arrived. */
     bool lost;
 } bt_known_part;
 
@@ -34,6 +35,9 @@ typedef struct bt_island_news {
     uint32_t first_free; /* Plus one. */
     bt_entities lost;    /* Despawned. It has room for all that are known. */
     bt_entities changed; /* To be looked at again. */
+    /* Parts, with their sightings, whose standing can change though they do not: the carried and
+     * the unplaced. */
+    bt_id_pairs dependent;
     /* What is to be told. Each is taken from its end. */
     bt_entities gone;
     bt_id_pairs tops;            /* Of whole assemblies, with their sightings. */
@@ -48,6 +52,7 @@ void bt_island_news_stop(bt_island_news *news);
 /* Takes in the world's changes, with no group of writes open. A host first mends what they broke.
  * Errors: MEMORY, after which it can be called again. */
 baton_result bt_island_news_update(bt_island_news *news, bool mends);
-bool bt_island_news_take(bt_island_news *news, baton_event *event);
+/* The event's kind is 0 if there is nothing to tell. Errors: MEMORY, likewise. */
+baton_result bt_island_news_take(bt_island_news *news, baton_event *event);
 
 #endif

@@ -168,6 +168,11 @@ static baton_result write_motion(const bt_graph *graph, uint32_t index) {
                           &motion->spin);
 }
 
+static baton_result let_go(baton_world *world, const bt_node *node) {
+    if (node->carried || !node->had_carrier) return BATON_OK;
+    return baton_set_id(world, node->id, bt_part_field_id(node->row, BT_PART_CARRIER), 0);
+}
+
 static baton_result write_seal(baton_world *world, const bt_node *node, uint64_t seal) {
     if (node->seal == seal) return BATON_OK;
     return baton_set_int(world, node->row->id, bt_part_field_id(node->row, BT_PART_SEAL),
@@ -198,6 +203,7 @@ baton_result bt_settle(bt_graph *graph) {
         }
         BT_TRY(hang(graph, i));
         BT_TRY(write_motion(graph, i));
+        BT_TRY(let_go(world, &nodes[i]));
         BT_TRY(add_to_seal(graph, i));
     }
     for (uint32_t i = 0; i < count; i++) {

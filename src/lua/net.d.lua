@@ -902,6 +902,7 @@ function net.seekReplay(tick) end
 ---@class net.Part: net.Pose
 ---@field kind string
 ---@field root net.Entity
+---@field carrier? net.Entity|net.Player
 ---@field mass number
 
 ---@class net.Island

@@ -58,9 +58,11 @@ static baton_edit to_edit(lua_State *lua, const char *label) {
     check_names(lua, table, label);
     const char *subject = lua_pushfstring(lua, "%s: a part", label);
     edit.a = bt_lua_to_entity(lua, table + 2, subject);
-    if (names_two_parts(edit.kind)) edit.b = bt_lua_to_entity(lua, table + 3, subject);
-    if (edit.kind == BATON_EDIT_CARRY)
+    if (edit.kind == BATON_EDIT_CARRY) {
         edit.b = to_carrier(lua, table + 3, lua_pushfstring(lua, "%s: the carrier", label));
+    } else if (names_two_parts(edit.kind) || !lua_isnil(lua, table + 3)) {
+        edit.b = bt_lua_to_entity(lua, table + 3, subject);
+    }
     edit.placed = bt_lua_read_pose(lua, table, label, &edit.place);
     bt_lua_read_vec3(lua, table, label, "pivot", &edit.pivot);
     bt_lua_read_vec3(lua, table, label, "axis", &edit.axis);
@@ -73,7 +75,8 @@ static baton_edit to_edit(lua_State *lua, const char *label) {
 static baton_edit *to_edits(lua_State *lua, const char *label, size_t *count) {
     if (!lua_istable(lua, 1))
         bt_lua_raise_wanted(lua, 1, label, "given an edit, or a list of them");
-    *count = bt_lua_count_entries(lua, 1, lua_rawgeti(lua, 1, 1) == LUA_TSTRING);
+    *count = bt_lua_count_entries(lua, 1, lua_rawgeti(lua, 1, 1) == LUA_TSTRING, label,
+                                  "{ \"weld\", a, b }");
     baton_edit *edits = bt_lua_push_array(lua, *count, sizeof *edits);
     for (size_t i = 0; i < *count; i++) {
         bt_lua_charge(lua, 4 * BT_COST_CALL);

@@ -95,6 +95,12 @@ static int net_part(lua_State *lua) {
     if (!begin_answer(lua, result, "net.part")) return 1;
     bt_lua_set_text(lua, "kind", info.kind);
     bt_lua_set_entity(lua, "root", info.root);
+    if (baton_type_of(world, info.carrier) == BATON_TYPE_PLAYER) {
+        bt_lua_push_player(lua, info.carrier);
+    } else {
+        bt_lua_push_entity_in_view(lua, info.carrier);
+    }
+    lua_setfield(lua, -2, "carrier");
     bt_lua_set_number(lua, "mass", info.mass);
     bt_lua_set_pose(lua, &info.offset);
     return 1;
@@ -190,7 +196,8 @@ static int net_set_motions(lua_State *lua) {
     baton_world *world = bt_lua_need_world(lua, label);
     lua_settop(lua, 1);
     if (!lua_istable(lua, 1)) bt_lua_raise_wanted(lua, 1, "net.setMotions: the argument", "a list");
-    size_t count = bt_lua_count_entries(lua, 1, lua_getfield(lua, 1, "part") != LUA_TNIL);
+    size_t count = bt_lua_count_entries(lua, 1, lua_getfield(lua, 1, "part") != LUA_TNIL, label,
+                                        "{ part = root, position = ... }");
     baton_motion *motions = bt_lua_push_array(lua, count, sizeof *motions);
     int entry = lua_gettop(lua) + 1;
     for (size_t i = 0; i < count; i++) {

@@ -72,14 +72,19 @@ void *bt_lua_push_array(lua_State *lua, size_t count, size_t item_bytes) {
     return memset(lua_newuserdatauv(lua, count * item_bytes, 0), 0, count * item_bytes);
 }
 
-size_t bt_lua_count_entries(lua_State *lua, int index, bool single) {
+size_t bt_lua_count_entries(lua_State *lua, int index, bool single, const char *label,
+                            const char *example) {
     if (single) {
         lua_createtable(lua, 1, 0);
         lua_pushvalue(lua, index);
         lua_rawseti(lua, -2, 1);
         lua_replace(lua, index);
     }
-    return lua_rawlen(lua, index);
+    size_t keys = 0;
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) keys++;
+    if (keys != lua_rawlen(lua, index))
+        bt_lua_raise(lua, "%s must be given %s, or a list of such", label, example);
+    return keys;
 }
 
 void bt_lua_charge_for_island(lua_State *lua, const baton_world *world, baton_entity part) {

@@ -35,8 +35,10 @@ void bt_lua_set_entity(lua_State *lua, const char *key, baton_entity entity);
 
 /* Pushes zeroed memory, which Lua frees. */
 void *bt_lua_push_array(lua_State *lua, size_t count, size_t item_bytes);
-/* The length of the list at `index`. A `single` entry is first replaced with a list of itself. */
-size_t bt_lua_count_entries(lua_State *lua, int index, bool single);
+/* The length of the list at `index`. A `single` entry is first replaced with a list of itself. A
+ * table with other keys is an error, which shows `example` as an entry. */
+size_t bt_lua_count_entries(lua_State *lua, int index, bool single, const char *label,
+                            const char *example);
 /* For a call that visits all of it. */
 void bt_lua_charge_for_island(lua_State *lua, const baton_world *world, baton_entity part);
 

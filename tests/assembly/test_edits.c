@@ -174,6 +174,12 @@ TEST(a_malformed_edit_is_refused_with_all_that_came_before_it) {
         {WELD(deck, held), BATON_ERROR_ARGUMENT, "cycle"},
         {SNAP(deck, EAST, held, 0), BATON_ERROR_ARGUMENT, "a socket of each"},
         {{BATON_EDIT_HINGE, .a = deck, .b = held, .pivot.x = NAN}, BATON_ERROR_RANGE, "the pivot"},
+        {{BATON_EDIT_WELD, .a = deck, .b = held, .axis.x = 1},
+         BATON_ERROR_ARGUMENT,
+         "only a hinge"},
+        {{BATON_EDIT_WELD, .a = deck, .b = held, .place.position.x = 1},
+         BATON_ERROR_ARGUMENT,
+         "`placed` is 0"},
         {{.a = deck}, BATON_ERROR_ARGUMENT, "no kind of edit"}};
     uint64_t checksum = baton_world_checksum(world);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

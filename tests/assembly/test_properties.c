@@ -1,7 +1,10 @@
 /* Random edits, against the plain model and against the laws of motion. */
+#include "assembly/news.h"
 #include "reference.h"
 #include "support/counting_allocator.h"
 #include "world/geometry.h"
+
+#include <string.h>
 
 typedef struct momentum {
     baton_vec3 linear, angular;
@@ -146,11 +149,50 @@ TEST(any_allocation_may_be_refused_and_nothing_changes) {
     assert_true(refusals > 20);
 }
 
+/* What is told until nothing is left, with each refusal tried again. */
+static void hear(bt_island_news *news, char *told) {
+    for (;;) {
+        baton_event event = {0};
+        baton_result result = bt_island_news_update(news, true);
+        if (result == BATON_OK) result = bt_island_news_take(news, &event);
+        if (result == BATON_ERROR_MEMORY) continue;
+        assert_ok(result);
+        if (!event.kind) return;
+        told[strlen(told)] = "-+/"[event.kind - BATON_EVENT_ISLAND_GONE];
+    }
+}
+
+TEST(the_news_is_the_same_whichever_allocation_is_refused) {
+    size_t refusals = 0;
+    for (size_t refused = 1; refusals == refused - 1; refused++) {
+        counting_allocator memory;
+        counting_allocator_start(&memory);
+        baton_world *world = yard_open(&memory.allocator).world;
+        baton_entity part[4];
+        for (int i = 0; i < 4; i++) part[i] = put(world, "plank", i, i);
+        edit(world, WELD(part[0], part[1]), WELD(part[1], part[2]), HINGE(part[2], part[3]));
+        bt_island_news news;
+        bt_island_news_start(&news, world);
+        memory.refuse_at = memory.calls + refused;
+        char told[32] = "";
+        hear(&news, told);
+        while (baton_despawn(world, part[1]) == BATON_ERROR_MEMORY) continue;
+        hear(&news, told);
+        assert_string_equal(told, "++/--+++/");
+        refusals += memory.calls >= memory.refuse_at;
+        bt_island_news_stop(&news);
+        baton_world_destroy(world);
+        assert_int_equal(memory.live, 0);
+    }
+    assert_true(refusals > 8);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edits_give_the_models_roots_move_nothing_and_keep_momentum),
         cmocka_unit_test(any_assembly_is_rebuilt_as_itself),
         cmocka_unit_test(any_allocation_may_be_refused_and_nothing_changes),
+        cmocka_unit_test(the_news_is_the_same_whichever_allocation_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -305,6 +305,50 @@ TEST(an_assembly_comes_into_view_whole_and_is_not_built_while_a_part_is_withheld
     close_harbour(port);
 }
 
+TEST(a_part_is_let_go_when_its_carrier_is_gone) {
+    harbour *port = harbour_empty(5);
+    baton_world *world = fill(port, 3);
+    baton_entity held[] = {put(world, "plank", 9, 0), put(world, "plank", 0, 9)};
+    baton_entity deck = lay_row(world, 0, 2);
+    baton_entity hand[2];
+    for (size_t i = 0; i < 2; i++) {
+        assert_ok(baton_spawn(world, port->place.hand, player_of(&port->all->peers[i]), &hand[i]));
+        edit(world, {BATON_EDIT_CARRY, .a = held[i], .b = hand[i]});
+    }
+    assert_all_told(port, "+1 +1 +2 ");
+    assert_ok(baton_despawn(world, hand[1]));
+    assert_all_told(port, "- +1 ");
+    assert_int_equal(island_of(world_of(&port->all->peers[2]), held[1]).carrier, 0);
+    assert_int_equal(island_of(world, held[0]).carrier, hand[0]);
+
+    crash(port->all->peers);
+    run_until(port->all, is_in_order(port->all), 8000);
+    assert_all_told(port, "- +1 ");
+    world = world_of(host_of(port->all));
+    edit(world, WELD(deck, held[0]));
+    assert_int_equal(baton_root_of(world, held[0]), deck);
+    close_harbour(port);
+}
+
+TEST(an_island_is_built_once_what_it_is_attached_to_has_arrived) {
+    harbour *port = harbour_empty(6);
+    port->all->rules.heirs = BATON_NO_HEIRS;
+    baton_world *world = fill(port, 2);
+    peer *member = &port->all->peers[1];
+    baton_entity hand;
+    assert_ok(baton_spawn(world, port->place.hand, 0, &hand));
+    assert_ok(baton_set_pin(world, hand, player_of(member), BATON_PIN_WITHHELD));
+    baton_entity held = put(world, "plank", 0, 0);
+    assert_ok(baton_attach(world, held, hand));
+    assert_ok(baton_set_pin(world, held, player_of(member), BATON_PIN_SHOWN));
+    run_for_ms(port->all, 1000);
+    assert_true(baton_exists(world_of(member), held));
+    assert_string_equal(engine_of(member)->told, "");
+    assert_ok(baton_set_pin(world, hand, player_of(member), BATON_PIN_NONE));
+    assert_all_told(port, "+1 ");
+    close_harbour(port);
+}
+
 static void stir(harbour *port, baton_random *random) {
     peer *each = &port->all->peers[baton_random_below(random, port->all->count)];
     if (!is_playing(each) || !has_all(each, port->states)) return;
@@ -358,6 +402,8 @@ int main(void) {
         cmocka_unit_test(a_late_joiner_and_a_successor_have_the_same_raft_at_the_same_speed),
         cmocka_unit_test(
             an_assembly_comes_into_view_whole_and_is_not_built_while_a_part_is_withheld),
+        cmocka_unit_test(a_part_is_let_go_when_its_carrier_is_gone),
+        cmocka_unit_test(an_island_is_built_once_what_it_is_attached_to_has_arrived),
         cmocka_unit_test(no_machine_has_half_an_edit_under_loss_a_tight_budget_and_takeovers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

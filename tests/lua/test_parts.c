@@ -67,11 +67,12 @@ TEST(the_host_moves_breaks_captures_and_rebuilds) {
                 "  net.editParts { 'cut', b, c }\n"
                 "  net.editParts { 'carry', b, net.me() }\n"
                 "  print(net.motion(c).velocity.x, net.part(a).root == b, net.joint(b, c))\n"
+                "  print(net.part(b).carrier == net.me(), net.part(a).carrier)\n"
                 "end\n");
     run_for_ms(party, 200);
     assert_running(party->members);
     assert_string_equal(party->members->printed,
-                        "true\t7.0\t3.0\t2\n1\tnil\ttrue\n-3.0\ttrue\tnil\n");
+                        "true\t7.0\t3.0\t2\n1\tnil\ttrue\n-3.0\ttrue\tnil\ntrue\tnil\n");
     party_destroy(party);
 }
 
@@ -82,6 +83,10 @@ TEST(a_mistake_is_named_with_its_line) {
         {"net.editParts { 'weld', a }", "a part must be"},
         {"net.editParts { 'weld', a, a }", "joined to itself"},
         {"net.editParts { 7 }", "as in { \"weld\", a, b }"},
+        {"net.editParts { kind = 'weld', a = a, b = b }", "or a list of such"},
+        {"net.editParts { 'detach', a, b }", "takes one part"},
+        {"net.editParts { 'cut', a, b, sockets = { 1, 2 } }", "only a weld or a hinge"},
+        {"net.setMotions { position = { 1, 2, 3 } }", "must be given { part = root"},
         {"net.requestEdits { 'remove', a }", "can be asked for"},
         {"net.setMotions { part = a, spin = { 0 / 0, 0, 0 } }", "spin"},
         {"net.spawnPart('mast')", "\"mast\""},
