@@ -141,6 +141,53 @@ static void the_reach_starts_at_once_and_the_host_hands_the_part_over(void **sta
     go_home(&trip);
 }
 
+static void set_team(const outing *self, baton_field field, int64_t value) {
+    assert_ok(baton_set_int(self->host->world, BATON_SHARED, field, value));
+}
+
+static void a_team_that_has_lost_its_raft_can_rebuild_wherever_that_was(void **state) {
+    (void)state;
+    for (int metres = 40; metres < 200; metres += 30) {
+        outing trip;
+        set_out(&trip);
+        baton_entity raft = launch(&trip, cpv(14, 0), cpvzero, 0);
+        uint8_t bytes[1024];
+        size_t length;
+        baton_world *world = trip.host->world;
+        assert_ok(baton_capture_blueprint(world, raft, bytes, sizeof bytes, &length, NULL));
+        assert_ok(baton_set_bytes(world, BATON_SHARED, trip.ids.blueprint, bytes, length));
+        for (baton_entity part = 0; (part = baton_next(world, trip.ids.part, part));)
+            assert_ok(baton_despawn(world, part));
+        set_team(&trip, trip.ids.metres, metres);
+        assert_ok(baton_despawn(world, guests_walker(&trip)));
+        pass(&trip, 30);
+        while (choice_now(trip.guest).lever != REBUILD_LEVER) {
+            cpVect at = place_now(trip.host, guests_walker(&trip)).at;
+            trip.guest->stick =
+                cpvnormalize(cpvsub(lever_position(trip.guest, REBUILD_LEVER, at.x), at));
+            pass(&trip, 1);
+        }
+        choice_use(trip.guest);
+        pass(&trip, 40);
+        assert_int_equal(baton_island_parts(world, team_raft(trip.host), NULL, 0), 25);
+        go_home(&trip);
+    }
+}
+
+static void the_crew_of_a_raft_that_is_behind_the_furthest_can_walk(void **state) {
+    (void)state;
+    outing trip;
+    set_out(&trip);
+    launch(&trip, cpv(14, 0), cpvzero, 0);
+    set_team(&trip, trip.ids.metres, 60);
+    pass(&trip, 30);
+    cpVect from = place_now(trip.host, guests_walker(&trip)).at;
+    trip.guest->stick = cpv(1, 0);
+    pass(&trip, 60);
+    assert_true(place_now(trip.host, guests_walker(&trip)).at.x > from.x + 2);
+    go_home(&trip);
+}
+
 static void a_hat_is_announced_once_and_kept(void **state) {
     (void)state;
     for (int visit = 0; visit < 2; visit++) {
@@ -164,6 +211,8 @@ int main(void) {
         scratch_test(walking_on_a_moving_deck_needs_no_corrections),
         scratch_test(a_rock_breaks_the_raft),
         scratch_test(the_reach_starts_at_once_and_the_host_hands_the_part_over),
+        scratch_test(a_team_that_has_lost_its_raft_can_rebuild_wherever_that_was),
+        scratch_test(the_crew_of_a_raft_that_is_behind_the_furthest_can_walk),
         scratch_test(a_hat_is_announced_once_and_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

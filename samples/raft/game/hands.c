@@ -123,7 +123,7 @@ const char *hands_serve_grab(game *self, const baton_event *request) {
     return taken ? NULL : "You cannot lift what you stand on";
 }
 
-void hands_let_go(const game *self, baton_entity part) {
+static void let_go(const game *self, baton_entity part) {
     must(baton_attach(self->world, part, 0));
     must(baton_edit_parts(self->world, &(baton_edit){BATON_EDIT_CARRY, .a = part}, 1));
     baton_motion motion;
@@ -135,7 +135,7 @@ void hands_let_go(const game *self, baton_entity part) {
 
 const char *hands_serve_drop(game *self, const baton_event *request) {
     baton_entity part = held_by(self, walker_of(self, request->player));
-    if (part) hands_let_go(self, part);
+    if (part) let_go(self, part);
     return NULL;
 }
 
@@ -144,7 +144,7 @@ const char *hands_allow(void *context, baton_player player, const baton_edit *ed
     if (!is_within_reach(self, player, place_now(self, edit->a).at)) return "That is out of reach";
     if (edit->kind == BATON_EDIT_DETACH || edit->kind == BATON_EDIT_CUT) return NULL;
 
-    if (edit->b == held_by(self, walker_of(self, player))) hands_let_go(self, edit->b);
+    if (edit->b == held_by(self, walker_of(self, player))) let_go(self, edit->b);
     bool at_hand =
         is_loose(self, edit->b) && is_within_reach(self, player, place_now(self, edit->b).at);
     if (!at_hand || part_info(self, edit->a).carrier) return "Pick it up first";

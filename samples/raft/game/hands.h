@@ -29,7 +29,6 @@ const char *hands_serve_drop(game *self, const baton_event *request);
 const char *hands_allow(void *context, baton_player player, const baton_edit *edit);
 
 /* Host only. */
-void hands_let_go(const game *self, baton_entity part);
 bool is_within_reach(const game *self, baton_player player, cpVect point);
 
 #endif

@@ -1,6 +1,5 @@
 #include "raft/game/rules.h"
 
-#include "raft/game/hands.h"
 #include "raft/game/physics.h"
 #include "raft/game/walker.h"
 
@@ -13,6 +12,7 @@ enum {
 /* Of each category, in one load of a pit stop. */
 static const size_t LOAD[CATEGORIES] = {[DECK] = 13, [BUMPER] = 3, [PADDLE] = 2};
 static const double LEFT_BEHIND = CHUNKS_BEHIND * CHUNK_METRES;
+static const double STOCKED_AHEAD = 2 * CHUNK_METRES;
 
 static void set_team(const game *self, baton_field field, int64_t value) {
     must(baton_set_int(self->world, BATON_SHARED, field, value));
@@ -51,7 +51,7 @@ static void stock_next_stop(const game *self) {
     int stop = (int)team_int(self, self->ids->stocked);
     double ahead =
         river_in_stop(&self->river, stop, 0, 0).x - (double)team_int(self, self->ids->metres);
-    if (ahead > 2 * CHUNK_METRES) return;
+    if (ahead > STOCKED_AHEAD) return;
     baton_random random;
     baton_random_seed(&random, self->river.seed - (uint64_t)stop);
     for (category each = DECK; each < CATEGORIES; each++) {
@@ -77,11 +77,21 @@ static void follow_raft(const game *self) {
     must(baton_tally(self->session, "metres", 1));
 }
 
+/* A team with no raft starts again from a pit stop, all of which must be in the part of the river
+ * that is kept: so from the next, once the last has begun to go. */
+static void set_down(game *self, baton_entity walker) {
+    int64_t metres = team_int(self, self->ids->metres);
+    int stop = river_stop_near((double)metres + LEFT_BEHIND);
+    int64_t approach = (int64_t)river_in_stop(&self->river, stop, -STOCKED_AHEAD, 0).x;
+    if (!team_raft(self) && approach > metres) set_team(self, self->ids->metres, approach);
+    walker_set_down(self, walker);
+}
+
 static void drown(game *self, baton_entity walker) {
     int64_t lives = team_int(self, self->ids->lives);
     if (lives == 0) return;
     set_team(self, self->ids->lives, lives - 1);
-    walker_set_down(self, walker);
+    set_down(self, walker);
     if (lives > 1) {
         must(baton_message(self->session, 0, "The river has taken a life", NULL, 0));
         return;
@@ -101,11 +111,13 @@ static void bring_in(game *self, baton_player player) {
     baton_entity walker;
     if (baton_spawn(self->world, self->ids->walker, player, &walker) != BATON_OK) return;
     must(baton_set_int(self->world, player, self->ids->shirt, (int64_t)shirt));
-    walker_set_down(self, walker);
+    set_down(self, walker);
 }
 
 static void tend_crew(game *self) {
-    double rear = (double)team_int(self, self->ids->metres) - CHUNK_METRES;
+    double rear =
+        fmin((double)team_int(self, self->ids->metres), place_now(self, team_raft(self)).at.x) -
+        CHUNK_METRES;
     for (size_t seat = 0; seat < baton_player_count(self->session); seat++) {
         baton_player player = baton_player_at(self->session, seat);
         baton_entity walker = walker_of(self, player);
@@ -122,9 +134,7 @@ static void tend_crew(game *self) {
 static void tend_parts(const game *self) {
     double middle = (double)team_int(self, self->ids->metres);
     for (baton_entity part = 0; (part = baton_next(self->world, self->ids->part, part));) {
-        baton_entity carrier = part_info(self, part).carrier;
         double x = place_now(self, part).at.x;
-        if (carrier && !baton_exists(self->world, carrier)) hands_let_go(self, part);
         if (x < middle - LEFT_BEHIND || x > middle + (3 * CHUNK_METRES) + 16)
             must(baton_despawn(self->world, part));
     }
