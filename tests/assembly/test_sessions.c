@@ -231,6 +231,30 @@ TEST(a_member_asks_and_everyone_builds_in_the_same_order) {
     close_harbour(port);
 }
 
+TEST(a_request_that_is_cut_short_or_has_more_than_it_needs_is_refused) {
+    harbour *port = harbour_empty(7);
+    fill(port, 2);
+    peer *member = &port->all->peers[1];
+    static const struct {
+        const char *bytes;
+        size_t length;
+        const char *words;
+    } cases[] = {{"\1\2\3", 3, "malformed"},
+                 {"\5\2\0\0\0\0\0", 7, "malformed"},
+                 {"\1\2\3\0\0\1\1\0", 8, "malformed"},
+                 {"\0\2\3\0\0\0\0", 7, "no kind of edit"},
+                 {"\4\2\3\0\0\0\0", 7, "takes one part"},
+                 {"\4\1\0\0\0\0\0", 7, "is not a part"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        *engine_of(member)->reply = '\0';
+        assert_ok(
+            baton_request(member->session, "baton.edit", cases[i].bytes, cases[i].length, NULL));
+        run_until(port->all, *engine_of(member)->reply, 5000);
+        assert_contains(engine_of(member)->reply, cases[i].words);
+    }
+    close_harbour(port);
+}
+
 TEST(a_host_without_assemblies_says_so) {
     harbour *port = harbour_empty(2);
     port->bare_host = true;
@@ -398,6 +422,7 @@ TEST(no_machine_has_half_an_edit_under_loss_a_tight_budget_and_takeovers) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_member_asks_and_everyone_builds_in_the_same_order),
+        cmocka_unit_test(a_request_that_is_cut_short_or_has_more_than_it_needs_is_refused),
         cmocka_unit_test(a_host_without_assemblies_says_so),
         cmocka_unit_test(a_late_joiner_and_a_successor_have_the_same_raft_at_the_same_speed),
         cmocka_unit_test(
