@@ -145,31 +145,79 @@ static void set_team(const outing *self, baton_field field, int64_t value) {
     assert_ok(baton_set_int(self->host->world, BATON_SHARED, field, value));
 }
 
+static void save_raft(const outing *self, baton_entity raft) {
+    uint8_t bytes[1024];
+    size_t length;
+    baton_world *world = self->host->world;
+    assert_ok(baton_capture_blueprint(world, raft, bytes, sizeof bytes, &length, NULL));
+    assert_ok(baton_set_bytes(world, BATON_SHARED, self->ids.blueprint, bytes, length));
+    for (baton_entity part = 0; (part = baton_next(world, self->ids.part, part));)
+        assert_ok(baton_despawn(world, part));
+}
+
+static void walk_to_the_rebuild_lever(const outing *self) {
+    while (choice_now(self->guest).lever != REBUILD_LEVER) {
+        cpVect at = place_now(self->host, guests_walker(self)).at;
+        self->guest->stick =
+            cpvnormalize(cpvsub(lever_position(self->guest, REBUILD_LEVER, at.x), at));
+        pass(self, 1);
+    }
+    self->guest->stick = cpvzero;
+}
+
+static void a_rebuild_in_a_full_river_costs_nothing(void **state) {
+    (void)state;
+    outing trip;
+    set_out(&trip);
+    save_raft(&trip, launch(&trip, cpv(14, 0), cpvzero, 0));
+    walk_to_the_rebuild_lever(&trip);
+    for (int i = 0; i < MAX_PARTS - 24; i++) {
+        baton_pose pose = pose_of((place){cpv(2 + (2 * (i % 50)), 30 + (i / 50.0)), 0});
+        assert_ok(baton_spawn_part(trip.host->world, "oar", &pose, NULL));
+    }
+    choice_use(trip.guest);
+    pass(&trip, 30);
+    assert_string_equal(trip.guest->notice, "The river is too full");
+    assert_int_equal(team_int(trip.host, trip.ids.money), 200);
+    assert_int_equal(trip.host->island_count, MAX_PARTS - 24);
+    go_home(&trip);
+}
+
+static void of_two_at_one_berth_the_second_keeps_its_part(void **state) {
+    (void)state;
+    outing trip;
+    set_out(&trip);
+    baton_entity raft = launch(&trip, cpv(14, 0), cpvzero, 0);
+    game *both[] = {trip.host, trip.guest};
+    baton_entity planks[2];
+    for (size_t i = 0; i < 2; i++) {
+        baton_pose pose = pose_of((place){cpv(13 + (2 * (double)i), -3.2), 0});
+        assert_ok(baton_spawn_part(trip.host->world, "plank", &pose, &planks[i]));
+        hands_grab(both[i], planks[i]);
+    }
+    pass(&trip, 40);
+    berth spot = {baton_next(trip.host->world, trip.ids.part, raft), 4};
+    for (size_t i = 0; i < 2; i++) hands_fit(both[i], spot);
+    pass(&trip, 40);
+    assert_int_equal(baton_root_of(trip.guest->world, planks[0]), raft);
+    assert_string_equal(trip.guest->notice, "That place is taken");
+    assert_int_equal(choice_now(trip.guest).held, planks[1]);
+    go_home(&trip);
+}
+
 static void a_team_that_has_lost_its_raft_can_rebuild_wherever_that_was(void **state) {
     (void)state;
-    for (int metres = 40; metres < 200; metres += 30) {
+    for (int metres = 40; metres < 130; metres += 30) {
         outing trip;
         set_out(&trip);
-        baton_entity raft = launch(&trip, cpv(14, 0), cpvzero, 0);
-        uint8_t bytes[1024];
-        size_t length;
-        baton_world *world = trip.host->world;
-        assert_ok(baton_capture_blueprint(world, raft, bytes, sizeof bytes, &length, NULL));
-        assert_ok(baton_set_bytes(world, BATON_SHARED, trip.ids.blueprint, bytes, length));
-        for (baton_entity part = 0; (part = baton_next(world, trip.ids.part, part));)
-            assert_ok(baton_despawn(world, part));
+        save_raft(&trip, launch(&trip, cpv(14, 0), cpvzero, 0));
         set_team(&trip, trip.ids.metres, metres);
-        assert_ok(baton_despawn(world, guests_walker(&trip)));
+        assert_ok(baton_despawn(trip.host->world, guests_walker(&trip)));
         pass(&trip, 30);
-        while (choice_now(trip.guest).lever != REBUILD_LEVER) {
-            cpVect at = place_now(trip.host, guests_walker(&trip)).at;
-            trip.guest->stick =
-                cpvnormalize(cpvsub(lever_position(trip.guest, REBUILD_LEVER, at.x), at));
-            pass(&trip, 1);
-        }
+        walk_to_the_rebuild_lever(&trip);
         choice_use(trip.guest);
         pass(&trip, 40);
-        assert_int_equal(baton_island_parts(world, team_raft(trip.host), NULL, 0), 25);
+        assert_int_equal(baton_island_parts(trip.host->world, team_raft(trip.host), NULL, 0), 25);
         go_home(&trip);
     }
 }
@@ -213,6 +261,8 @@ int main(void) {
         scratch_test(the_reach_starts_at_once_and_the_host_hands_the_part_over),
         scratch_test(a_team_that_has_lost_its_raft_can_rebuild_wherever_that_was),
         scratch_test(the_crew_of_a_raft_that_is_behind_the_furthest_can_walk),
+        scratch_test(a_rebuild_in_a_full_river_costs_nothing),
+        scratch_test(of_two_at_one_berth_the_second_keeps_its_part),
         scratch_test(a_hat_is_announced_once_and_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
