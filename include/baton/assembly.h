@@ -94,8 +94,8 @@ typedef struct baton_assembly_config {
 
 /* Gives the session the requests below, and BATON_EVENT_ISLAND, _HINGE and _ISLAND_GONE, for the
  * rest of its life. Its host also mends an assembly whose part or carrier was despawned. Call it on
- * every machine, before the first frame. `config` may be NULL. Errors: ARGUMENT, STATE (a second
- * time), MEMORY. */
+ * every machine, before the first frame. `config` may be NULL.
+ * Errors: ARGUMENT, STATE (a second time), MEMORY. */
 BATON_API baton_result baton_attach_assemblies(baton_session *session,
                                                const baton_assembly_config *config);
 /* Asks the host for all of the edits, or none, as a request (requests.h). A refusal's reason comes
