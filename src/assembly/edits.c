@@ -74,7 +74,8 @@ static baton_result find_node(bt_graph *graph, baton_entity part, uint32_t *node
 static bt_label plan(const bt_graph *graph, const baton_edit *edit, const bt_node *a,
                      const bt_node *b) {
     bt_label label = {
-        .joint = {edit->kind == BATON_EDIT_HINGE, {edit->socket_a, edit->socket_b}},
+        .joint = {.hinge = edit->kind == BATON_EDIT_HINGE,
+                  .sockets = {edit->socket_a, edit->socket_b}},
         .pose = bt_pose_within(&bt_motion_of(graph, a)->pose, &bt_motion_of(graph, b)->pose)};
     bt_joint *joint = &label.joint;
     double length = sqrt(bt_dot(edit->axis, edit->axis));
