@@ -189,7 +189,7 @@ static void serve(bt_operator *desk, baton_session *session) {
 bool bt_operator_open(bt_operator *self, const char *data, const char *bans) {
     *self = (bt_operator){.data = data};
     if (bans && !*bans) return !bt_fail("--bans is empty.");
-    bt_path usual = {0};
+    bt_path usual;
     if (!bans && *data && bt_path_join(&usual, data, "bans.txt")) bans = usual.text;
     return !bans || bt_ban_file_open(&self->bans, bans);
 }
