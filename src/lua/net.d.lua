@@ -671,6 +671,11 @@ function net.ban(player, reason) end
 ---@return boolean wasBanned
 function net.unban(player) end
 
+---On the host, whether this ban was lifted in this session, under any host, and is still.
+---@param player net.Player|string
+---@return boolean
+function net.wasUnbanned(player) end
+
 ---Host only.
 ---@return net.Ban[]
 function net.bans() end

@@ -104,6 +104,12 @@ static int net_unban(lua_State *lua) {
     return 1;
 }
 
+static int net_was_unbanned(lua_State *lua) {
+    const baton_session *session = bt_lua_need_session(lua, "net.wasUnbanned");
+    lua_pushboolean(lua, baton_was_unbanned(session, to_id(lua, "net.wasUnbanned: the argument")));
+    return 1;
+}
+
 static int net_bans(lua_State *lua) {
     baton_session *session = bt_lua_need_session(lua, "net.bans");
     lua_newtable(lua);
@@ -193,6 +199,7 @@ void bt_lua_open_door(lua_State *lua) {
                                          {"setAllowed", net_set_allowed},
                                          {"ban", net_ban},
                                          {"unban", net_unban},
+                                         {"wasUnbanned", net_was_unbanned},
                                          {"bans", net_bans},
                                          {"onKnock", net_on_knock},
                                          {NULL, NULL}};

@@ -82,10 +82,11 @@ TEST(a_lobby_offers_a_password_and_the_host_bans_and_unbans) {
         "net.on('playerLeft', function(player)\n"
         "  local ban = net.bans()[1]\n"
         "  print(ban.id == player.id, ban.name, ban.reason, net.unban(ban.id), net.unban(player))\n"
+        "  print('lifted', net.wasUnbanned(player), net.wasUnbanned('user:1'))\n"
         "end)");
     member *host = arrive(party, BT_SCRIPT_START_HOST);
     assert_contains(arrive(party, BT_SCRIPT_START_OFFLINE)->printed, "kicked: rude\n");
-    assert_contains(host->printed, "true\tB\trude\ttrue\tfalse\n");
+    assert_contains(host->printed, "true\tB\trude\ttrue\tfalse\nlifted\ttrue\tfalse\n");
     assert_contains(arrive(party, BT_SCRIPT_START_OFFLINE)->printed, "the password is wrong");
     party_destroy(party);
 }
