@@ -133,6 +133,8 @@ void bt_match_begin_passes(struct bt_play *play);
 bool bt_match_take_step(struct bt_play *play, baton_event *event);
 /* For a game that did not poll all the steps. */
 void bt_match_abandon_passes(struct bt_play *play);
+/* Puts the world back to the saved tick and the edits that wait, whatever else was written. */
+void bt_match_show_afresh(struct bt_play *play);
 /* Makes the edits of that tick. False if there are none, or that failed. */
 bool bt_match_apply_edits(struct bt_play *play, uint64_t tick);
 

@@ -317,7 +317,8 @@ static baton_result inherit_match(bt_play *play) {
     match->lanes.wrong_from = match->final + 1;
     match->clock = BT_MAX(match->clock, match->tick);
     match->host.last_change_tick = match->tick + BT_SAVED_TICKS;
-    bt_match_show_edits(play);
+    /* If this machine hosted before, its world may have writes that the books never had. */
+    bt_match_show_afresh(play);
     return bt_referee_start(play);
 }
 

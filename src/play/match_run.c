@@ -161,6 +161,13 @@ void bt_match_abandon_passes(bt_play *play) {
     if (play->match->pass.kind) end_passes(play);
 }
 
+void bt_match_show_afresh(bt_play *play) {
+    bt_match *match = play->match;
+    if (!match->pass.kind) match->pass.notices = bt_world_notice_count(play->world);
+    match->displaced = true;
+    end_passes(play);
+}
+
 static bool begin_next_pass(bt_play *play) {
     bt_match *match = play->match;
     switch (match->pass.kind) {

@@ -179,6 +179,38 @@ TEST(a_match_outlives_a_handover) {
     party_destroy(all);
 }
 
+/* The last spark is in no tick and no mirror: only the old host's world has it. The ballast keeps
+ * the successor's state from arriving before it dies. */
+TEST(a_host_that_returns_forgets_what_it_did_while_handing_over) {
+    static uint8_t ballast[2][100000];
+    party *all = arena_party((network){39, 50, 0});
+    all->arena->fighters = true;
+    all->arena->config.input_delay = BATON_MAX_INPUT_DELAY;
+    party_fill(all, 2);
+    for (size_t i = 0; i < 2; i++) {
+        assert_ok(baton_register_state(all->peers[i].session, BATON_MODE_ROLLBACK, "ballast",
+                                       ballast[i], sizeof ballast[i]));
+    }
+    begin_match(all);
+    run_for_ms(all, 4000);
+
+    peer *first = &all->peers[0];
+    peer *second = &all->peers[1];
+    assert_ok(baton_hand_over(first->session, player_of(second), NULL));
+    baton_entity spark = 0;
+    for (int frames = 0; frames < 60 && baton_is_host(first->session); frames++) {
+        assert_ok(baton_spawn(world_of(first), all->arena->spark, 0, &spark));
+        run_for_ms(all, 16);
+    }
+    assert_true(baton_is_host(second->session));
+    crash(second);
+    run_until(all, baton_is_host(first->session), 10000);
+    assert_false(baton_exists(world_of(first), spark));
+    run_for_ms(all, 1500);
+    assert_true(match_of(first->session).running);
+    party_destroy(all);
+}
+
 TEST(a_dedicated_server_referees) {
     party *all = arena_party((network){40, 30, 0.05});
     all->arena->fighters = true;
@@ -278,6 +310,7 @@ int main(void) {
         cmocka_unit_test(all_agree_on_the_tick_at_which_a_player_left),
         cmocka_unit_test(a_match_outlives_its_host),
         cmocka_unit_test(a_match_outlives_a_handover),
+        cmocka_unit_test(a_host_that_returns_forgets_what_it_did_while_handing_over),
         cmocka_unit_test(a_dedicated_server_referees),
         cmocka_unit_test(what_the_host_does_between_steps_is_done_everywhere),
         cmocka_unit_test(a_match_ends_in_one_state_and_another_begins),
