@@ -23,6 +23,7 @@ struct bt_receiver {
     uint64_t tick; /* Of the newest frame taken. */
     bool started;  /* It has taken a frame, */
     bool joined;   /* and a complete one. */
+    bool rationed;
 };
 
 baton_result bt_receiver_create(const bt_receiver_config *config, bt_receiver **receiver) {
@@ -147,6 +148,7 @@ static baton_result take(bt_receiver *receiver, bool reliable, bt_reader values,
     bt_ack_take(&receiver->ack, header.number);
     receiver->tick = header.tick;
     receiver->started = true;
+    receiver->rationed = !header.complete || !header.current;
     report->applied = true;
     report->tick = header.tick;
     report->complete = header.complete;
@@ -181,6 +183,10 @@ baton_result bt_receiver_read(bt_receiver *receiver, bt_span frame, bool reliabl
 
 void bt_receiver_write_ack(const bt_receiver *receiver, bt_writer *writer) {
     bt_ack_write(&receiver->ack, writer);
+}
+
+bool bt_receiver_is_rationed(const bt_receiver *receiver) {
+    return receiver->rationed;
 }
 
 uint64_t bt_receiver_checksum(bt_receiver *receiver) {

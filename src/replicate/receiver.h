@@ -43,6 +43,8 @@ baton_result bt_receiver_read(bt_receiver *receiver, bt_span frame, bool reliabl
 /* Says which frames have come. It may be lost, repeated or reordered. At most 32 bytes. */
 void bt_receiver_write_ack(const bt_receiver *receiver, bt_writer *writer);
 
+/* The newest frame had no room for something, so some entities are as of an earlier tick. */
+bool bt_receiver_is_rationed(const bt_receiver *receiver);
 /* A hash of what the viewer has. */
 uint64_t bt_receiver_checksum(bt_receiver *receiver);
 

@@ -1,6 +1,7 @@
 /* What every process must see, whatever happens to the network. */
 #include "market.h"
 
+#include "session/state.h"
 #include "support/check.h"
 
 #include <string.h>
@@ -47,6 +48,13 @@ static void watch_whole_tick(const market *self, baton_session *session) {
         baton_get_int(world, baton_next(world, self->cart, 0), self->cart_position, &position));
     assert_ok(baton_get_int(world, BATON_SHARED, self->shadow, &shadow));
     assert_int_equal(position, shadow);
+}
+
+/* What does not fit a member's budget waits, so its view may then mix ticks. A mirror never does.
+ */
+static bool is_rationed(const baton_session *session) {
+    const bt_receiver *view = session->follower.view;
+    return !session->host && view && bt_receiver_is_rationed(view);
 }
 
 /* A successor has the hidden fields too. */
@@ -105,7 +113,7 @@ void market_watch(market *self, market_view *view, baton_session *session,
         assert_false(view->holding);
         assert_true(event->number > view->tick);
         view->tick = event->number;
-        watch_whole_tick(self, session);
+        if (!is_rationed(session)) watch_whole_tick(self, session);
         break;
     case BATON_EVENT_REPLY: watch_reply(self, session, event); break;
     default: break;

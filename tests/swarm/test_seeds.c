@@ -21,10 +21,10 @@ TEST(fresh_seeds_keep_every_promise) {
 }
 
 TEST(seeds_that_once_failed_keep_every_promise) {
-    static const uint64_t seeds[] = {51,    277,    288,    1518,   1771,  1898,  1983,  2009,
-                                     2058,  4572,   5579,   7750,   9042,  12856, 13788, 13849,
-                                     14278, 14658,  14996,  25390,  28690, 37936, 53552, 55330,
-                                     79,    133530, 133590, 161046, 170800};
+    static const uint64_t seeds[] = {51,    277,    288,    1518,   1771,   1898,   1983,  2009,
+                                     2058,  4572,   5579,   7750,   9042,   12856,  13788, 13849,
+                                     14278, 14658,  14996,  25390,  28690,  37936,  53552, 55330,
+                                     79,    133530, 133590, 161046, 170800, 400121, 401037};
     swarm_tally tally = {0};
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++)
         swarm_run(last_seed = seeds[i], &tally);
