@@ -138,7 +138,9 @@ void bt_prediction_cover(bt_play *play) {
     uint64_t acknowledged = bt_prediction_acknowledged(prediction, &prediction->truth);
     verdict found = judge(prediction, acknowledged);
     bool right = !found.wrong && !found.gained && !found.lost;
-    if (was_level && (right || is_only_late(session, found))) {
+    /* A new host may be behind the old one, at a guess that a correction has since replaced. */
+    bool descends = acknowledged >= prediction->corrected_from;
+    if (was_level && descends && (right || is_only_late(session, found))) {
         if (succeeds(play, bt_snapshot_restore_rows(&prediction->scope, &prediction->present))) {
             finish_correction(play);
         }
@@ -146,7 +148,7 @@ void bt_prediction_cover(bt_play *play) {
     }
     prediction->status.corrections += found.wrong;
     prediction->status.withdrawn += found.unmade;
-    prediction->at = acknowledged;
+    prediction->at = prediction->corrected_from = acknowledged;
     bt_snapshot *start = &prediction->ring[acknowledged % BT_PREDICTED_TICKS];
     bt_snapshot_restore_regions(&prediction->scope, start);
     bool level = acknowledged == prediction->log.newest && prediction->correcting;

@@ -27,6 +27,7 @@ typedef struct bt_prediction {
     size_t notices;       /* That waited when that began. */
     uint64_t owned_since; /* No input up to here has been sent. */
     uint64_t sent;
+    uint64_t corrected_from; /* The present descends from the ring here, and from none before. */
     bt_snapshot truth, present;
     bt_snapshot ring[BT_PREDICTED_TICKS]; /* After each input. */
     bt_offsets offsets;

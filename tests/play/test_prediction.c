@@ -253,6 +253,30 @@ TEST(prediction_follows_a_change_of_owner) {
     party_destroy(all);
 }
 
+/* The heirs never hear of the gift, so the next host's world is as the taker once predicted it. */
+TEST(a_gift_that_a_takeover_undoes_goes_back_to_its_owner) {
+    party *all = runners(4, (network){23, 20, 0});
+    come_to_rest(all);
+    const peer *giver = heir_of(all, 0);
+    const peer *taker = commoner_of(all);
+    baton_entity runner = runner_of(all->peers, giver);
+    baton_conditions deaf = {.size = sizeof deaf, .loss = 1};
+    for (size_t i = 0; i < 2; i++) {
+        assert_ok(baton_sim_set_conditions(all->sim, all->peers->machine, heir_of(all, i)->machine,
+                                           &deaf));
+    }
+    run_for_ms(all, 100);
+    assert_ok(baton_set_owner(world_of(all->peers), runner, player_of(taker)));
+    run_for_ms(all, 200);
+    assert_int_equal(baton_owner_of(world_of(taker), runner), player_of(taker));
+    crash(all->peers);
+    run_until(all, is_in_order(all), 8000);
+    run_for_ms(all, 1000);
+    assert_int_equal(baton_owner_of(world_of(taker), runner), player_of(giver));
+    assert_runners_agree(all);
+    party_destroy(all);
+}
+
 static bool overreach(peer *self, const baton_event *event) {
     if (event->kind != BATON_EVENT_STEP) return false;
     const party *all = self->party;
@@ -319,6 +343,7 @@ int main(void) {
         cmocka_unit_test(a_dart_that_the_host_throws_late_takes_the_place_of_the_guess),
         cmocka_unit_test(prediction_carries_on_across_a_takeover),
         cmocka_unit_test(prediction_follows_a_change_of_owner),
+        cmocka_unit_test(a_gift_that_a_takeover_undoes_goes_back_to_its_owner),
         cmocka_unit_test(an_owner_changes_only_its_own_and_only_in_a_step),
         cmocka_unit_test(a_correction_puts_registered_state_back),
     };
