@@ -1,7 +1,7 @@
 #include "assembly/canon.h"
 
-#include "assembly/family.h"
 #include "base/numbers.h"
+#include "world/ids.h"
 
 #include <stdlib.h>
 

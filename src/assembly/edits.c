@@ -23,7 +23,7 @@ static const char *find_surplus(const baton_edit *edit) {
     baton_quat turn = edit->place.rotation;
     if (edit->b && !bt_edit_names_two(edit) && edit->kind != BATON_EDIT_CARRY)
         return "this kind of edit takes one part. Give each part an edit of its own.";
-    if ((edit->socket_a || edit->placed) && edit->kind > BATON_EDIT_HINGE)
+    if ((edit->socket_a || edit->placed) && !bt_edit_joins(edit))
         return "only a weld or a hinge takes sockets or a place. Leave them out.";
     if (!edit->placed &&
         !(is_zero(edit->place.position) && is_zero((baton_vec3){turn.x, turn.y, turn.z})))

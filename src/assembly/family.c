@@ -123,9 +123,3 @@ bool bt_is_whole(const baton_world *world, const bt_row *top) {
     return !bt_parent_part(world, top) &&
            bt_part_number(world, top, BT_PART_SEAL) == seal_of(world, top);
 }
-
-int bt_by_id(const void *a, const void *b) {
-    baton_entity first = *(const baton_entity *)a;
-    baton_entity second = *(const baton_entity *)b;
-    return (first > second) - (first < second);
-}

@@ -54,7 +54,4 @@ uint64_t bt_share_of_seal(baton_entity part, baton_entity parent, bool hinged, u
 uint64_t bt_seal_from(uint64_t shares);
 bool bt_is_whole(const baton_world *world, const bt_row *top);
 
-/* For qsort. */
-int bt_by_id(const void *a, const void *b);
-
 #endif

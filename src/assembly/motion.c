@@ -38,12 +38,6 @@ static baton_result move(baton_world *world, bt_row *root, const baton_motion *m
     return bt_row_write_pose(world, root, &pose);
 }
 
-static int depth_of(const baton_world *world, const bt_row *row) {
-    int depth = 0;
-    while (depth < BATON_MAX_ANCESTORS && (row = bt_row_parent(world, row))) depth++;
-    return depth;
-}
-
 /* What is attached is placed relative to its parent, so parents must be moved first. */
 static baton_result move_all(baton_world *world, const baton_motion *motions, size_t count) {
     size_t moved = 0;
@@ -51,7 +45,7 @@ static baton_result move_all(baton_world *world, const baton_motion *motions, si
         for (size_t i = 0; i < count; i++) {
             bt_row *row;
             BT_TRY(bt_find_part(world, motions[i].part, &row));
-            if (depth_of(world, row) != depth) continue;
+            if (bt_row_depth(world, row) != depth) continue;
             if (!bt_is_root(world, row)) {
                 return BT_FAIL(BATON_ERROR_STATE,
                                "part %" PRIu64 " is welded to the root %" PRIu64 ". Move that.",

@@ -5,6 +5,7 @@
 #include "assembly/family.h"
 #include "assembly/settle.h"
 #include "base/error.h"
+#include "world/ids.h"
 #include "world/ties.h"
 
 #include <stdlib.h>

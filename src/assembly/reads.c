@@ -4,6 +4,7 @@
 #include "assembly/mass.h"
 #include "base/error.h"
 #include "base/sized.h"
+#include "world/ids.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

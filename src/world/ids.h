@@ -29,6 +29,13 @@ static inline uint64_t bt_id_of(uint64_t serial, uint64_t term) {
     return serial << BT_TERM_BITS | (term & BT_TERM_MASK);
 }
 
+/* For qsort. */
+static inline int bt_by_id(const void *a, const void *b) {
+    uint64_t first = *(const uint64_t *)a;
+    uint64_t second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
 static inline bool bt_id_is_authored(uint64_t id) {
     return bt_id_serial(id) >= BT_MINTED_SERIAL_LIMIT;
 }

@@ -46,6 +46,10 @@ static int steps_up(const baton_world *world, const bt_row *row, const bt_row *t
     return steps;
 }
 
+int bt_row_depth(const baton_world *world, const bt_row *row) {
+    return steps_up(world, row, NULL);
+}
+
 baton_result bt_check_parent(const baton_world *world, const bt_row *row, baton_entity parent) {
     if (!parent || parent == row->words[row->type->parent->offset].bits) return BATON_OK;
     const bt_row *above = bt_world_row(world, parent);
@@ -78,7 +82,7 @@ baton_result bt_check_parent(const baton_world *world, const bt_row *row, baton_
         int steps = steps_up(world, below, top);
         height = BT_MAX(height, steps);
     }
-    int ancestors = steps_up(world, above, NULL) + 1 + height;
+    int ancestors = bt_row_depth(world, above) + 1 + height;
     if (ancestors <= BATON_MAX_ANCESTORS) return BATON_OK;
     return BT_FAIL(BATON_ERROR_LIMIT,
                    "would give an entity %d ancestors; the limit is %d. Flatten the tree.",

@@ -20,6 +20,8 @@ void bt_prefetch_children(const baton_world *world, baton_entity parent);
 
 /* The row itself, if it has no parent. */
 const bt_row *bt_row_root(const baton_world *world, const bt_row *row);
+/* How many ancestors it has. */
+int bt_row_depth(const baton_world *world, const bt_row *row);
 /* Each parent comes before its children, and NULL last:
  *
  *     for (const bt_row *row = top; row; row = bt_next_descendant(world, top, row))

@@ -1,6 +1,7 @@
 /* The public calls on parents and poses. */
 #include "base/error.h"
 #include "world/access.h"
+#include "world/ids.h"
 #include "world/pose.h"
 #include "world/state.h"
 #include "world/ties.h"
@@ -13,12 +14,6 @@ baton_entity baton_parent_of(const baton_world *world, baton_entity entity) {
     return row && row->type->parent ? row->words[row->type->parent->offset].bits : 0;
 }
 
-static int by_id(const void *a, const void *b) {
-    baton_entity first = *(const baton_entity *)a;
-    baton_entity second = *(const baton_entity *)b;
-    return (first > second) - (first < second);
-}
-
 size_t baton_children(const baton_world *world, baton_entity parent, baton_entity *children,
                       size_t capacity) {
     if (!world || !parent) return 0;
@@ -28,7 +23,7 @@ size_t baton_children(const baton_world *world, baton_entity parent, baton_entit
         if (children && count < capacity) children[count] = row->id;
         count++;
     }
-    if (children && count <= capacity) qsort(children, count, sizeof *children, by_id);
+    if (children && count <= capacity) qsort(children, count, sizeof *children, bt_by_id);
     return count;
 }
 
