@@ -125,6 +125,20 @@ void bt_lua_push_entity(lua_State *lua, baton_entity entity) {
     }
 }
 
+void bt_lua_push_entities(lua_State *lua, const baton_world *world, baton_entity of,
+                          bt_lua_lister *list) {
+    size_t count = list(world, of, NULL, 0);
+    baton_entity *entities = lua_newuserdatauv(lua, count * sizeof *entities, 0);
+    if (list(world, of, entities, count) != count) count = 0;
+    lua_createtable(lua, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        bt_lua_charge(lua, BT_COST_CALL);
+        bt_lua_push_entity(lua, entities[i]);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    lua_remove(lua, -2);
+}
+
 void bt_lua_push_player(lua_State *lua, baton_player player) {
     if (player) {
         push_handle(lua, player, BATON_TYPE_PLAYER);

@@ -25,6 +25,13 @@ void bt_lua_push_player(lua_State *lua, baton_player player);
 /* Pushes nil too for what is no entity in this machine's view. */
 void bt_lua_push_entity_in_view(lua_State *lua, baton_entity entity);
 
+/* As baton_children is. */
+typedef size_t bt_lua_lister(const baton_world *world, baton_entity of, baton_entity *entities,
+                             size_t capacity);
+/* Pushes an array of what `list` gives. */
+void bt_lua_push_entities(lua_State *lua, const baton_world *world, baton_entity of,
+                          bt_lua_lister *list);
+
 /* NULL for any other value. */
 bt_handle *bt_lua_test_handle(lua_State *lua, int index);
 bool bt_lua_is_entity(const bt_handle *handle);

@@ -79,15 +79,7 @@ static int net_attach(lua_State *lua) {
 static int net_children(lua_State *lua) {
     const baton_world *world = bt_lua_need_world(lua, "net.children");
     baton_entity parent = bt_lua_to_entity(lua, 1, "net.children: the argument");
-    size_t count = baton_children(world, parent, NULL, 0);
-    baton_entity *children = lua_newuserdatauv(lua, count * sizeof *children, 0);
-    if (baton_children(world, parent, children, count) != count) count = 0;
-    lua_createtable(lua, (int)count, 0);
-    for (size_t i = 0; i < count; i++) {
-        bt_lua_charge(lua, BT_COST_CALL);
-        bt_lua_push_entity(lua, children[i]);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
-    }
+    bt_lua_push_entities(lua, world, parent, baton_children);
     return 1;
 }
 

@@ -106,22 +106,6 @@ static int net_part(lua_State *lua) {
     return 1;
 }
 
-typedef size_t lister(const baton_world *world, baton_entity part, baton_entity *parts,
-                      size_t capacity);
-
-static void push_parts(lua_State *lua, const baton_world *world, baton_entity part, lister *list) {
-    size_t count = list(world, part, NULL, 0);
-    baton_entity *parts = bt_lua_push_array(lua, count, sizeof *parts);
-    list(world, part, parts, count);
-    lua_createtable(lua, (int)count, 0);
-    for (size_t i = 0; i < count; i++) {
-        bt_lua_charge(lua, BT_COST_CALL);
-        bt_lua_push_entity(lua, parts[i]);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
-    }
-    lua_remove(lua, -2);
-}
-
 static int net_island(lua_State *lua) {
     const baton_world *world = bt_lua_need_world(lua, "net.island");
     baton_island_info info = {.size = sizeof info};
@@ -139,7 +123,7 @@ static int net_island(lua_State *lua) {
         lua_rawseti(lua, -2, i + 1);
     }
     lua_setfield(lua, -2, "inertia");
-    push_parts(lua, world, info.root, baton_island_parts);
+    bt_lua_push_entities(lua, world, info.root, baton_island_parts);
     lua_setfield(lua, -2, "parts");
     return 1;
 }
@@ -173,7 +157,7 @@ static int net_joined_to(lua_State *lua) {
     const baton_world *world = bt_lua_need_world(lua, "net.joinedTo");
     baton_entity part = to_part(lua, 1, "net.joinedTo: the argument");
     bt_lua_charge_for_island(lua, world, part);
-    push_parts(lua, world, part, baton_joined_parts);
+    bt_lua_push_entities(lua, world, part, baton_joined_parts);
     return 1;
 }
 
