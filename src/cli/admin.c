@@ -82,7 +82,7 @@ static int is_port(const struct dirent *entry) {
 
 /* Returns the port of the only server that answers, or says why and returns 0. */
 static unsigned find_server(const char *data) {
-    bt_path path = {0};
+    bt_path path;
     struct dirent **sockets = NULL;
     int count = bt_path_join(&path, data, "operator")
                     ? scandir(path.text, &sockets, is_port, alphasort)
