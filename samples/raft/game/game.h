@@ -80,6 +80,7 @@ baton_entity held_by(const game *self, baton_entity walker);
 place place_now(const game *self, baton_entity entity);
 baton_part_info part_info(const game *self, baton_entity part);
 const kind *kind_of(const game *self, baton_entity part);
+cpVect size_of(const kind *part);
 /* NULL if that is not built. */
 island *island_of(game *self, baton_entity part);
 /* It is joined to nothing, and no one carries it. */

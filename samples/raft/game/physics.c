@@ -64,8 +64,7 @@ static baton_motion motion_of(const island *each) {
 static void add_shape(const game *self, const island *each, baton_entity *id) {
     baton_entity part = *id;
     place offset = place_of(part_info(self, part).offset);
-    cpVect half =
-        kind_of(self, part)->category == PADDLE ? cpv(PADDLE_LENGTH / 2, 0.15) : cpv(0.5, 0.5);
+    cpVect half = cpvmult(size_of(kind_of(self, part)), 0.5);
     const cpVect corners[] = {half, {-half.x, half.y}, cpvneg(half), {half.x, -half.y}};
     cpShape *shape =
         cpPolyShapeNew(each->body, 4, corners, cpTransformRigid(offset.at, offset.angle), 0);

@@ -49,6 +49,10 @@ const kind *kind_of(const game *self, baton_entity part) {
     return &self->parts->kinds[part_info(self, part).kind_index];
 }
 
+cpVect size_of(const kind *part) {
+    return part->category == PADDLE ? cpv(PADDLE_LENGTH, 0.3) : cpv(1, 1);
+}
+
 island *island_of(game *self, baton_entity part) {
     baton_entity root = baton_root_of(self->world, part);
     for (size_t i = 0; i < self->island_count; i++) {

@@ -8,14 +8,10 @@ static const uint32_t SHIRTS[MAX_CREW] = {0xE8503FFF, 0x3F6FE8FF, 0x9B4FD1FF, 0x
 static const uint32_t SKIN = 0xF0C29AFF;
 static const cpVect SUN = {0.1, 0.14};
 
-place place_drawn(const game *play, baton_entity entity) {
+static place place_drawn(const game *play, baton_entity entity) {
     baton_pose pose;
     baton_get_drawn_pose(play->session, entity, &pose);
     return place_of(pose);
-}
-
-static cpVect size_of(const kind *part) {
-    return part->category == PADDLE ? cpv(PADDLE_LENGTH, 0.3) : cpv(1, 1);
 }
 
 static void draw_part(const canvas *view, const kind *part, place at) {
@@ -108,18 +104,17 @@ static void draw_walker(const canvas *view, const game *play, baton_entity walke
 static void draw_pit_stop(const canvas *view, const game *play) {
     place slipway = {slipway_position(play, view->camera.x), 0};
     paint_box(view, slipway, cpvzero, cpv(9, 9), 0xFFFFFF1C);
+    char rebuild[32] = "Rebuild";
+    int64_t price = levers_price(play);
+    if (price) (void)snprintf(rebuild, sizeof rebuild, "Rebuild $%lld", (long long)price);
     for (lever each = SAVE_LEVER; each < LEVERS; each++) {
         place post = {lever_position(play, each, view->camera.x), 0};
         paint_box(view, post, cpv(0, -1.2), cpv(1.4, 3.2), 0x7A5533FF);
         paint_line(view, post.at, cpvadd(post.at, cpv(0.45, -0.45)), 0.16, 0x30343AFF);
         paint_disc(view, cpvadd(post.at, cpv(0.45, -0.45)), 0.24,
                    each == SAVE_LEVER ? 0x52D273FF : GOLD);
-        char label[32] = "Save";
-        if (each == REBUILD_LEVER)
-            (void)snprintf(label, sizeof label, "Rebuild $%.0lld", (long long)levers_price(play));
-        if (each == REBUILD_LEVER && !levers_price(play)) label[sizeof "Rebuild" - 1] = '\0';
         paint_text(view, SMALL, to_screen(view, cpvadd(post.at, cpv(0, -2.1))), 0.5, WHITE, PANEL,
-                   label);
+                   each == SAVE_LEVER ? "Save" : rebuild);
     }
 }
 

@@ -5,7 +5,6 @@
 #include "raft/game/game.h"
 #include "raft/window/paint.h"
 
-place place_drawn(const game *play, baton_entity entity);
 /* It moves the camera too. */
 void draw_scene(canvas *view, const game *play, double elapsed_s);
 
