@@ -10,13 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static char path[] = "/tmp/baton-key.XXXXXX";
-
-static void remove_file(void) {
-    unlink(path);
-}
-
-static void make_file(void) {
+static void make_file(const char *path) {
     baton_sim *sim;
     baton_machine machine;
     baton_transport *entropy;
@@ -24,16 +18,15 @@ static void make_file(void) {
     assert_ok(baton_sim_create(&(baton_sim_config){.size = sizeof(baton_sim_config)}, &sim));
     assert_ok(baton_sim_add_machine(sim, &machine));
     assert_ok(baton_sim_open(sim, machine, 0, &entropy));
-    assert_int_equal(close(mkstemp(path)), 0);
-    remove_file();
+    unlink(path);
     assert_true(bt_key_file_load(path, entropy, key));
     baton_transport_close(entropy);
     baton_sim_destroy(sim);
 }
 
 void fuzz_prepare(bt_writer *sample) {
-    make_file();
-    atexit(remove_file);
+    const char *path = file_from((bt_span){(const uint8_t *)"", 0});
+    make_file(path);
     char line[256];
     FILE *file = fopen(path, "rb");
     assert_non_null(file);
@@ -43,11 +36,7 @@ void fuzz_prepare(bt_writer *sample) {
 }
 
 bool fuzz_input(bt_span input) {
-    FILE *file = fopen(path, "r+b");
-    assert_non_null(file);
-    assert_int_equal(ftruncate(fileno(file), (off_t)input.length), 0);
-    assert_int_equal(fwrite(input.data, 1, input.length, file), input.length);
-    assert_int_equal(fclose(file), 0);
+    const char *path = file_from(input);
     uint8_t key[BATON_KEY_BYTES];
     return bt_key_file_load(path, NULL, key);
 }

@@ -7,13 +7,6 @@
 #include "store/homestead.h"
 
 #include <stdlib.h>
-#include <unistd.h>
-
-static char path[] = "/tmp/baton-world.XXXXXX";
-
-static void remove_file(void) {
-    unlink(path);
-}
 
 /* Destroys the archive. The caller frees the text. */
 static char *exported(baton_archive *archive) {
@@ -28,12 +21,8 @@ static char *exported(baton_archive *archive) {
 }
 
 /* NULL if it is refused. */
-static baton_archive *imported(const void *data, size_t length) {
-    FILE *file = fopen(path, "r+b");
-    assert_non_null(file);
-    assert_int_equal(ftruncate(fileno(file), (off_t)length), 0);
-    assert_int_equal(fwrite(data, 1, length, file), length);
-    assert_int_equal(fclose(file), 0);
+static baton_archive *imported(bt_span input) {
+    const char *path = file_from(input);
     baton_archive *archive = NULL;
     if (bt_world_import(path, &archive) == 0) return archive;
     baton_archive_destroy(archive);
@@ -41,8 +30,6 @@ static baton_archive *imported(const void *data, size_t length) {
 }
 
 void fuzz_prepare(bt_writer *sample) {
-    assert_int_equal(close(mkstemp(path)), 0);
-    atexit(remove_file);
     homestead *home = homestead_open(1);
     settle_party(home, 1);
     for (int i = 0; i < 4; i++) {
@@ -59,10 +46,10 @@ void fuzz_prepare(bt_writer *sample) {
 }
 
 bool fuzz_input(bt_span input) {
-    baton_archive *archive = imported(input.data, input.length);
+    baton_archive *archive = imported(input);
     if (!archive) return false;
     char *first = exported(archive);
-    archive = imported(first, strlen(first));
+    archive = imported((bt_span){(const uint8_t *)first, strlen(first)});
     assert_non_null(archive);
     char *second = exported(archive);
     assert_string_equal(second, first);

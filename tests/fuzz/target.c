@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 int LLVMFuzzerInitialize(const int *argument_count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t length);
@@ -56,6 +57,27 @@ char *text_from(bt_span input) {
     char *text = strndup((const char *)input.data, input.length);
     assert_non_null(text);
     return text;
+}
+
+static char file_path[] = "/tmp/baton-fuzz.XXXXXX";
+
+static void remove_file(void) {
+    unlink(file_path);
+}
+
+const char *file_from(bt_span contents) {
+    static bool made;
+    if (!made) {
+        assert_int_equal(close(mkstemp(file_path)), 0);
+        atexit(remove_file);
+        made = true;
+    }
+    FILE *file = fopen(file_path, "r+b");
+    assert_non_null(file);
+    assert_int_equal(ftruncate(fileno(file), (off_t)contents.length), 0);
+    assert_int_equal(fwrite(contents.data, 1, contents.length, file), contents.length);
+    assert_int_equal(fclose(file), 0);
+    return file_path;
 }
 
 int LLVMFuzzerInitialize(const int *argument_count, char ***arguments) {

@@ -32,5 +32,7 @@ bool read_step(bt_reader *input, step *next);
 
 /* The input, up to its first zero. The caller frees it. */
 char *text_from(bt_span input);
+/* The path of a file that has these contents. It is the same file each time, until the exit. */
+const char *file_from(bt_span contents);
 
 #endif

@@ -163,12 +163,6 @@ void run_for_ms(script_party *party, uint64_t duration_ms) {
     }
 }
 
-size_t occurrences(const char *text, const char *words) {
-    size_t count = 0;
-    for (; (text = strstr(text, words)); text += strlen(words)) count++;
-    return count;
-}
-
 void check_state(const member *self, bt_script_state wanted, const char *file, int line) {
     bt_script_state state = bt_script_state_of(self->script);
     if (state == wanted) return;

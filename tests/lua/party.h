@@ -55,7 +55,6 @@ member *start(script_party *party, bt_script_opening opening);
 void crash(member *victim);
 void run_for_ms(script_party *party, uint64_t duration_ms);
 
-size_t occurrences(const char *text, const char *words);
 /* These show the script's reason when they fail. */
 #define assert_state(member, state) check_state(member, state, __FILE__, __LINE__)
 #define assert_running(member) assert_state(member, BT_SCRIPT_RUNNING)

@@ -11,12 +11,6 @@ static double number_after(const char *line, const char *word) {
     return strtod(at + strlen(word), NULL);
 }
 
-static size_t times_said(const process *child, const char *words) {
-    size_t count = 0;
-    for (const char *at = said(child, OUT); (at = strstr(at, words)); at++) count++;
-    return count;
-}
-
 static void watch_takeover(process *sailor) {
     char held[512];
     (void)snprintf(held, sizeof held, "%s", await_line(sailor, OUT, "held: "));
@@ -59,8 +53,8 @@ static void four_build_wipe_rebuild_and_outlive_their_host(void **state) {
     size_t hosts = 0;
     for (int i = 1; i < 4; i++) {
         watch_takeover(crew[i]);
-        hosts += times_said(crew[i], "bodies dynamic");
-        assert_int_equal(times_said(crew[i], "earned the pirate hat"), 1);
+        hosts += occurrences(said(crew[i], OUT), "bodies dynamic");
+        assert_int_equal(occurrences(said(crew[i], OUT), "earned the pirate hat"), 1);
         assert_lacks(said(crew[i], OUT), "over: ");
     }
     assert_int_equal(hosts, 1);

@@ -16,3 +16,9 @@ void check_result(baton_result got, baton_result wanted, const char *words, cons
     }
     check_contains(baton_error_text(), words, file, line);
 }
+
+size_t occurrences(const char *text, const char *words) {
+    size_t count = 0;
+    for (; (text = strstr(text, words)); text += strlen(words)) count++;
+    return count;
+}

@@ -29,5 +29,6 @@
 void check_result(baton_result got, baton_result wanted, const char *words, const char *call,
                   const char *file, int line);
 void check_contains(const char *text, const char *words, const char *file, int line);
+size_t occurrences(const char *text, const char *words);
 
 #endif
