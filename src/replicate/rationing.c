@@ -3,7 +3,10 @@
  * the clock follows them. So each is served at a rate that suits its weight, and none starves.
  *
  * Each account is served for as long as it is in credit; so the last may overdraw it, and an entity
- * of any size gets through. */
+ * of any size gets through.
+ *
+ * The viewer's own arrivals have no wait, and so do not move the clock. Lest a stream of them keep
+ * all else out, those that are newer than the backlog give way in every other frame. */
 #include "replicate/rationing.h"
 
 #include "base/error.h"
@@ -112,10 +115,16 @@ static baton_result serve(bt_selection *selection, bt_draft *draft, bt_sort_item
         if (!watch->chosen && bt_watch_has_news(watches->audience, watch)) {
             if (account->bits <= 0) break;
             advance_clock(selection, account, watch, queue->count);
+            if (account == &selection->arrivals) selection->own_arrived_last = watch->owned;
         }
         BT_TRY(choose(selection, draft, index, &account->bits));
     }
     return BATON_OK;
+}
+
+static bool gives_way(const bt_selection *selection, const bt_watch *arrival) {
+    return arrival->owned && selection->own_arrived_last && selection->backlog_tick &&
+           !bt_backlog_has(selection, arrival);
 }
 
 /* The urgent are left at the end of the arrivals' room, since choosing fills the draft's order. */
@@ -144,6 +153,7 @@ static size_t form_queues(bt_selection *selection, bt_draft *draft, const bt_sor
         item->index = offered[i].index;
         /* The bits of doubles that are not negative rise with their values. */
         memcpy(&item->key, &watch->turn, sizeof item->key);
+        if (arrives && gives_way(selection, watch)) item->key |= UINT64_C(1) << 63;
     }
     bt_heap_make(&draft->arrivals);
     bt_heap_make(&draft->updates);

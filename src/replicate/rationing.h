@@ -18,7 +18,7 @@ static inline bool bt_watch_is_rejoined(const bt_watch *watch) {
 static inline bool bt_watch_has_old_group(bt_audience audience, const bt_watch *watch) {
     const bt_row *row = watch->row;
     const bt_type *type = row->type;
-    /* One that was known, left the view and is back may never have left the viewer's world. */
+    /* One that is arriving may be there already, by a frame that is yet to be acknowledged. */
     return type->for_group && type->group && bt_watch_in_view(watch) && watch->revision &&
            (bt_visible_fields(audience, type, row->owner) & bt_field_bit(type->group)) &&
            bt_field_revision(row, type->group) > watch->revision;

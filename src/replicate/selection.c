@@ -85,6 +85,7 @@ static void keep_pending(bt_selection *selection, const bt_draft *draft,
             }
             continue;
         }
+        if (!all[index].revision) all[index].revision = draft->frame.header.revision;
         all[index].told = true;
         all[index].turn = 0;
         *pending++ = index;
@@ -109,7 +110,7 @@ static void follow_backlog(bt_selection *selection, bt_frame_header *header) {
     for (size_t i = 0; selection->backlog_tick && i < watches->pending.count; i++) {
         const bt_watch *watch = &watches->all.items[watches->pending.items[i]];
         bool waits = watch->state == BT_WATCH_ARRIVING && watch->turn > 0;
-        if (waits && (uint32_t)selection->backlog_number - watch->since_number <= INT32_MAX) return;
+        if (waits && bt_backlog_has(selection, watch)) return;
     }
     header->arrived_tick = selection->backlog_tick;
     selection->backlog_number = header->number;

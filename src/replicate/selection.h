@@ -25,10 +25,16 @@ typedef struct bt_selection {
     BT_ARRAY(uint64_t) queued_ticks; /* By watch, for those that have a turn: when they got it. */
     /* A frame that held arrivals back, some of which still wait. The tick is 0 if there is none. */
     uint64_t backlog_number, backlog_tick;
+    bool own_arrived_last; /* The newest arrival to be served from the queue was the viewer's. */
     /* Of the frame in hand: what both may spend, and the estimates of what never waits and of the
      * rest. */
     int64_t share_bits, urgent_bits, optional_bits;
 } bt_selection;
+
+/* Whether an arrival was due by the frame that the backlog dates from. */
+static inline bool bt_backlog_has(const bt_selection *selection, const bt_watch *arrival) {
+    return (uint32_t)selection->backlog_number - arrival->since_number <= INT32_MAX;
+}
 
 /* Fills the draft's frame, whose header has its number and tick, and sets `complete` and `current`.
  * The watches have observed the world as it is. Errors: MEMORY. */

@@ -18,8 +18,10 @@ typedef enum bt_watch_state {
 typedef struct bt_watch {
     baton_entity id;
     const bt_row *row;
-    uint64_t revision; /* While known: the receiver has every change up to this. */
-    double turn;       /* Its place in the queue while it waits for the budget; otherwise 0. */
+    /* While known, the receiver has every change up to this. Otherwise what it may have is no
+     * older; 0 if no frame has carried it. */
+    uint64_t revision;
+    double turn; /* Its place in the queue while it waits for the budget; otherwise 0. */
     /* The low bits of the first frame written since `state` or `handed_over` was last set. The
      * acknowledgement of an earlier one settles neither. */
     uint32_t since_number;

@@ -113,6 +113,22 @@ TEST(an_ever_changing_giant_does_not_keep_arrivals_out) {
     finish(&link, &played);
 }
 
+TEST(a_stream_of_the_viewers_own_spawns_does_not_keep_other_arrivals_out) {
+    game played = game_start(1);
+    stream link = {.budget_bytes = 40};
+    stream_join(&link, &played);
+    baton_entity units[30];
+    spawn_units(&played, units, 30);
+    for (int tick = 0; tick < 40; tick++) {
+        for (int i = 0; i < 20; i++) spawn_unit_at(&played, played.players[0], i);
+        run(&link, &played, 1);
+    }
+    for (size_t i = 0; i < 30; i++) assert_true(baton_exists(link.view, units[i]));
+    assert_true(baton_count(link.view, baton_type_of(link.view, units[0])) > 60);
+    link.budget_bytes = 0;
+    finish(&link, &played);
+}
+
 TEST(a_resumed_stream_starts_with_what_is_owned_moving_or_near_and_does_not_repeat_itself) {
     game played = game_start(1);
     baton_entity avatar = spawn_unit_at(&played, played.players[0], -500);
@@ -152,6 +168,7 @@ int main(void) {
         cmocka_unit_test(despawns_records_and_own_types_never_wait),
         cmocka_unit_test(an_entity_larger_than_the_budget_goes_once_and_is_paid_for),
         cmocka_unit_test(an_ever_changing_giant_does_not_keep_arrivals_out),
+        cmocka_unit_test(a_stream_of_the_viewers_own_spawns_does_not_keep_other_arrivals_out),
         cmocka_unit_test(
             a_resumed_stream_starts_with_what_is_owned_moving_or_near_and_does_not_repeat_itself),
     };

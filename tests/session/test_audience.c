@@ -305,6 +305,29 @@ TEST(a_player_who_joins_a_group_has_no_fields_of_an_entity_that_has_just_left_it
     fair_close(all);
 }
 
+TEST(a_player_who_joins_a_group_has_no_fields_of_a_newcomer_that_has_just_left_it) {
+    realm land = realm_empty(rough(12));
+    party *all = land.all;
+    scouts kind = declare_scouts(all);
+    all->rules.budget_bytes_per_s = 3000;
+    fair_fill(all, 4);
+    const peer *viewer = commoner_of(all);
+    realm_spawn(&land, UNIT, player_of(viewer), 0);
+    run_for_ms(all, 1000);
+    baton_entity scout = spawn_red_scout(all, &kind);
+    run_until(all, has(viewer, scout), 1000);
+
+    /* Before the host knows that it has arrived, it must queue behind nearer arrivals. */
+    for (int i = 0; i < 300; i++) realm_spawn(&land, UNIT, 0, i);
+    assert_ok(baton_set_string(hosts_world(&land), scout, kind.squad, "blue"));
+    enrol(&land, "red", viewer, true);
+    run_until(all, baton_is_in_group(world_of(viewer), "red", player_of(viewer)), 1000);
+    int64_t read;
+    assert_int_equal(baton_get_int(world_of(viewer), scout, kind.orders, &read),
+                     BATON_ERROR_HIDDEN);
+    fair_close(all);
+}
+
 TEST(a_group_that_is_joined_while_cut_off_has_no_fields_until_their_values_come) {
     realm land = realm_empty(rough(10));
     party *all = land.all;
@@ -346,6 +369,8 @@ int main(void) {
             a_group_that_is_joined_while_cut_off_has_no_fields_until_their_values_come),
         cmocka_unit_test(
             a_player_who_joins_a_group_has_no_fields_of_an_entity_that_has_just_left_it),
+        cmocka_unit_test(
+            a_player_who_joins_a_group_has_no_fields_of_a_newcomer_that_has_just_left_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
