@@ -16,6 +16,7 @@ foreach(call scalarmult_base scalarmult sign_detached sign_verify_detached
     aead_chacha20poly1305_ietf_encrypt aead_chacha20poly1305_ietf_decrypt)
   target_link_options(soak PRIVATE LINKER:--wrap=crypto_${call})
 endforeach()
+target_link_options(soak PRIVATE LINKER:--wrap=bt_stamp_search_on)
 
 # It is long, so it starts early.
 set_tests_properties(swarm/seeds PROPERTIES COST 400)

@@ -1,6 +1,8 @@
 /* Cryptography is most of a seed's cost, and no fault of the swarm's is an attack on it. So the
  * linker sends a soak's calls here. These hide nothing, but keep every length, and still fail for
  * the wrong key or a changed byte, so a seed takes the course that it takes with libsodium. */
+#include "link/stamp.h"
+
 #include <sodium.h>
 #include <string.h>
 #include <xxhash.h>
@@ -29,6 +31,7 @@ int __wrap_crypto_aead_chacha20poly1305_ietf_decrypt(byte *text, size *length, c
                                                      const byte *sealed, size sealed_length,
                                                      const byte *header, size header_length,
                                                      const byte *nonce, const byte *key);
+void __wrap_bt_stamp_search_on(bt_stamp_search *search, const byte *cookie, unsigned count);
 
 static void make_tag(byte *tag, size_t tag_length, const byte *key, XXH64_hash_t context,
                      const byte *text, size text_length) {
@@ -92,5 +95,11 @@ int __wrap_crypto_aead_chacha20poly1305_ietf_decrypt(byte *text, size *length, c
     if (text && text_length) memmove(text, sealed, text_length);
     if (length) *length = text_length;
     return 0;
+}
+
+/* A stamp counts only in a flood, and a swarm has none. */
+void __wrap_bt_stamp_search_on(bt_stamp_search *search, const byte *cookie, unsigned count) {
+    (void)cookie;
+    search->tried += count;
 }
 /* NOLINTEND(bugprone-reserved-identifier,readability-function-size) */
