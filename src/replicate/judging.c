@@ -22,21 +22,15 @@ baton_result bt_mind_edge(bt_interest *interest, const bt_subject *subject, bool
                                                                              : BATON_ERROR_MEMORY;
 }
 
-static double reach_for(const bt_survey *survey, const bt_type *type, bool in_view) {
-    const bt_layer *layer = survey->layer_of[type->rank];
-    if (!layer) return INFINITY;
-    return in_view ? layer->range * BT_HYSTERESIS : layer->range;
-}
-
 static baton_result judge_distance(bt_interest *interest, const bt_row *row, bool *in_view) {
     const bt_survey *survey = interest->survey;
     const bt_subject *subject = &survey->subjects.items[row->slot];
     double squared = bt_viewpoints_distance_squared(&interest->viewpoints, &subject->point);
-    double reach = reach_for(survey, row->type, *in_view);
+    double reach = bt_reach_of(survey, row->type, *in_view);
     *in_view = squared <= reach * reach;
     if ((*in_view && subject->round == (uint32_t)survey->round) || survey->sight) return BATON_OK;
     return bt_mind_edge(interest, subject, *in_view,
-                        fabs(sqrt(squared) - reach_for(survey, row->type, *in_view)));
+                        fabs(sqrt(squared) - bt_reach_of(survey, row->type, *in_view)));
 }
 
 /* Sight is lost only by a sweep's count of the sends without it, in which each is counted once. */
@@ -44,7 +38,7 @@ static bool is_in_sight(bt_interest *interest, const bt_row *row, bt_watch *watc
     bool in_view = bt_watch_in_view(watch);
     if (bt_viewpoints_see(&interest->viewpoints, interest->survey,
                           interest->watches->audience.viewer, row,
-                          reach_for(interest->survey, row->type, in_view))) {
+                          bt_reach_of(interest->survey, row->type, in_view))) {
         if (in_view) watch->unseen_sends = 0;
         return true;
     }
@@ -158,66 +152,4 @@ baton_result bt_check_edge(bt_interest *interest, const bt_subject *subject, boo
 uint64_t bt_interest_audience(const bt_interest *interest, const bt_row *row) {
     const baton_world *world = interest->survey->world;
     return bt_row_audience(world, row, bt_world_row(world, interest->watches->audience.viewer));
-}
-
-bt_relevance bt_explain(const bt_interest *interest, const bt_row *row) {
-    const bt_watches *watches = interest->watches;
-    const baton_world *world = interest->survey->world;
-    if (bt_watch_in_view(&watches->all.items[bt_watches_find(watches, row->id)])) {
-        return BT_RELEVANT;
-    }
-    bt_verdict verdict = bt_judge(world, row, bt_world_row(world, watches->audience.viewer));
-    if (verdict == BT_VERDICT_WITHHELD_BY_PIN) return BT_WITHHELD_BY_PIN;
-    if (verdict == BT_VERDICT_WITHHELD_BY_GROUP) return BT_WITHHELD_BY_GROUP;
-    const bt_row *root = bt_row_root(world, row);
-    if (verdict != BT_VERDICT_BY_PLACE || !root->type->position) return BT_RELEVANT;
-
-    bt_point point = bt_row_point(world, root);
-    double reach = reach_for(interest->survey, root->type, false);
-    if (bt_viewpoints_distance_squared(&interest->viewpoints, &point) > reach * reach) {
-        return BT_WITHHELD_BY_DISTANCE;
-    }
-    return interest->survey->sight ? BT_WITHHELD_BY_SIGHT : BT_RELEVANT;
-}
-
-static baton_view_rule rule_that_shows(const bt_row *decider, bt_audience audience) {
-    if (bt_type_rolls_back(decider->type)) return BATON_RULE_MATCH;
-    if (decider->type->always_relevant) return BATON_RULE_ALWAYS;
-    return bt_viewer_is(audience, decider->owner) ? BATON_RULE_OWNER : BATON_RULE_PIN;
-}
-
-/* The hook has yet to be asked about what was spawned since the last round. */
-static bool find_rule_of_place(const bt_interest *interest, const bt_row *root,
-                               baton_view_reason *reason) {
-    const bt_survey *survey = interest->survey;
-    const bt_watches *watches = interest->watches;
-    bool in_view = bt_watch_in_view(&watches->all.items[bt_watches_find(watches, root->id)]);
-    reason->rule = root->type->group_only ? BATON_RULE_GROUP : BATON_RULE_EVERYONE;
-    if (survey->layer_of[root->type->rank]) {
-        bt_point point = bt_row_point(survey->world, root);
-        reason->rule = BATON_RULE_DISTANCE;
-        reason->distance = sqrt(bt_viewpoints_distance_squared(&interest->viewpoints, &point));
-        reason->range = reach_for(survey, root->type, in_view);
-        if (reason->distance > reason->range) return false;
-    }
-    if (!survey->sight || !root->type->position || root->spawned > watches->revision) return true;
-    reason->rule = BATON_RULE_SIGHT;
-    return in_view;
-}
-
-bool bt_find_rule(const bt_interest *interest, const bt_row *row, baton_view_reason *reason) {
-    const baton_world *world = interest->survey->world;
-    bt_audience audience = interest->watches->audience;
-    const bt_row *viewer = bt_world_row(world, audience.viewer);
-    const bt_row *decider = bt_deciding_row(world, row, viewer);
-    bt_verdict verdict = bt_judge(world, row, viewer);
-    reason->decider = decider->id;
-    switch (verdict) {
-    case BT_VERDICT_BY_PLACE: return find_rule_of_place(interest, decider, reason);
-    case BT_VERDICT_SHOWN: reason->rule = rule_that_shows(decider, audience); break;
-    case BT_VERDICT_KEPT: reason->rule = BATON_RULE_LEVEL; break;
-    case BT_VERDICT_WITHHELD_BY_PIN: reason->rule = BATON_RULE_PIN; break;
-    case BT_VERDICT_WITHHELD_BY_GROUP: reason->rule = BATON_RULE_GROUP; break;
-    }
-    return !bt_verdict_withholds(verdict);
 }

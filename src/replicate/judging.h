@@ -4,9 +4,6 @@
 #define BT_REPLICATE_JUDGING_H
 
 #include "replicate/interest.h"
-#include "replicate/relevance.h"
-
-#include <baton/reasons.h>
 
 /* The row and all of its descendants. `interest` is a bt_interest. */
 baton_result bt_judge_tree(void *interest, const bt_row *row);
@@ -26,10 +23,5 @@ baton_result bt_check_edge(bt_interest *interest, const bt_subject *subject, boo
 
 /* The row's fields that the viewer may see, as the world now is. */
 uint64_t bt_interest_audience(const bt_interest *interest, const bt_row *row);
-/* Why the row is in the viewer's view or out of it. It does not tell those that wait. */
-bt_relevance bt_explain(const bt_interest *interest, const bt_row *row);
-/* The same in more detail: sets `rule`, `decider`, `distance` and `range`. False if it is withheld.
- */
-bool bt_find_rule(const bt_interest *interest, const bt_row *row, baton_view_reason *reason);
 
 #endif

@@ -13,6 +13,7 @@
 #include "replicate/census.h"
 #include "replicate/delivery.h"
 #include "replicate/entries.h"
+#include "replicate/explaining.h"
 #include "replicate/judging.h"
 #include "replicate/selection.h"
 #include "world/checksum.h"

@@ -9,6 +9,8 @@
 
 #include <baton/interest.h>
 
+#include <math.h>
+
 /* What is in view stays so until it is this many times its range away. */
 #define BT_HYSTERESIS 1.1
 
@@ -100,6 +102,13 @@ static inline void bt_survey_lapse(bt_survey *survey) {
 /* Where a row with a position is. It is rounded, because a move within the field's precision is no
  * change, and would go unnoticed. */
 bt_point bt_row_point(const baton_world *world, const bt_row *row);
+
+/* How far from a viewpoint one of that type is sent, or if it is in view, stays. */
+static inline double bt_reach_of(const bt_survey *survey, const bt_type *type, bool in_view) {
+    const bt_layer *layer = survey->layer_of[type->rank];
+    if (!layer) return INFINITY;
+    return in_view ? layer->range * BT_HYSTERESIS : layer->range;
+}
 
 /* Whether only mirrors are told of it: Baton's own types that have nothing for a viewer. */
 static inline bool bt_type_is_private(const bt_type *type) {
