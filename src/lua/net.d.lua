@@ -484,6 +484,18 @@ function net.copy(value) end
 ---@return any ...
 function net.transaction(body, ...) end
 
+---@class net.FieldSize
+---@field bytes integer What counts towards its ceiling.
+---@field maxBytes integer
+---@field length integer? Of a list or map.
+---@field capacity integer?
+
+---How near a string, bytes, list or map is to its limits; nil if it cannot be read.
+---@param handle net.Entity|net.Player|net.Record
+---@param field string
+---@return net.FieldSize?
+function net.fieldSize(handle, field) end
+
 ---Rises with every change to this machine's world.
 ---@return integer
 function net.revision() end
@@ -654,6 +666,22 @@ function net.counters() end
 ---@param player? net.Player This machine's, by default.
 ---@return net.Link? link nil while there is none.
 function net.link(player) end
+
+---@class net.Member
+---@field player net.Player? Nil for a server.
+---@field name string
+---@field key string Public, in hexadecimal.
+---@field kind "player"|"guest"|"server"
+---@field isSelf boolean
+---@field isHost boolean
+---@field isVoter boolean
+---@field heirPlace integer? 1 for the first heir.
+---@field route "direct"|"relayed"|nil
+---@field link net.Link? This machine's with it, if there is one.
+
+---The machines that are present, servers and standbys too.
+---@return net.Member[]
+function net.members() end
 
 ---Writes to this machine's log. A message that is one word, such as "bought", names an event.
 ---A player among the fields is logged as a hash, and a table as its entries: 16 fields at most.
@@ -877,7 +905,18 @@ function net.settle() end
 ---@field maxDepth integer
 ---@field meanDepth number
 ---@field guessedShare number
----@field players { player: net.Player, inputTick: integer, confirmedTick: integer }[]
+---@field agreedChecksum integer On the host: that of `checkedTick`.
+---@field ownChecksum integer The newest that this machine has worked out.
+---@field ownChecksumTick integer
+---@field players net.MatchPlayer[]
+
+---@class net.MatchPlayer
+---@field player net.Player
+---@field inputTick integer This machine has their input up to here.
+---@field confirmedTick integer Their machine has all input up to here.
+---@field lateTicks integer How far their input is behind the tick that the world shows.
+---@field guessedTicks integer That were first run here without it.
+---@field stalledTicks integer Spent waiting for it.
 
 ---@class net.Prediction
 ---@field ticks integer On which this machine predicted something.
@@ -888,6 +927,9 @@ function net.settle() end
 ---@field buffered integer On the host: that player's inputs that wait.
 ---@field starved integer Ticks on which none did.
 ---@field dropped integer Inputs that came faster than time allows.
+---@field waited integer Ticks for which their input has now been missing.
+---@field lastDepth integer The ticks that this machine's last correction ran again.
+---@field maxDepth integer
 
 ---@class net.Moment
 ---@field tick number The host's, with a fraction.

@@ -35,11 +35,14 @@ static int net_end_match(lua_State *lua) {
 static void set_players(lua_State *lua, const baton_match_status *status) {
     lua_createtable(lua, (int)status->player_count, 0);
     for (uint32_t i = 0; i < status->player_count; i++) {
-        lua_createtable(lua, 0, 3);
+        lua_createtable(lua, 0, 6);
         bt_lua_push_player(lua, status->players[i].player);
         lua_setfield(lua, -2, "player");
         bt_lua_set_integer(lua, "inputTick", status->players[i].input_tick);
         bt_lua_set_integer(lua, "confirmedTick", status->players[i].confirmed_tick);
+        bt_lua_set_integer(lua, "lateTicks", status->players[i].late_ticks);
+        bt_lua_set_integer(lua, "guessedTicks", status->players[i].guessed_ticks);
+        bt_lua_set_integer(lua, "stalledTicks", status->players[i].stalled_ticks);
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
     lua_setfield(lua, -2, "players");
@@ -54,7 +57,7 @@ static int net_match(lua_State *lua) {
         lua_pushnil(lua);
         return 1;
     }
-    lua_createtable(lua, 0, 16);
+    lua_createtable(lua, 0, 18);
     bt_lua_set_boolean(lua, "playing", status.playing);
     bt_lua_set_boolean(lua, "stalled", status.stalled);
     bt_lua_push_player(lua, status.awaited);
@@ -63,6 +66,9 @@ static int net_match(lua_State *lua) {
     bt_lua_set_integer(lua, "tick", status.tick);
     bt_lua_set_integer(lua, "confirmedTick", status.confirmed_tick);
     bt_lua_set_integer(lua, "checkedTick", status.checked_tick);
+    bt_lua_set_integer(lua, "agreedChecksum", status.agreed_checksum);
+    bt_lua_set_integer(lua, "ownChecksum", status.own_checksum);
+    bt_lua_set_integer(lua, "ownChecksumTick", status.own_checksum_tick);
     bt_lua_set_integer(lua, "rollbacks", status.rollbacks);
     bt_lua_set_integer(lua, "stalls", status.stalls);
     bt_lua_set_integer(lua, "desyncs", status.desyncs);
@@ -81,7 +87,7 @@ static int net_prediction(lua_State *lua) {
     baton_prediction_status status = {.size = sizeof status};
     baton_result result = baton_get_prediction_status(session, player, &status);
     if (result != BATON_ERROR_STATE) bt_lua_check(lua, result, "net.prediction");
-    lua_createtable(lua, 0, 8);
+    lua_createtable(lua, 0, 11);
     bt_lua_set_integer(lua, "ticks", status.ticks);
     bt_lua_set_integer(lua, "corrections", status.corrections);
     bt_lua_set_integer(lua, "replayedTicks", status.replayed_ticks);
@@ -90,6 +96,9 @@ static int net_prediction(lua_State *lua) {
     bt_lua_set_integer(lua, "buffered", status.buffered);
     bt_lua_set_integer(lua, "starved", status.starved);
     bt_lua_set_integer(lua, "dropped", status.dropped);
+    bt_lua_set_integer(lua, "waited", status.waited);
+    bt_lua_set_integer(lua, "lastDepth", status.last_depth);
+    bt_lua_set_integer(lua, "maxDepth", status.max_depth);
     return 1;
 }
 

@@ -1,4 +1,7 @@
 /* The functions of `net` that make, find and compare entities. */
+#include <baton/containers.h>
+
+#include "lua/fill.h"
 #include "lua/handle.h"
 #include "lua/machine.h"
 #include "lua/net.h"
@@ -143,14 +146,39 @@ static int net_revision(lua_State *lua) {
     return 1;
 }
 
+static const bt_handle *to_handle(lua_State *lua, int index, const char *subject) {
+    const bt_handle *handle = bt_lua_test_handle(lua, index);
+    if (!handle) bt_lua_raise_wanted(lua, index, subject, "an entity, a player or net.shared");
+    return handle;
+}
+
+static int net_field_size(lua_State *lua) {
+    const bt_handle *handle = to_handle(lua, 1, "net.fieldSize: the first argument");
+    const baton_world *world = bt_lua_world_of(lua, handle);
+    baton_field_size size = {.size = sizeof size};
+    baton_result result = BATON_ERROR_STALE;
+    if (world && baton_exists(world, handle->id)) {
+        baton_field field = bt_lua_to_shape(lua, handle->type, 2)->field;
+        result = baton_measure_field(world, handle->id, field, &size);
+    }
+    if (result == BATON_ERROR_STALE || result == BATON_ERROR_HIDDEN) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    bt_lua_check(lua, result, "net.fieldSize");
+    lua_createtable(lua, 0, 4);
+    bt_lua_set_integer(lua, "bytes", size.bytes);
+    bt_lua_set_integer(lua, "maxBytes", size.max_bytes);
+    if (!size.capacity) return 1;
+    bt_lua_set_integer(lua, "length", size.length);
+    bt_lua_set_integer(lua, "capacity", size.capacity);
+    return 1;
+}
+
 static int net_changed_since(lua_State *lua) {
     bt_lua_need_world(lua, "net.changedSince");
     uint64_t revision = (uint64_t)bt_lua_to_integer(lua, 1, "net.changedSince: the revision");
-    const bt_handle *handle = bt_lua_test_handle(lua, 2);
-    if (!handle) {
-        bt_lua_raise_wanted(lua, 2, "net.changedSince: the second argument",
-                            "an entity, a player or net.shared");
-    }
+    const bt_handle *handle = to_handle(lua, 2, "net.changedSince: the second argument");
     const baton_world *world = bt_lua_need_world_of(lua, handle, "net.changedSince");
     baton_field field = lua_isnoneornil(lua, 3) ? 0 : bt_lua_to_shape(lua, handle->type, 3)->field;
     lua_pushboolean(lua, baton_changed_since(world, handle->id, field, revision));
@@ -180,6 +208,7 @@ void bt_lua_open_world(lua_State *lua) {
                                          {"exists", net_exists},
                                          {"copy", net_copy},
                                          {"transaction", net_transaction},
+                                         {"fieldSize", net_field_size},
                                          {"revision", net_revision},
                                          {"changedSince", net_changed_since},
                                          {"checksum", net_checksum},

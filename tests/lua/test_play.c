@@ -216,6 +216,21 @@ TEST(a_host_that_quits_runs_its_steps_until_it_has_handed_over) {
     party_destroy(party);
 }
 
+TEST(a_match_tells_whose_input_is_late_and_what_has_been_agreed) {
+    script_party *party = play_match(
+        2,
+        "net.configure { inputDelay = 0 }\n"
+        "net.step('Walker', function(walker) walker.x = walker.x + 1 end)\n"
+        "acts[400] = function() local now = net.match()\n"
+        "  for _, each in ipairs(now.players) do\n"
+        "    print(each.player.name, each.lateTicks > 0, each.guessedTicks > 0) end\n"
+        "  print(now.ownChecksumTick > 200, now.ownChecksum ~= 0, now.agreedChecksum ~= 0) end\n");
+    run_for_ms(party, 8000);
+    assert_printed(&party->members[0],
+                   "started\nA\tfalse\tfalse\nB\ttrue\ttrue\ntrue\ttrue\ttrue\n");
+    party_destroy(party);
+}
+
 TEST(wrong_calls_say_what_is_missing) {
     script_party *party = play(
         "predicted", 1,
@@ -251,6 +266,7 @@ int main(void) {
         cmocka_unit_test(a_step_that_may_be_undone_cannot_act_as_the_host),
         cmocka_unit_test(wide_input_that_never_rests_does_not_slow_a_match),
         cmocka_unit_test(a_host_that_quits_runs_its_steps_until_it_has_handed_over),
+        cmocka_unit_test(a_match_tells_whose_input_is_late_and_what_has_been_agreed),
         cmocka_unit_test(wrong_calls_say_what_is_missing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -111,10 +111,12 @@ function net.match()
   errors.check(C.baton_get_match_status(expect.session("net.match"), status), "net.match")
   if status.running == 0 then return nil end
   local match = figures.read(status, [[playing? stalled? input_delay tick confirmed_tick
-    checked_tick rollbacks stalls desyncs last_depth max_depth mean_depth guessed_share]])
+    checked_tick rollbacks stalls desyncs last_depth max_depth mean_depth guessed_share
+    agreed_checksum own_checksum own_checksum_tick]])
   match.awaited, match.players = handles.player(status.awaited), {}
   for i = 1, status.player_count do
-    match.players[i] = figures.read(status.players[i - 1], "input_tick confirmed_tick")
+    match.players[i] = figures.read(status.players[i - 1],
+      "input_tick confirmed_tick late_ticks guessed_ticks stalled_ticks")
     match.players[i].player = handles.player(status.players[i - 1].player)
   end
   return match
@@ -126,8 +128,8 @@ function net.prediction(player)
   local status = library.struct("baton_prediction_status")
   errors.check(C.baton_get_prediction_status(expect.session("net.prediction"),
     handles.anyPlayerId(player, "net.prediction: the argument"), status), "net.prediction")
-  return figures.read(status,
-    "ticks corrections replayed_ticks withdrawn ahead buffered starved dropped")
+  return figures.read(status, [[ticks corrections replayed_ticks withdrawn ahead buffered starved
+    dropped waited last_depth max_depth]])
 end
 
 return net
