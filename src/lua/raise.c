@@ -47,6 +47,14 @@ void bt_lua_check(lua_State *lua, baton_result result, const char *subject) {
     bt_lua_raise(lua, "%s: %s", subject, sentence);
 }
 
+/* Errors are logged, so a player goes without the name that tostring gives. */
+static const char *push_object(lua_State *lua, int index) {
+    const bt_handle *handle = bt_lua_test_handle(lua, index);
+    if (!handle) return lua_pushfstring(lua, "a %s", luaL_typename(lua, index));
+    if (handle->type != BATON_TYPE_PLAYER) return luaL_tolstring(lua, index, NULL);
+    return lua_pushfstring(lua, "player#%I", (lua_Integer)handle->id);
+}
+
 const char *bt_lua_push_description(lua_State *lua, int index) {
     luaL_checkstack(lua, ERROR_STACK_SLOTS, NULL);
     switch (lua_type(lua, index)) {
@@ -62,9 +70,7 @@ const char *bt_lua_push_description(lua_State *lua, int index) {
         }
         return lua_pushfstring(lua, "a string of %I bytes", (lua_Integer)length);
     }
-    default:
-        if (bt_lua_test_handle(lua, index)) return luaL_tolstring(lua, index, NULL);
-        return lua_pushfstring(lua, "a %s", luaL_typename(lua, index));
+    default: return push_object(lua, index);
     }
 }
 

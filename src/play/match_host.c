@@ -205,8 +205,9 @@ static void make_room(bt_play *play, baton_entity seat) {
     if (match->host.warned_full) return;
     match->host.warned_full = true;
     bt_log(&play->session->logger, BATON_LOG_WARNING, "match",
-           "a match has at most %d players, so \"%s\" only watches until there is a place",
-           BATON_MAX_MATCH_PLAYERS, bt_books_text(&play->session->books, seat, BT_SEAT_NAME));
+           "a match has at most %d players, so %s only watches until there is a place",
+           BATON_MAX_MATCH_PLAYERS,
+           bt_mark_name(bt_books_text(&play->session->books, seat, BT_SEAT_NAME)).text);
 }
 
 /* In mid-match, a lane opens only for a machine that is keeping up, or all would wait for it. */

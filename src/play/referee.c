@@ -1,6 +1,7 @@
 /* The referee's state is the match's. The host's own play is held against it at every tick, and
  * each member's at its checksums. One that differs is asked for the first tick at which it does. */
 #include "base/error.h"
+#include "base/log.h"
 #include "play/state.h"
 #include "session/courier.h"
 #include "session/state.h"
@@ -38,8 +39,8 @@ baton_result bt_referee_start(bt_play *play) {
 static void give_verdict(bt_play *play, baton_entity seat, uint64_t tick, const char *difference) {
     baton_session *session = play->session;
     char text[2 * BT_DIFFERENCE_BYTES];
-    (void)snprintf(text, sizeof text, "\"%s\"%s diverged at tick %" PRIu64 " of the match: %s.",
-                   bt_books_text(&session->books, seat, BT_SEAT_NAME),
+    (void)snprintf(text, sizeof text, "%s%s diverged at tick %" PRIu64 " of the match: %s.",
+                   bt_mark_name(bt_books_text(&session->books, seat, BT_SEAT_NAME)).text,
                    seat == session->self.seat ? ", the host," : "", tick, difference);
     baton_player player = bt_seat_player(&session->books, seat);
     bt_match_tell(play, BATON_EVENT_DESYNC, player, tick, text);

@@ -242,8 +242,8 @@ bool bt_door_on_join(baton_session *session, bt_caller *caller, bt_reader *reade
     if (result == BATON_ERROR_MEMORY) {
         session->short_of_memory = true;
     } else if (result != BATON_OK && result != BATON_PENDING) {
-        bt_log(&session->logger, BATON_LOG_INFO, "session", "\"%s\" was refused: %s", join.name,
-               baton_error_text());
+        bt_log(&session->logger, BATON_LOG_INFO, "session", "%s was refused: %s",
+               bt_mark_name(join.name).text, baton_error_text());
         bt_door_close(session, link, BT_CLOSE_REFUSED, baton_error_text());
     }
     return true;

@@ -68,8 +68,8 @@ static void note_readiness(baton_session *session, bt_member *member, const bt_a
     bt_member_review(session, member);
     char address[BATON_ADDRESS_TEXT_BYTES];
     const baton_address *from = &member->elector.voter.address;
-    bt_log(&session->logger, BATON_LOG_INFO, "session", "\"%s\" joined from %s%s",
-           bt_books_text(&session->books, member->seat, BT_SEAT_NAME),
+    bt_log(&session->logger, BATON_LOG_INFO, "session", "%s joined from %s%s",
+           bt_mark_name(bt_books_text(&session->books, member->seat, BT_SEAT_NAME)).text,
            bt_is_routable(from) ? baton_address_format(from, address, sizeof address) : "the lobby",
            member->kind == BATON_MEMBER_SERVER ? ", as a standby" : "");
 }

@@ -120,8 +120,8 @@ void bt_member_unlink(baton_session *session, bt_member *member) {
 
 void bt_member_depart(baton_session *session, bt_member *member, uint8_t code, const char *reason) {
     bt_host *host = session->host;
-    bt_log(&session->logger, BATON_LOG_INFO, "session", "\"%s\" %s: %s",
-           bt_books_text(&session->books, member->seat, BT_SEAT_NAME),
+    bt_log(&session->logger, BATON_LOG_INFO, "session", "%s %s: %s",
+           bt_mark_name(bt_books_text(&session->books, member->seat, BT_SEAT_NAME)).text,
            code == BT_CLOSE_KICKED ? "was kicked" : "left", reason);
     bt_seat_vacate(session, member->seat, reason);
 

@@ -2,6 +2,7 @@
 #include "session/names.h"
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "session/state.h"
 
@@ -47,6 +48,7 @@ baton_result bt_require_present(const baton_session *session, baton_player playe
     baton_entity seat;
     BT_TRY(bt_require_seat(session, player, &seat));
     if (bt_books_number(&session->books, seat, BT_SEAT_PRESENT)) return BATON_OK;
-    return BT_FAIL(BATON_ERROR_STALE, "player \"%s\" (%llu) is not present.",
-                   bt_books_text(&session->books, seat, BT_SEAT_NAME), (unsigned long long)player);
+    return BT_FAIL(BATON_ERROR_STALE, "player %s (%llu) is not present.",
+                   bt_mark_name(bt_books_text(&session->books, seat, BT_SEAT_NAME)).text,
+                   (unsigned long long)player);
 }

@@ -119,7 +119,8 @@ bt_person bt_screening_founder(baton_session *session) {
         return founder.person;
     }
     bt_log(&session->logger, BATON_LOG_WARNING, "session", "this player is %s: %s",
-           unclaimed.account[0] ? unclaimed.account : "anonymous", baton_error_text());
+           unclaimed.account[0] ? bt_mark_name(unclaimed.account).text : "anonymous",
+           baton_error_text());
     session->credentials.claim[0] = '\0';
     return unclaimed;
 }
@@ -148,7 +149,7 @@ static baton_result check_lists(const bt_books *books, const bt_person *person) 
     bt_id_text key;
     bt_key_to_text(&person->key, key);
     return BT_FAIL(BATON_ERROR_DENIED, "the id %s is not on the session's allow list.",
-                   person->account[0] ? person->account : key);
+                   person->account[0] ? bt_mark_name(person->account).text : key);
 }
 
 static baton_result check_password(baton_session *session, const bt_caller *caller,

@@ -228,8 +228,9 @@ baton_result bt_seats_make_room(baton_session *session, const bt_person *joiner)
     }
     if (bt_is_saved(session)) return make_absentee(session, seat, joiner);
     bt_log(&session->logger, BATON_LOG_WARNING, "session",
-           "all %llu seats are taken, so \"%s\", who is away and has played least, is forgotten",
-           (unsigned long long)session->rules.max_seats, bt_books_text(books, seat, BT_SEAT_NAME));
+           "all %llu seats are taken, so %s, who is away and has played least, is forgotten",
+           (unsigned long long)session->rules.max_seats,
+           bt_mark_name(bt_books_text(books, seat, BT_SEAT_NAME)).text);
     BT_TRY(disown(books->world, player));
     return remove_seat(books, seat);
 }

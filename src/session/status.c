@@ -2,6 +2,7 @@
 #include <baton/status.h>
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/sized.h"
 #include "session/courier.h"
 #include "session/members.h"
@@ -98,8 +99,8 @@ baton_result baton_view_checksum(baton_session *session, baton_player player, ui
     BT_TRY(bt_require_seat(session, player, &seat));
     const bt_member *member = bt_members_of_seat(session->host, seat);
     if (!member || !member->view) {
-        return BT_FAIL(BATON_ERROR_STALE, "player \"%s\" is not being sent a view.",
-                       bt_books_text(&session->books, seat, BT_SEAT_NAME));
+        return BT_FAIL(BATON_ERROR_STALE, "player %s is not being sent a view.",
+                       bt_mark_name(bt_books_text(&session->books, seat, BT_SEAT_NAME)).text);
     }
     *checksum = bt_sender_checksum(member->view);
     return BATON_OK;

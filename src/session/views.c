@@ -2,6 +2,7 @@
 #include "session/views.h"
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/sized.h"
 #include "session/members.h"
 #include "session/names.h"
@@ -31,8 +32,8 @@ baton_result bt_find_viewer(baton_session *session, baton_player player, const b
     BT_TRY(bt_require_seat(session, player, &seat));
     *member = bt_members_of_seat(session->host, seat);
     if (*member && (*member)->view) return BATON_OK;
-    return BT_FAIL(BATON_ERROR_STALE, "player \"%s\" is not being sent a view.",
-                   bt_books_text(&session->books, seat, BT_SEAT_NAME));
+    return BT_FAIL(BATON_ERROR_STALE, "player %s is not being sent a view.",
+                   bt_mark_name(bt_books_text(&session->books, seat, BT_SEAT_NAME)).text);
 }
 
 baton_result baton_describe_view(baton_session *session, baton_player player,

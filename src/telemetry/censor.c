@@ -1,6 +1,7 @@
 /* Each rule says how many bytes at a place in the text are its to replace. */
 #include "telemetry/censor.h"
 
+#include "base/log.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "telemetry/jotter.h"
@@ -11,7 +12,8 @@
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
 
 enum {
-    KEY_DIGITS = 2 * BATON_KEY_BYTES
+    KEY_DIGITS = 2 * BATON_KEY_BYTES,
+    PORT_DIGITS = 5
 };
 
 static bool is_alphanumeric(char c) {
@@ -22,9 +24,8 @@ static bool splits_word(const char *text, const char *at) {
     return at > text && is_alphanumeric(at[-1]) && is_alphanumeric(at[0]);
 }
 
-static bool follows(const char *text, const char *at, const char *words) {
-    size_t length = strlen(words);
-    return (size_t)(at - text) >= length && memcmp(at - length, words, length) == 0;
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
 static size_t secret_bytes(const bt_censor *censor, const char *text, const char *at) {
@@ -75,31 +76,35 @@ static size_t host_name_bytes(const char *at) {
     return digits && !is_script ? length : 0;
 }
 
-/* Baton quotes a player's name at the start of a sentence, or after one of these words. A name may
- * itself hold quotes, so this runs to the last one that could end it. */
-static size_t name_bytes(const char *text, const char *at) {
-    if (at != text + 1 && !follows(text, at, "so \"") && !follows(text, at, "player \"")) return 0;
-    if (at[-1] != '"') return 0;
-    size_t length = 0;
-    for (size_t i = 0; i <= BATON_MAX_NAME_BYTES && at[i]; i++) {
-        if (at[i] == '"' && (at[i + 1] == ' ' || at[i + 1] == ',')) length = i;
-    }
-    return length;
+/* As in an address, steam:7656..., or in a profile's folder. No port has so many digits. */
+static size_t steam_id_bytes(const char *at) {
+    if (!starts_with(at, "steam:") && !starts_with(at, "steam-")) return 0;
+    size_t digits = strspn(at + strlen("steam:"), DIGITS);
+    return digits > PORT_DIGITS ? strlen("steam:") + digits : 0;
+}
+
+/* What bt_mark_name made. One that was cut short runs to the next, or to the end of the text. */
+static size_t name_bytes(const char *at) {
+    if (!starts_with(at, BT_NAME_MARK)) return 0;
+    const char *end = at + strlen(BT_NAME_MARK);
+    while (*end && *end != '"' && !starts_with(end, BT_NAME_MARK)) end++;
+    return (size_t)(end - at) + (*end == '"');
 }
 
 static size_t personal_bytes(const char *text, const char *at, bool is_batons, const char **mark) {
-    *mark = "<name>";
-    size_t length = is_batons ? name_bytes(text, at) : 0;
+    *mark = "\"<name>\"";
+    size_t length = name_bytes(at);
     if (length) return length;
     *mark = "<id>";
-    if (is_batons && follows(text, at, "the id ")) return strcspn(at, " ");
+    length = steam_id_bytes(at);
+    if (length) return length;
     *mark = "<key>";
     length = strspn(at, HEX_DIGITS);
     if (length >= KEY_DIGITS) return length;
     *mark = "<address>";
     length = ipv4_bytes(at);
     if (!length) length = ipv6_bytes(at);
-    return length || !is_batons || follows(text, at, ".") ? length : host_name_bytes(at);
+    return length || !is_batons || (at > text && at[-1] == '.') ? length : host_name_bytes(at);
 }
 
 void bt_censor_copy(const bt_censor *censor, char *to, size_t capacity, const char *text,

@@ -11,8 +11,8 @@ typedef struct bt_censor {
 } bt_censor;
 
 /* Copies what fits of `text`, made printable, with a mark such as <address> for each part that must
- * go. `capacity` is at most BATON_MAX_LOG_TEXT_BYTES + 1. Names can be told only in Baton's own
- * sentences, and `is_batons` says that this is one. */
+ * go. `capacity` is at most BATON_MAX_LOG_TEXT_BYTES + 1. A host's name can be told only in Baton's
+ * own sentences, and `is_batons` says that this is one. */
 void bt_censor_copy(const bt_censor *censor, char *to, size_t capacity, const char *text,
                     bool is_batons);
 

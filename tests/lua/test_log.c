@@ -1,6 +1,9 @@
 /* net.log and its like, where nothing is recorded. */
 #include "party.h"
 
+#include <stdio.h>
+#include <string.h>
+
 TEST(they_work_and_check_their_arguments_with_no_log_behind_them) {
     script_party *party =
         party_playing("net.log('loaded') net.setLogLevel('off') net.hideFromLog('x')\n"
@@ -28,9 +31,20 @@ TEST(they_work_and_check_their_arguments_with_no_log_behind_them) {
     party_destroy(party);
 }
 
+TEST(an_error_about_a_player_has_no_name_for_the_log_to_keep) {
+    script_party *party = party_playing(
+        "net.on('created', function() print(select(2, pcall(net.despawn, net.me()))) end)\n");
+    member *alone = start(party, BT_SCRIPT_START_OFFLINE);
+    run_for_ms(party, 100);
+    assert_contains(alone->printed, "must be an entity, not player#");
+    assert_null(strstr(alone->printed, "(A)"));
+    party_destroy(party);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(they_work_and_check_their_arguments_with_no_log_behind_them),
+        cmocka_unit_test(an_error_about_a_player_has_no_name_for_the_log_to_keep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

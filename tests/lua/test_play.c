@@ -108,7 +108,7 @@ TEST(a_desync_names_the_player_the_tick_and_the_field) {
         3, "net.step('Walker', function(walker)\n"
            "  if net.tick() == 70 and net.me().name == 'C' then walker.x = 5 end end)\n");
     run_for_ms(party, 5000);
-    assert_contains(party->members[1].printed, "started\nC\t70\t\"C\" diverged");
+    assert_contains(party->members[1].printed, "started\nC\t70\t@\"C\" diverged");
     assert_contains(party->members[1].printed, "Walker.x");
     party_destroy(party);
 }

@@ -199,7 +199,7 @@ static void try_every_check_after_a_takeover(party *all) {
     try_as(all, "b", 600, "sesame");
     lose_host(all);
     assert_out(try_as(all, NULL, 0, "sesame"), "requires a verified identity");
-    assert_out(try_as(all, "stranger", 600, "sesame"), "stranger is not on the session's allow");
+    assert_out(try_as(all, "stranger", 600, "sesame"), "@\"stranger\" is not on the session");
     assert_out(try_as(all, "denied", 600, "sesame"), "deny list");
     assert_out(try_as(all, "banned", 600, "sesame"), "banned: for ever");
     assert_out(try_as(all, "c", 600, NULL), "needs a password");

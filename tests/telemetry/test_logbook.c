@@ -1,6 +1,7 @@
 /* A logbook with no session: its lines, levels, files and what it keeps out of them. */
 #define _POSIX_C_SOURCE 200809L
 
+#include "base/log.h"
 #include "support/counting_allocator.h"
 #include "telemetry/fixtures.h"
 #include "telemetry/jotter.h"
@@ -160,17 +161,29 @@ TEST(secrets_and_what_is_personal_are_kept_out) {
         {"game", "key=00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff",
          "key=<key>"},
         {"game", "\"Ann\" ran Face::add in 1.2.3 at 12:30:15, main.c:12; reopen sesame", NULL},
-        {"session", "\"A\" n\" joined from the lobby", "\"<name>\" joined from the lobby"},
-        {"match", "at most 8, so \"Ann\" only watches", "at most 8, so \"<name>\" only watches"},
-        {"session", "the id steam:765 is not on it", "the id <id> is not on it"},
+        {"session", "@\"Ann\" joined from steam:76561198000000001", "\"<name>\" joined from <id>"},
+        {"profile", "profiles/steam-76561198000000001/a", "profiles/<id>/a"},
+        {"game", "it was cut at @\"An", "it was cut at \"<name>\""},
+        {"game", "@\"open sesame II\" won", "\"<name>\" won"},
+        {"game", "a stray @\" before @\"Ann\" won", "a stray \"<name>\"\"<name>\" won"},
         {"session", "no answer from ann.example.org:7777", "no answer from <address>:7777"},
-        {"script", "main.lua:3: player \"Ann\" (2) is", "main.lua:3: player \"<name>\" (2) is"},
         {"session", "it waits at gate \"map\" of main.lua:12", NULL}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assert_logged_as(false, cases[i][0], cases[i][1], cases[i][2]);
     }
-    assert_logged_as(true, "session", "\"Ann\" at 192.0.2.1 said open sesame",
-                     "\"Ann\" at 192.0.2.1 said <hidden>");
+    assert_logged_as(true, "session", "@\"Ann\" at 192.0.2.1 said open sesame",
+                     "@\"Ann\" at 192.0.2.1 said <hidden>");
+}
+
+TEST(no_name_gets_out_of_its_mark_whatever_the_sentence) {
+    char longest[BATON_MAX_ID_BYTES + 1] = "";
+    memset(longest, 'n', BATON_MAX_ID_BYTES);
+    const char *const names[] = {"Ann", "", "A\" n", "\"", "Ann@", "@\"Ann", "A\\", "é\n", longest};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        char text[256];
+        snprintf(text, sizeof text, "by%s, at \"map\"", bt_mark_name(names[i]).text);
+        assert_logged_as(false, "shop", text, "by\"<name>\", at \"map\"");
+    }
 }
 
 TEST(an_event_and_a_fields_name_keep_nothing_that_text_would_not) {
@@ -336,6 +349,7 @@ int main(void) {
         cmocka_unit_test(each_tag_has_its_own_level),
         cmocka_unit_test(a_playtest_logs_everything),
         cmocka_unit_test(secrets_and_what_is_personal_are_kept_out),
+        cmocka_unit_test(no_name_gets_out_of_its_mark_whatever_the_sentence),
         scratch_test(an_event_and_a_fields_name_keep_nothing_that_text_would_not),
         scratch_test(two_logbooks_share_their_files_within_the_bound),
         scratch_test(files_are_bounded_and_keep_the_newest_lines_without_a_gap),

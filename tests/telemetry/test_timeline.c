@@ -6,7 +6,9 @@
 #include "telemetry/fixtures.h"
 #include "telemetry/jotter.h"
 
+#include <baton/door.h>
 #include <baton/flow.h>
+#include <baton/interest.h>
 #include <baton/match.h>
 #include <baton/players.h>
 
@@ -188,6 +190,33 @@ TEST(a_session_is_logged_without_any_code_of_the_games) {
     assert_lacks(all, info.identity);
 }
 
+static void log_failure(baton_logbook *logbook, baton_result result) {
+    assert_int_equal(result, BATON_ERROR_STALE);
+    assert_ok(baton_logbook_write(logbook, BATON_LOG_ERROR, "game", baton_error_text()));
+}
+
+TEST(a_refusal_and_the_errors_that_a_game_logs_have_no_names) {
+    logged_party self;
+    gather(&self, 6, (baton_logbook_config){.levels = "debug"});
+    peer *peers = self.group->peers;
+    baton_session *session = peers[0].session;
+    baton_player kicked = player_of(&peers[2]);
+    assert_ok(baton_kick(session, kicked, "too late"));
+    assert_ok(baton_set_password(session, "open sesame"));
+    arrive(&self, 0, (baton_logbook_config){.levels = "debug"});
+    play(&self, 3);
+    log_failure(self.books[0], baton_kick(session, kicked, NULL));
+    log_failure(self.books[0], baton_view_checksum(session, kicked, &(uint64_t){0}));
+    baton_view_report view = {.size = sizeof view};
+    log_failure(self.books[0], baton_describe_view(session, kicked, &view));
+    disperse(&self);
+
+    const char *all = said(run(0, "cat *.jsonl"), OUT);
+    assert_contains(all, "\\\"<name>\\\" was refused");
+    assert_int_equal(occurrences(all, "player \\\"<name>\\\""), 3);
+    for (size_t i = 0; i < MACHINES; i++) assert_lacks(all, names[i]);
+}
+
 TEST(a_salt_changes_the_hashes_and_a_personal_log_has_names) {
     char hashes[2][17];
     for (uint32_t i = 0; i < 2; i++) {
@@ -282,6 +311,7 @@ TEST(a_match_and_its_desync_are_logged_with_the_machine_at_fault) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_session_is_logged_without_any_code_of_the_games),
+        scratch_test(a_refusal_and_the_errors_that_a_game_logs_have_no_names),
         scratch_test(a_salt_changes_the_hashes_and_a_personal_log_has_names),
         scratch_test(wrong_and_jumping_wall_clocks_do_not_disturb_a_takeover_and_a_late_join),
         scratch_test(a_partition_and_a_clock_that_runs_fast_stay_in_step),
