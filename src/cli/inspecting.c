@@ -5,9 +5,14 @@
 #include "cli/console.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #ifdef BATON_HAS_INSPECT
+
+#include "inspect/http.h"
+
+static bool is_address(const char *text) {
+    return bt_http_parse_address(text, &(baton_address){0}) == BATON_OK;
+}
 
 static baton_result open_at(const char *address, bool metrics_only, baton_inspector **inspector) {
     const char *token = getenv("BATON_INSPECT_TOKEN");
@@ -50,6 +55,11 @@ void bt_inspecting_stop(baton_inspector *inspector) {
 
 static const char absent[] = "this baton was built without the inspector.";
 
+static bool is_address(const char *text) {
+    (void)text;
+    return false;
+}
+
 static baton_result open_at(const char *address, bool metrics_only, baton_inspector **inspector) {
     (void)address, (void)metrics_only, (void)inspector;
     return baton_fail(BATON_ERROR_STATE, absent);
@@ -79,7 +89,7 @@ int bt_inspecting_start(const char *command, const char *address, bool metrics_o
     baton_result result = address ? open_at(address, metrics_only, inspector) : BATON_OK;
     if (result == BATON_OK) return BT_EXIT_SUCCESS;
     if (result != BATON_ERROR_ARGUMENT) return bt_fail("--inspect: %s", baton_error_text());
-    bool is_about_token = strstr(baton_error_text(), "token") != NULL;
+    bool is_about_token = is_address(address); /* No other argument can be wrong. */
     return bt_wrong_call(command, "--inspect: %s%s", baton_error_text(),
                          is_about_token ? " It is taken from BATON_INSPECT_TOKEN." : "");
 }

@@ -6,6 +6,7 @@
 TEST(a_wrong_address_is_a_wrong_call) {
     write_game("g", "");
     assert_contains(said(run(2, "baton serve g --inspect eighty"), LOG), "Give a port");
+    assert_lacks(said(run(2, "baton serve g --inspect token"), LOG), "BATON_INSPECT_TOKEN");
     assert_contains(said(run(2, "baton run g --inspect 0.0.0.0:0"), LOG), "BATON_INSPECT_TOKEN");
     assert_contains(said(run(2, "baton relay" LOCAL " --inspect 0.0.0.0:0"), LOG), "needs a token");
 }
