@@ -42,8 +42,11 @@ void bt_inspecting_follow(baton_inspector *inspector, baton_session *session) {
     }
 }
 
-void bt_inspecting_serve_relay(baton_inspector *inspector, const baton_relay *relay) {
+void bt_inspecting_follow_relay(baton_inspector *inspector, const baton_relay *relay) {
     baton_inspector_follow_relay(inspector, relay);
+}
+
+void bt_inspecting_serve(baton_inspector *inspector) {
     baton_inspector_serve(inspector);
 }
 
@@ -74,8 +77,12 @@ void bt_inspecting_follow(baton_inspector *inspector, baton_session *session) {
     (void)inspector, (void)session;
 }
 
-void bt_inspecting_serve_relay(baton_inspector *inspector, const baton_relay *relay) {
+void bt_inspecting_follow_relay(baton_inspector *inspector, const baton_relay *relay) {
     (void)inspector, (void)relay;
+}
+
+void bt_inspecting_serve(baton_inspector *inspector) {
+    (void)inspector;
 }
 
 void bt_inspecting_stop(baton_inspector *inspector) {

@@ -12,7 +12,8 @@ const char *bt_inspecting_open(unsigned port, baton_inspector **inspector, const
 
 /* These take NULL for no inspector. */
 void bt_inspecting_follow(baton_inspector *inspector, baton_session *session);
-void bt_inspecting_serve_relay(baton_inspector *inspector, const baton_relay *relay);
+void bt_inspecting_follow_relay(baton_inspector *inspector, const baton_relay *relay);
+void bt_inspecting_serve(baton_inspector *inspector);
 void bt_inspecting_stop(baton_inspector *inspector);
 
 #endif

@@ -69,6 +69,7 @@ static int start(service *self) {
     int status = bt_inspecting_start("relay", options->inspect, true, &self->inspector);
     if (status == BT_EXIT_SUCCESS) status = create_relay(self);
     if (status != BT_EXIT_SUCCESS) return status;
+    bt_inspecting_follow_relay(self->inspector, self->relay);
     self->files.game_keys = bt_follow_file(options->game_keys);
     self->files.reserved = bt_follow_file(options->reserved);
     if ((options->game_keys && !bt_relay_load_game_keys(self->relay, options->game_keys)) ||
@@ -105,7 +106,7 @@ static void serve(service *self) {
         }
         if (now_us >= metrics_due_us) {
             metrics_due_us = now_us + METRICS_US;
-            bt_inspecting_serve_relay(self->inspector, self->relay);
+            bt_inspecting_serve(self->inspector);
         }
         uint64_t due_us = baton_relay_next_deadline_us(self->relay);
         if (metrics_due_us < due_us) due_us = metrics_due_us;
