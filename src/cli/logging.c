@@ -46,6 +46,10 @@ void bt_logging_hide(baton_logbook *logbook, const char *secret) {
     }
 }
 
+bool bt_logging_is_about_the_disk(const char *tag) {
+    return strcmp(tag, "telemetry") == 0;
+}
+
 baton_result bt_logging_open(const bt_logging_options *options, const baton_logger *sink,
                              bool playtest, baton_logbook **logbook) {
     baton_logbook_config config = {.size = sizeof config,

@@ -33,6 +33,9 @@ baton_result bt_logging_open(const bt_logging_options *options, const baton_logg
                              bool playtest, baton_logbook **logbook);
 /* It ignores NULL and "", and warns if the secret cannot be hidden. */
 void bt_logging_hide(baton_logbook *logbook, const char *secret);
+/* Such lines reach the console through the sink, which is the only way that the logbook's own can.
+ */
+bool bt_logging_is_about_the_disk(const char *tag);
 #endif
 
 #endif

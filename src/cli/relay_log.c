@@ -3,8 +3,6 @@
 
 #include "cli/console.h"
 
-#include <string.h>
-
 static void show(const bt_relay_log *self, baton_log_level level, const char *tag,
                  const char *line) {
     if (level == BATON_LOG_DEBUG && self->shows_debug) level = BATON_LOG_INFO;
@@ -23,7 +21,7 @@ static void take_line(void *context, baton_log_level level, const char *tag, con
 
 static void tell_of_the_disk(void *context, baton_log_level level, const char *tag,
                              const char *line) {
-    if (strcmp(tag, "telemetry") == 0) show(context, level, tag, line);
+    if (bt_logging_is_about_the_disk(tag)) show(context, level, tag, line);
 }
 
 bool bt_relay_log_open(bt_relay_log *log, const bt_relay_options *options) {

@@ -27,14 +27,10 @@ static void show(const bt_telemetry *self, baton_log_level level, const char *ta
     bt_log_line(NULL, level, tag, line);
 }
 
-/* These reach the console through the sink, which is the only way that the logbook's own can. */
-static bool is_about_the_disk(const char *tag) {
-    return strcmp(tag, "telemetry") == 0;
-}
-
 static void take_line(void *context, baton_log_level level, const char *tag, const char *line) {
     bt_telemetry *self = context;
-    bool wanted = baton_logbook_wants(self->logbook, level, tag) && !is_about_the_disk(tag);
+    bool wanted =
+        baton_logbook_wants(self->logbook, level, tag) && !bt_logging_is_about_the_disk(tag);
     if (wanted || !has_logging) show(self, level, tag, line);
     const baton_logger *file = baton_logbook_logger(self->logbook);
     file->write(file->context, level, tag, line);
@@ -42,7 +38,7 @@ static void take_line(void *context, baton_log_level level, const char *tag, con
 
 static void echo(void *context, baton_log_level level, const char *tag, const char *line) {
     const bt_telemetry *self = context;
-    if (self->echoing || is_about_the_disk(tag)) show(self, level, tag, line);
+    if (self->echoing || bt_logging_is_about_the_disk(tag)) show(self, level, tag, line);
 }
 
 static baton_result record(void *context, const baton_log_entry *entry) {
