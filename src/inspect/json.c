@@ -12,6 +12,10 @@ json_t *bt_page_count(uint64_t count) {
     return json_integer(count > INT64_MAX ? INT64_MAX : (json_int_t)count);
 }
 
+uint32_t bt_page_narrow(uint64_t figure) {
+    return figure < UINT32_MAX ? (uint32_t)figure : UINT32_MAX;
+}
+
 json_t *bt_page_prose(const bt_prose *prose) {
     return prose->failed ? NULL : json_stringn(bt_prose_text(prose), prose->length);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    FIGURES = 6,
+    FIGURES = 5,
     /* The members whose links are sampled at once. A larger party takes turns. */
     IDLE_SAMPLES = 9,
     BUSY_SAMPLES = 128,
@@ -56,10 +56,6 @@ static void drop_empty(bt_link_charts *charts) {
     charts->count = kept;
 }
 
-static uint32_t clamp(uint64_t figure) {
-    return figure < UINT32_MAX ? (uint32_t)figure : UINT32_MAX;
-}
-
 static void take_sample(bt_link_charts *charts, const baton_session *session, baton_member member) {
     baton_link_figures link = {.size = sizeof link};
     if (baton_describe_member_link(session, member, 0, NULL, &link) != BATON_OK) return;
@@ -67,10 +63,11 @@ static void take_sample(bt_link_charts *charts, const baton_session *session, ba
     if (!found) found = add(charts, session, member);
     if (!found) return;
     found->step = charts->step;
-    found->samples[charts->step % BT_CHART_LENGTH] = (sample){
-        (uint32_t)charts->step,
-        {clamp(link.round_trip_us), clamp(link.jitter_us), (uint32_t)(link.loss * 1e6),
-         clamp(link.sent_bytes_per_s), clamp(link.received_bytes_per_s), clamp(link.silence_us)}};
+    found->samples[charts->step % BT_CHART_LENGTH] =
+        (sample){(uint32_t)charts->step,
+                 {bt_page_narrow(link.round_trip_us), bt_page_narrow(link.jitter_us),
+                  (uint32_t)(link.loss * 1e6), bt_page_narrow(link.sent_bytes_per_s),
+                  bt_page_narrow(link.received_bytes_per_s)}};
 }
 
 void bt_link_charts_sample(bt_link_charts *charts, const baton_session *session, uint64_t now_us,

@@ -29,7 +29,7 @@ void bt_link_charts_clear(bt_link_charts *charts);
 /* The members who have gone, but still have a chart. */
 json_t *bt_link_charts_list_gone(const bt_link_charts *charts, const baton_session *session);
 /* That member's samples from after `after_us`, each as [time in microseconds, round trip and jitter
- * likewise, loss in millionths, bytes a second sent and received, silence in microseconds]. */
+ * likewise, loss in millionths, bytes a second sent and received]. */
 json_t *bt_link_charts_report(const bt_link_charts *charts, baton_member member, uint64_t after_us);
 
 #endif

@@ -14,15 +14,15 @@ static json_t *describe_links(const baton_session *session, baton_member member,
     baton_link_figures figures = {.size = sizeof figures};
     for (uint32_t i = 0; i < count; i++) {
         if (baton_describe_member_link(session, member, i, &link, &figures) != BATON_OK) break;
-        json_array_append_new(
-            links,
-            json_pack(
-                "{sb sb so so sf so so so so}", "relayed", link.route == BATON_ROUTE_RELAYED,
-                "carriesPlay", link.carries_play != 0, "roundTripUs",
-                bt_page_count(figures.round_trip_us), "jitterUs", bt_page_count(figures.jitter_us),
-                "loss", figures.loss, "sent", bt_page_count(figures.sent_bytes_per_s), "received",
-                bt_page_count(figures.received_bytes_per_s), "silenceUs",
-                bt_page_count(figures.silence_us), "queued", bt_page_count(figures.queued_bytes)));
+        json_array_append_new(links,
+                              json_pack("{sb sb so so sf so so so}", "relayed",
+                                        link.route == BATON_ROUTE_RELAYED, "carriesPlay",
+                                        link.carries_play != 0, "roundTripUs",
+                                        bt_page_count(figures.round_trip_us), "jitterUs",
+                                        bt_page_count(figures.jitter_us), "loss", figures.loss,
+                                        "sent", bt_page_count(figures.sent_bytes_per_s), "received",
+                                        bt_page_count(figures.received_bytes_per_s), "silenceUs",
+                                        bt_page_count(figures.silence_us)));
     }
     return links;
 }
@@ -56,15 +56,15 @@ static json_t *describe_impairment(const baton_session *session) {
 }
 
 static json_t *describe_status(baton_session *session, const baton_status *status) {
-    return json_pack(
-        "{ss so so so so so ss ss? sb sb sb si si si si}", "phase", bt_phase_name(status->phase),
-        "id", json_sprintf("%016llx", (unsigned long long)status->session_id), "epoch",
-        bt_page_count(status->epoch), "run", bt_page_count(status->run), "tick",
-        bt_page_count(baton_tick(session)), "confirmedTick", bt_page_count(status->confirmed_tick),
-        "scene", baton_scene(session), "code", baton_lobby_code(session), "isHost",
-        baton_is_host(session), "adrift", status->adrift != 0, "witnessed", status->witnessed != 0,
-        "voters", (int)status->voters, "awaited", (int)status->awaited, "tickRate",
-        (int)status->tick_rate_hz, "sendRate", (int)status->send_rate_hz);
+    return json_pack("{ss so so so so ss ss? sb sb sb si si si si}", "phase",
+                     bt_phase_name(status->phase), "id",
+                     json_sprintf("%016llx", (unsigned long long)status->session_id), "epoch",
+                     bt_page_count(status->epoch), "run", bt_page_count(status->run), "tick",
+                     bt_page_count(baton_tick(session)), "scene", baton_scene(session), "code",
+                     baton_lobby_code(session), "isHost", baton_is_host(session), "adrift",
+                     status->adrift != 0, "witnessed", status->witnessed != 0, "voters",
+                     (int)status->voters, "awaited", (int)status->awaited, "tickRate",
+                     (int)status->tick_rate_hz, "sendRate", (int)status->send_rate_hz);
 }
 
 baton_result bt_report_session(baton_inspector *inspector, const bt_call_in *call,
@@ -105,10 +105,6 @@ baton_result bt_report_chart(baton_inspector *inspector, const bt_call_in *call,
     return result;
 }
 
-static uint32_t narrow(uint64_t number) {
-    return number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
-}
-
 baton_result bt_change_impairment(baton_inspector *inspector, const bt_call_in *call,
                                   json_t **report) {
     baton_transport *transport = baton_session_transport(inspector->session);
@@ -122,7 +118,7 @@ baton_result bt_change_impairment(baton_inspector *inspector, const bt_call_in *
     if (result == BATON_OK) result = bt_call_number(call, "jitterUs", &jitter_us);
     if (result == BATON_OK) result = bt_call_number(call, "lossPpm", &loss_ppm);
     if (result != BATON_OK) return result;
-    baton_impairment wanted = {sizeof wanted, narrow(delay_us), narrow(jitter_us),
+    baton_impairment wanted = {sizeof wanted, bt_page_narrow(delay_us), bt_page_narrow(jitter_us),
                                (double)loss_ppm / 1e6};
     result = baton_impair_set(transport, &wanted);
     if (result == BATON_OK) *report = describe_impairment(inspector->session);

@@ -1,5 +1,7 @@
 // Building the page. A string only ever becomes a text node, so a player's words stay text.
 
+import {percent} from './units.js';
+
 /** @typedef {Node|string|null} Child */
 
 export const COLOURS = 8;
@@ -120,9 +122,13 @@ export function offer(menu, choices) {
   if (menu.value !== wanted) menu.value = wanted;
 }
 
-/** @param {number} share From 0 to 1. */
+/**
+ * A cell with a bar, and its percentage in a fixed width.
+ * @param {number} share From 0 to 1.
+ */
 export function meter(share) {
-  return make('meter', {value: share.toFixed(3), low: '0.5', high: '0.8', optimum: '0'});
+  const bar = make('meter', {value: share.toFixed(3), low: '0.5', high: '0.8', optimum: '0'});
+  return [bar, ` ${percent(share).padStart(6, '\u2007')}`];
 }
 
 /** @type {Map<string, string>} */

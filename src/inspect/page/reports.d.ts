@@ -10,7 +10,6 @@ interface Status {
   epoch: number;
   run: number;
   tick: number;
-  confirmedTick: number;
   scene: string;
   code: string|null;
   isHost: boolean;
@@ -31,7 +30,6 @@ interface Link {
   sent: number;
   received: number;
   silenceUs: number;
-  queued: number;
 }
 
 interface Member {
@@ -79,7 +77,7 @@ interface SessionReport extends SomeMembers {
   impairment: Impairment|null;
 }
 
-/** Time, round trip, jitter, loss in millionths, bytes a second sent and received, silence. */
+/** Time, round trip, jitter, loss in millionths, bytes a second sent and received. */
 type Sample = number[];
 
 interface TrafficRow {

@@ -70,6 +70,7 @@ function row({id, name}, role, cells, hasChart) {
 /** @param {SessionReport} report */
 function showMembers({members, gone, status}) {
   const linked = members.filter(({links}) => links.length);
+  // A large party comes in several answers, and one who had gone may be back by a later one.
   const departed = gone.filter(({id}) => !members.some((member) => member.id === id));
   const chartable = new Set([...linked, ...gone].map(({id}) => id));
   for (const id of [...met].filter((each) => !chartable.has(each))) {

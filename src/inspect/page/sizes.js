@@ -2,7 +2,7 @@
 
 import {Errand, sweep} from './api.js';
 import {byId, meter, onPick, show, table} from './dom.js';
-import {percent, whole} from './units.js';
+import {whole} from './units.js';
 import {openEntity} from './world.js';
 
 const sizesTable = byId('sizes', HTMLElement);
@@ -11,7 +11,7 @@ onPick(sizesTable, openEntity);
 /** @param {Size} size */
 function rowOf({name, entity, share, bytes, maxBytes, length, capacity}) {
   const elements = capacity ? `${whole(length)} of ${whole(capacity)}` : '';
-  const filled = [meter(share), ` ${percent(share).padStart(6, '\u2007')}`];
+  const filled = meter(share);
   return {cells: [name, `${whole(bytes)} of ${whole(maxBytes)}`, elements, filled], pick: entity};
 }
 

@@ -3,7 +3,7 @@
 import {ask} from './api.js';
 import {byId, isolate, make, meter, show, table} from './dom.js';
 import {sizes} from './sizes.js';
-import {bytes, percent, whole} from './units.js';
+import {bytes, whole} from './units.js';
 
 /** @type {Record<string, string>} For kinds whose own name would not say enough. */
 const explanations = {
@@ -78,17 +78,16 @@ function showTraffic(report, from) {
   const seconds = (report.profiledUs - from.profiledUs) / 1e6;
   const lines = gather(report, from);
   const total = lines.reduce((sum, line) => sum + line.spent, 0);
-  const rows =
-      lines.map(({name, kind, spent, count, mirrored}) => ({
-                  cells: [
-                    [isolate(name), make('small', '', ` ${kind}`)],
-                    [meter(spent / total), ` ${percent(spent / total).padStart(6, '\u2007')}`],
-                    bytes(spent / seconds),
-                    mirrored ? bytes(mirrored / seconds) : '',
-                    whole(count / seconds),
-                    count ? (spent / count).toFixed(1) : '',
-                  ],
-                }));
+  const rows = lines.map(({name, kind, spent, count, mirrored}) => ({
+                           cells: [
+                             [isolate(name), make('small', '', ` ${kind}`)],
+                             meter(spent / total),
+                             bytes(spent / seconds),
+                             mirrored ? bytes(mirrored / seconds) : '',
+                             whole(count / seconds),
+                             count ? (spent / count).toFixed(1) : '',
+                           ],
+                         }));
   const columns = {
     'what': 'long',
     'share': 'number',
