@@ -1,5 +1,5 @@
 # Writes OUTPUT, a C file with the contents of the paths in FILES. It defines what HEADER declares:
-# an array called TABLE of the struct TYPE, each a file's name, bytes and length, and the last zero.
+# an array called TABLE of bt_embedded_file, from kit/embedded.h.
 
 set(code "#include \"${HEADER}\"\n")
 set(rows "")
@@ -11,4 +11,4 @@ foreach(path IN LISTS FILES)
   string(APPEND code "static const unsigned char ${array}[] = {${bytes}};\n")
   string(APPEND rows "{\"${name}\", ${array}, sizeof ${array}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "${code}const ${TYPE} ${TABLE}[] = {\n${rows}{0}};\n")
+file(WRITE ${OUTPUT} "${code}const bt_embedded_file ${TABLE}[] = {\n${rows}{0}};\n")

@@ -7,7 +7,7 @@ set(template
     ${PROJECT_SOURCE_DIR}/src/lua/net.d.lua)
 add_custom_command(OUTPUT template.c DEPENDS ../embed.cmake ${template} VERBATIM
   COMMAND ${CMAKE_COMMAND} "-DFILES=${template}" -DOUTPUT=template.c -DHEADER=cli/template.h
-          -DTYPE=bt_template_file -DTABLE=bt_template_files -P ${PROJECT_SOURCE_DIR}/src/embed.cmake)
+          -DTABLE=bt_template_files -P ${PROJECT_SOURCE_DIR}/src/embed.cmake)
 
 # absent.c stands in for the subcommands that are left out here.
 baton_sources(sources .)
@@ -26,10 +26,10 @@ endif()
 
 # The layer over the operating system, which tests of the command's parts link too.
 set(system ${sources})
-set(of_system "/((child|files|hotline|shell_word|signals|system)_[a-z]+|console|growing_text|paths)\\.c$")
+set(of_system "/((child|files|hotline|shell_word|signals|system)_[a-z]+|console|paths)\\.c$")
 list(FILTER system INCLUDE REGEX ${of_system})
 list(FILTER sources EXCLUDE REGEX ${of_system})
-add_library(baton_cli_system STATIC ${system})
+add_library(baton_cli_system STATIC ${system} ../kit/prose.c)
 target_include_directories(baton_cli_system PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 
 add_executable(baton_command ${sources} ${CMAKE_CURRENT_BINARY_DIR}/template.c)

@@ -4,8 +4,8 @@
 #include "cli/data_folder.h"
 #include "cli/files.h"
 #include "cli/flags.h"
-#include "cli/growing_text.h"
 #include "cli/order_socket.h"
+#include "kit/prose.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -104,19 +104,19 @@ static unsigned find_server(const char *data) {
 }
 
 /* Returns whether all of it came. */
-static bool take_reply(int64_t call, bt_growing_text *reply) {
+static bool take_reply(int64_t call, bt_prose *reply) {
     char block[4096];
     ptrdiff_t got;
     while ((got = bt_call_read(call, block, sizeof block)) > 0) {
-        bt_add_text(reply, "%.*s", (int)got, block);
+        bt_prose_add(reply, block, (size_t)got);
     }
     return got == 0 && !reply->failed;
 }
 
-static int print_reply(const bt_growing_text *reply, bool whole) {
+static int print_reply(const bt_prose *reply, bool whole) {
     if (!reply->length) return bt_fail("the server did not answer.");
-    bool done = reply->text[0] == '0';
-    for (const char *line = reply->text + 1; *line; line += *line == '\n') {
+    bool done = reply->data[0] == '0';
+    for (const char *line = reply->data + 1; *line; line += *line == '\n') {
         size_t length = strcspn(line, "\n");
         if (done) bt_print_line(NULL, line, length);
         if (!done) bt_fail("%.*s", (int)length, line);
@@ -139,12 +139,12 @@ static int give_order(const order *self, const char *prefix, const char *data, u
     }
     bool sent = write_all(call, prefix, strlen(prefix)) &&
                 write_all(call, self->text, self->length) && bt_call_finish_writing(call);
-    bt_growing_text reply = {0};
+    bt_prose reply = {0};
     bool whole = sent && take_reply(call, &reply);
     bt_call_hang_up(call);
     int status =
         sent ? print_reply(&reply, whole) : bt_fail("the server would not take the order.");
-    free(reply.text);
+    bt_prose_free(&reply);
     return status;
 }
 

@@ -28,17 +28,17 @@ static bool create(char *line, PROCESS_INFORMATION *made) {
 }
 
 int64_t bt_child_start(char *const *words) {
-    bt_growing_text line = {0};
+    bt_prose line = {0};
     for (size_t i = 0; words[i]; i++) {
-        if (i) bt_add_text(&line, " ");
+        if (i) bt_prose_print(&line, " ");
         bt_add_argument(&line, words[i]);
     }
     HANDLE *grown = realloc((void *)running.handles, (running.count + 1) * sizeof *grown);
     if (grown) running.handles = grown;
     PROCESS_INFORMATION made = {0};
     errno = ENOMEM;
-    bool created = grown && !line.failed && create(line.text, &made);
-    free(line.text);
+    bool created = grown && !line.failed && create(line.data, &made);
+    bt_prose_free(&line);
     if (!created) return 0;
     CloseHandle(made.hThread);
     running.handles[running.count++] = made.hProcess;

@@ -121,7 +121,7 @@ void bt_note(baton_log_level level, const char *format, ...) {
     copy_note(level, line);
 }
 
-static void complain(const char *format, va_list values) BT_CLI_PRINTF(1, 0);
+static void complain(const char *format, va_list values) BT_PRINTF(1, 0);
 
 static void complain(const char *format, va_list values) {
     char text[MAX_MESSAGE_BYTES];

@@ -3,16 +3,10 @@
 #ifndef BT_CLI_CONSOLE_H
 #define BT_CLI_CONSOLE_H
 
+#include "base/compiler.h"
+
 #include <baton/core.h>
 #include <stdio.h>
-
-#if defined(__MINGW32__) && !defined(__clang__) /* Whose "printf" is one without C99. */
-#define BT_CLI_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
-#elif defined(__GNUC__)
-#define BT_CLI_PRINTF(text, first) __attribute__((format(printf, text, first)))
-#else
-#define BT_CLI_PRINTF(text, first)
-#endif
 
 /* Writes text that may come from a player. Tabs and valid UTF-8 pass, and whatever could break a
  * line, move the cursor or reorder the text is spelt as \xNN. */
@@ -27,14 +21,14 @@ void bt_print_line(void *context, const char *line, size_t length);
  * and drops BATON_LOG_DEBUG. */
 void bt_log_line(void *context, baton_log_level level, const char *tag, const char *line);
 /* The same, for the command's own news. */
-void bt_note(baton_log_level level, const char *format, ...) BT_CLI_PRINTF(2, 3);
+void bt_note(baton_log_level level, const char *format, ...) BT_PRINTF(2, 3);
 
 /* Says "baton: ..." on standard error, and returns BT_EXIT_FAILURE. Lines after the first, such as
  * a traceback's, are indented, so that none can pass for a line of the log. */
-int bt_fail(const char *format, ...) BT_CLI_PRINTF(1, 2);
+int bt_fail(const char *format, ...) BT_PRINTF(1, 2);
 /* The same for a wrong call of the subcommand `name`, which may be NULL: points to its --help, and
  * returns BT_EXIT_WRONG_CALL. */
-int bt_wrong_call(const char *name, const char *format, ...) BT_CLI_PRINTF(2, 3);
+int bt_wrong_call(const char *name, const char *format, ...) BT_PRINTF(2, 3);
 
 /* Until this is given NULL, `logger` also gets each note and failure, under the tag "baton". */
 void bt_copy_notes_to(const baton_logger *logger);

@@ -39,7 +39,7 @@ char *bt_lines_next(bt_lines *lines);
 /* The same, but blank lines and comments too, for a caller that writes the file again. */
 char *bt_lines_next_any(bt_lines *lines);
 /* Makes the last line the problem. */
-void bt_lines_reject(bt_lines *lines, const char *format, ...) BT_CLI_PRINTF(2, 3);
+void bt_lines_reject(bt_lines *lines, const char *format, ...) BT_PRINTF(2, 3);
 
 /* Cuts the first word off `*line`, which then starts at the next. NULL if only a comment, or
  * nothing, is left. */

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <string.h>
 
+/* The build embeds each. */
 static const struct {
     const char *name;
     const char *purpose;
@@ -22,15 +23,8 @@ enum {
     FILE_COUNT = sizeof files / sizeof *files
 };
 
-/* The build embeds each of `files`. */
-static const bt_template_file *contents_of(const char *name) {
-    const bt_template_file *file = bt_template_files;
-    while (strcmp(file->name, name) != 0) file++;
-    return file;
-}
-
 /* Fails if anything is at `path`. Sets errno before it returns false. */
-static bool create_file(const char *path, const bt_template_file *contents) {
+static bool create_file(const char *path, const bt_embedded_file *contents) {
     FILE *file = fopen(path, "wbx");
     if (!file) return false;
     bool written = fwrite(contents->bytes, 1, contents->length, file) == contents->length;
@@ -48,7 +42,7 @@ static int write_game(const char *folder) {
     bt_path paths[FILE_COUNT] = {0};
     for (size_t i = 0; i < FILE_COUNT; i++) {
         if (bt_path_join(&paths[i], folder, files[i].name) &&
-            create_file(paths[i].text, contents_of(files[i].name))) {
+            create_file(paths[i].text, bt_find_embedded(bt_template_files, files[i].name))) {
             continue;
         }
         int failure = errno;

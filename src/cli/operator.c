@@ -2,7 +2,7 @@
 #include "cli/operator.h"
 
 #include "cli/console.h"
-#include "cli/growing_text.h"
+#include "kit/prose.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -20,11 +20,11 @@ typedef struct order {
     bt_operator *desk;
     baton_session *session;
     const char *verb, *who, *reason; /* Empty if not given. */
-    bt_growing_text reply;
+    bt_prose reply;
     char refusal[512];
 } order;
 
-static bool refuse(order *self, const char *format, ...) BT_CLI_PRINTF(2, 3);
+static bool refuse(order *self, const char *format, ...) BT_PRINTF(2, 3);
 
 static bool refuse(order *self, const char *format, ...) {
     va_list values;
@@ -50,8 +50,8 @@ static baton_player_info describe(baton_session *session, baton_player player) {
 static bool list_players(order *self) {
     for (size_t i = 0; i < baton_player_count(self->session); i++) {
         baton_player_info info = describe(self->session, baton_player_at(self->session, i));
-        bt_add_text(&self->reply, "%s\t%s\t%s\t%s\t%s\n", info.identity, info.name,
-                    info.verified ? "verified" : "anonymous", info.tier, info.identity_name);
+        bt_prose_print(&self->reply, "%s\t%s\t%s\t%s\t%s\n", info.identity, info.name,
+                       info.verified ? "verified" : "anonymous", info.tier, info.identity_name);
     }
     return true;
 }
@@ -61,7 +61,7 @@ static bool list_bans(order *self) {
         baton_ban_info ban = {.size = sizeof ban};
         baton_result result = baton_describe_ban(self->session, i, &ban);
         if (result != BATON_OK) return result == BATON_ERROR_NOT_FOUND || check(self, result);
-        bt_add_text(&self->reply, "%s\t%s\t%s\n", ban.id, ban.name, ban.reason);
+        bt_prose_print(&self->reply, "%s\t%s\t%s\n", ban.id, ban.name, ban.reason);
     }
 }
 
@@ -103,7 +103,7 @@ static bool kick(order *self) {
         return false;
     }
     baton_player_info info = describe(self->session, player);
-    bt_add_text(&self->reply, "kicked %s (%s)\n", info.name, info.identity);
+    bt_prose_print(&self->reply, "kicked %s (%s)\n", info.name, info.identity);
     return true;
 }
 
@@ -116,7 +116,7 @@ static bool save_bans(order *self) {
 static bool ban_id(order *self) {
     const char *reason = *self->reason ? self->reason : "banned by the operator";
     if (!check(self, baton_ban(self->session, self->who, reason))) return false;
-    bt_add_text(&self->reply, "banned %s\n", self->who);
+    bt_prose_print(&self->reply, "banned %s\n", self->who);
     return save_bans(self);
 }
 
@@ -138,13 +138,13 @@ static bool ban_player(order *self) {
 
 static bool unban(order *self) {
     if (!check(self, baton_unban(self->session, self->who))) return false;
-    bt_add_text(&self->reply, "unbanned %s\n", self->who);
+    bt_prose_print(&self->reply, "unbanned %s\n", self->who);
     return save_bans(self);
 }
 
 static bool stop(order *self) {
     self->desk->stop_ordered = true;
-    bt_add_text(&self->reply, "stopping\n");
+    bt_prose_print(&self->reply, "stopping\n");
     return true;
 }
 
@@ -171,19 +171,18 @@ static void serve(bt_operator *desk, baton_session *session) {
     order self = {.desk = desk, .session = session, .verb = socket->order};
     self.who = next_word(socket, self.verb);
     self.reason = next_word(socket, self.who);
-    bt_add_text(&self.reply, "0");
+    bt_prose_print(&self.reply, "0");
     bool done = carry_out(&self);
     bt_note(BATON_LOG_INFO, "operator (%s): %s%s%s%s%s%s%s", socket->caller, self.verb,
             *self.who ? " " : "", self.who, *self.reason ? ": " : "", self.reason,
             done ? "" : "; refused: ", self.refusal);
-    if (!done) bt_add_text(&self.reply, "%s", self.refusal);
+    if (!done) bt_prose_print(&self.reply, "%s", self.refusal);
     if (self.reply.failed) {
-        free(self.reply.text);
-        self.reply.text = NULL;
+        bt_prose_free(&self.reply);
     } else if (!done) {
-        self.reply.text[0] = '1';
+        self.reply.data[0] = '1';
     }
-    bt_order_socket_reply(socket, self.reply.text, self.reply.length);
+    bt_order_socket_reply(socket, self.reply.data, self.reply.length);
 }
 
 bool bt_operator_open(bt_operator *self, const char *data, const char *bans) {

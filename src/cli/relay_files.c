@@ -2,9 +2,9 @@
  * to stand still keeps a half-written file from being read. */
 #include "cli/relay_files.h"
 
-#include "cli/growing_text.h"
 #include "cli/key_file.h"
 #include "cli/lines.h"
+#include "kit/prose.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,23 +33,22 @@ static bool is_due(bt_followed_file *file) {
 
 /* The lines are joined again as plain UTF-8, each under the number that it had. */
 static bool set_game_keys(baton_relay *relay, const char *path, char problem[PROBLEM_BYTES]) {
-    bt_growing_text plain = {0};
-    bt_add_text(&plain, "%s", "");
+    bt_prose plain = {0};
     bt_lines lines;
     bt_lines_open(&lines, path);
     for (char *line; (line = bt_lines_next_any(&lines));) {
-        for (const char *word; (word = bt_take_word(&line));) bt_add_text(&plain, "%s ", word);
-        bt_add_text(&plain, "\n");
+        for (const char *word; (word = bt_take_word(&line));) bt_prose_print(&plain, "%s ", word);
+        bt_prose_print(&plain, "\n");
     }
     problem[0] = '\0';
     if (!bt_lines_close(&lines)) {
         snprintf(problem, PROBLEM_BYTES, "%s", lines.problem);
     } else if (plain.failed) {
         snprintf(problem, PROBLEM_BYTES, "there is not enough memory to read \"%s\".", path);
-    } else if (baton_relay_set_game_keys(relay, plain.text, plain.length) != BATON_OK) {
+    } else if (baton_relay_set_game_keys(relay, bt_prose_text(&plain), plain.length) != BATON_OK) {
         snprintf(problem, PROBLEM_BYTES, "%s, %s", path, baton_error_text());
     }
-    free(plain.text);
+    bt_prose_free(&plain);
     return !problem[0];
 }
 

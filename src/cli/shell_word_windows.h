@@ -2,9 +2,9 @@
 #ifndef BT_CLI_SHELL_WORD_WINDOWS_H
 #define BT_CLI_SHELL_WORD_WINDOWS_H
 
-#include "cli/growing_text.h"
+#include "kit/prose.h"
 
 /* Adds the word in the form that splits as that one word. */
-void bt_add_argument(bt_growing_text *line, const char *word);
+void bt_add_argument(bt_prose *line, const char *word);
 
 #endif

@@ -61,9 +61,9 @@ uint64_t bt_party_now_us(const bt_party *party);
 /* Lets time pass. It stops at a failure. */
 void bt_party_run(bt_party *party, uint64_t duration_us);
 
-void bt_party_note(bt_party *party, const char *who, const char *format, ...) BT_CLI_PRINTF(3, 4);
+void bt_party_note(bt_party *party, const char *who, const char *format, ...) BT_PRINTF(3, 4);
 /* Fails the seed. The first cause is the one that is kept. */
-void bt_party_fail(bt_party *party, const char *format, ...) BT_CLI_PRINTF(2, 3);
+void bt_party_fail(bt_party *party, const char *format, ...) BT_PRINTF(2, 3);
 /* Fails the seed unless a call to the simulator worked. */
 void bt_party_check(bt_party *party, baton_result result);
 

@@ -2,15 +2,8 @@
 #ifndef BT_CLI_TEMPLATE_H
 #define BT_CLI_TEMPLATE_H
 
-#include <stddef.h>
+#include "kit/embedded.h"
 
-typedef struct bt_template_file {
-    const char *name;
-    const unsigned char *bytes;
-    size_t length;
-} bt_template_file;
-
-/* The last has no name. */
-extern const bt_template_file bt_template_files[];
+extern const bt_embedded_file bt_template_files[];
 
 #endif

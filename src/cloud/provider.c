@@ -1,12 +1,12 @@
 /* A folder on a web server, as a cloud provider. */
 #include "cloud/request.h"
+#include "kit/config.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    LARGEST_CONFIG_BYTES = 4096,
     DEFAULT_TIMEOUT_MS = 5000,
     NOT_FOUND = 404,
     GONE = 410,
@@ -108,17 +108,6 @@ static bool is_visible_ascii(const char *text) {
     return !*text;
 }
 
-/* An earlier build's config is taken, and a later one's if it asks for nothing that this lacks. */
-static bool read_config(const baton_http_cloud_config *theirs, baton_http_cloud_config *ours) {
-    size_t size = theirs ? theirs->size : 0;
-    if (!size || size % sizeof size || size > LARGEST_CONFIG_BYTES) return false;
-    for (size_t i = sizeof *ours; i < size; i++) {
-        if (((const uint8_t *)theirs)[i]) return false;
-    }
-    memcpy(ours, theirs, size < sizeof *ours ? size : sizeof *ours);
-    return true;
-}
-
 static const char *fault_of(const baton_http_cloud_config *config) {
     const char *url = config->url ? config->url : "";
     bool web = strncmp(url, "http://", strlen("http://")) == 0 ||
@@ -144,11 +133,8 @@ baton_result baton_http_cloud_create(const baton_http_cloud_config *config,
     if (!provider) return baton_fail(BATON_ERROR_ARGUMENT, "provider is NULL.");
     *provider = NULL;
     baton_http_cloud_config given = {0};
-    if (!read_config(config, &given)) {
-        return baton_fail(
-            BATON_ERROR_ARGUMENT,
-            "baton_http_cloud_config is missing or unknown. Set its `size` to its sizeof.");
-    }
+    baton_result result = bt_read_config(&given, sizeof given, config, "baton_http_cloud_config");
+    if (result != BATON_OK) return result;
     config = &given;
     const char *fault = fault_of(config);
     if (fault) return baton_fail(BATON_ERROR_ARGUMENT, fault);

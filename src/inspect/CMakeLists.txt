@@ -12,10 +12,10 @@ file(GLOB assets CONFIGURE_DEPENDS page/*.html page/*.css page/*.js)
 list(APPEND assets ${BATON_DYGRAPHS})
 add_custom_command(OUTPUT assets.c DEPENDS ../embed.cmake ${assets} VERBATIM
   COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=assets.c -DHEADER=inspect/assets.h
-          -DTYPE=bt_asset -DTABLE=bt_assets -P ${PROJECT_SOURCE_DIR}/src/embed.cmake)
+          -DTABLE=bt_assets -P ${PROJECT_SOURCE_DIR}/src/embed.cmake)
 
 if(WIN32)
   set(sockets ws2_32)
 endif()
 baton_add_part(inspect DESCRIPTION "Baton's inspector and metrics" NEEDS microhttpd jansson
-               SYSTEM ${sockets} SOURCES ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
+               SYSTEM ${sockets} SOURCES ../kit/prose.c ${CMAKE_CURRENT_BINARY_DIR}/assets.c)

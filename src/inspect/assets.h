@@ -2,15 +2,8 @@
 #ifndef BT_INSPECT_ASSETS_H
 #define BT_INSPECT_ASSETS_H
 
-#include <stddef.h>
+#include "kit/embedded.h"
 
-typedef struct bt_asset {
-    const char *name;
-    const unsigned char *bytes;
-    size_t length;
-} bt_asset;
-
-/* The last has no name. */
-extern const bt_asset bt_assets[];
+extern const bt_embedded_file bt_assets[];
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef BT_INSPECT_EXPOSITION_H
 #define BT_INSPECT_EXPOSITION_H
 
-#include "inspect/text.h"
+#include "kit/prose.h"
 
 /* Names are given without "baton_". One that ends in "_total" is a counter. The value of one that
  * ends in "_seconds" or "_ratio" is given in millionths. */

@@ -1,6 +1,6 @@
 #include "inspect/guard.h"
 
-#include "inspect/text.h"
+#include "kit/refuse.h"
 
 #include <baton/inspector.h>
 #include <baton/udp.h>

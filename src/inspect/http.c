@@ -2,7 +2,8 @@
 
 #include "inspect/http.h"
 
-#include "inspect/text.h"
+#include "kit/prose.h"
+#include "kit/refuse.h"
 
 #include <baton/inspector.h>
 

@@ -2,6 +2,8 @@
 #include "inspect/guard.h"
 #include "inspect/reports.h"
 #include "inspect/routes.h"
+#include "kit/config.h"
+#include "kit/refuse.h"
 
 #include <baton/observer.h>
 #include <baton/playtest.h>
@@ -11,7 +13,6 @@
 #include <string.h>
 
 enum {
-    LARGEST_CONFIG_BYTES = 4096,
     /* Between two looks at the sockets, with no one connected and with someone. */
     IDLE_US = 250000,
     BUSY_US = 4000,
@@ -90,26 +91,6 @@ baton_result baton_inspector_follow(baton_inspector *inspector, baton_session *s
     return BATON_OK;
 }
 
-static baton_result read_config(const baton_inspector_config *theirs,
-                                baton_inspector_config *ours) {
-    *ours = (baton_inspector_config){0};
-    if (!theirs) return BATON_OK;
-    if (!theirs->size || theirs->size % sizeof theirs->size ||
-        theirs->size > LARGEST_CONFIG_BYTES) {
-        return bt_refuse(BATON_ERROR_ARGUMENT,
-                         "baton_inspector_config.size is %zu. Set it to the struct's sizeof.",
-                         theirs->size);
-    }
-    for (size_t i = sizeof *ours; i < theirs->size; i++) {
-        if (!((const char *)theirs)[i]) continue;
-        return bt_refuse(BATON_ERROR_ARGUMENT,
-                         "baton_inspector_config sets an option that Baton %s does not have.",
-                         baton_version());
-    }
-    memcpy(ours, theirs, theirs->size < sizeof *ours ? theirs->size : sizeof *ours);
-    return BATON_OK;
-}
-
 static baton_result listen_at(baton_inspector *inspector, baton_address *address) {
     baton_result result = bt_http_listen(&inspector->http, address);
     char text[BATON_ADDRESS_TEXT_BYTES];
@@ -123,9 +104,10 @@ baton_result baton_inspector_open(const baton_inspector_config *config,
     if (!inspector) {
         return bt_refuse(BATON_ERROR_ARGUMENT, "baton_inspector_open: inspector is NULL.");
     }
-    baton_inspector_config ours;
+    baton_inspector_config ours = {0};
     baton_address address;
-    baton_result result = read_config(config, &ours);
+    baton_result result =
+        config ? bt_read_config(&ours, sizeof ours, config, "baton_inspector_config") : BATON_OK;
     if (result == BATON_OK) result = bt_http_parse_address(ours.address, &address);
     if (result == BATON_OK) result = bt_guard_check_token(ours.token, &address);
     if (result != BATON_OK) return result;

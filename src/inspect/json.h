@@ -2,7 +2,7 @@
 #ifndef BT_INSPECT_JSON_H
 #define BT_INSPECT_JSON_H
 
-#include "inspect/text.h"
+#include "kit/prose.h"
 
 #include <baton/session.h>
 

@@ -2,7 +2,7 @@
 #ifndef BT_INSPECT_METRICS_H
 #define BT_INSPECT_METRICS_H
 
-#include "inspect/text.h"
+#include "kit/prose.h"
 
 #include <baton/inspector.h>
 #include <baton/status.h>

@@ -3,6 +3,7 @@
 #include "inspect/sweep.h"
 #include "inspect/value_text.h"
 #include "inspect/viewing.h"
+#include "kit/refuse.h"
 
 #include <baton/players.h>
 #include <baton/tree.h>

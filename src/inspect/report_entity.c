@@ -2,6 +2,7 @@
 #include "inspect/reports.h"
 #include "inspect/value_text.h"
 #include "inspect/viewing.h"
+#include "kit/refuse.h"
 
 #include <baton/audience.h>
 #include <baton/tree.h>

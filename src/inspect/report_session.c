@@ -1,5 +1,6 @@
 /* The session, its members and their links. */
 #include "inspect/reports.h"
+#include "kit/refuse.h"
 
 #include <baton/flow.h>
 #include <baton/impair.h>

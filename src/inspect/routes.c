@@ -29,19 +29,16 @@ static const api_route *find_api(const char *path) {
     return NULL;
 }
 
-static const bt_asset *find_asset(const char *path) {
+static const bt_embedded_file *find_asset(const char *path) {
     if (*path != '/') return NULL;
-    for (const bt_asset *asset = bt_assets; asset->name; asset++) {
-        if (strcmp(asset->name, path[1] ? path + 1 : "index.html") == 0) return asset;
-    }
-    return NULL;
+    return bt_find_embedded(bt_assets, path[1] ? path + 1 : "index.html");
 }
 
-static bool is_page(const bt_asset *asset) {
+static bool is_page(const bt_embedded_file *asset) {
     return strstr(asset->name, ".html") != NULL;
 }
 
-static bt_call_out answer_asset(const bt_asset *asset) {
+static bt_call_out answer_asset(const bt_embedded_file *asset) {
     const char *media_type = "text/javascript; charset=utf-8";
     if (strstr(asset->name, ".css")) media_type = "text/css; charset=utf-8";
     if (is_page(asset)) media_type = "text/html; charset=utf-8";
@@ -100,7 +97,7 @@ static bt_call_out answer_health(const baton_inspector *inspector) {
 
 bt_call_out bt_route(void *context, const bt_call_in *call) {
     baton_inspector *inspector = context;
-    const bt_asset *asset = inspector->metrics_only ? NULL : find_asset(call->path);
+    const bt_embedded_file *asset = inspector->metrics_only ? NULL : find_asset(call->path);
     const api_route *route = inspector->metrics_only ? NULL : find_api(call->path);
     bt_exposure exposure = BT_EXPOSES_GAME;
     if (asset) exposure = is_page(asset) ? BT_EXPOSES_PAGE : BT_EXPOSES_NOTHING;

@@ -1,4 +1,5 @@
 #include "inspect/sweep.h"
+#include "kit/refuse.h"
 
 #include <inttypes.h>
 

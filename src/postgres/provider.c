@@ -1,6 +1,7 @@
 /* A database of worlds, as a provider. */
 #include <baton/postgres.h>
 
+#include "kit/config.h"
 #include "postgres/address.h"
 #include "postgres/records.h"
 #include "postgres/tables.h"
@@ -9,7 +10,6 @@
 #include <stdlib.h>
 
 enum {
-    LARGEST_CONFIG_BYTES = 4096,
     DEFAULT_TIMEOUT_MS = 30000
 };
 
@@ -122,26 +122,13 @@ static baton_result list_worlds(void *context, baton_name_visitor visit, void *v
     return result;
 }
 
-/* An earlier build's config is taken, and a later one's if it asks for nothing that this lacks. */
-static baton_result read_config(const baton_postgres_config *theirs, baton_postgres_config *ours) {
-    size_t size = theirs ? theirs->size : 0;
-    bool known = size && size % sizeof size == 0 && size <= LARGEST_CONFIG_BYTES;
-    for (size_t i = sizeof *ours; known && i < size; i++) known = ((const uint8_t *)theirs)[i] == 0;
-    if (known) {
-        memcpy(ours, theirs, size < sizeof *ours ? size : sizeof *ours);
-        return bt_pg_check_address(ours->database);
-    }
-    return baton_fail(BATON_ERROR_ARGUMENT,
-                      "baton_postgres_config is missing, or is not one that this library "
-                      "knows. Set its `size` to its sizeof.");
-}
-
 baton_result baton_postgres_provider_create(const baton_postgres_config *config,
                                             baton_store_provider **provider) {
     if (!provider) return baton_fail(BATON_ERROR_ARGUMENT, "provider is NULL.");
     *provider = NULL;
     baton_postgres_config given = {.database = ""};
-    BT_PG_TRY(read_config(config, &given));
+    BT_PG_TRY(bt_read_config(&given, sizeof given, config, "baton_postgres_config"));
+    BT_PG_TRY(bt_pg_check_address(given.database));
     size_t address_bytes = strlen(given.database) + 1;
     database *home = malloc(sizeof *home + address_bytes);
     if (!home) return baton_fail(BATON_ERROR_MEMORY, "out of memory.");

@@ -55,7 +55,7 @@ static void become(const process *child, const int files[2]) {
     _exit(127);
 }
 
-static process *start_with(const char *format, va_list values) BT_CLI_PRINTF(1, 0);
+static process *start_with(const char *format, va_list values) BT_PRINTF(1, 0);
 
 static process *start_with(const char *format, va_list values) {
     assert_true(process_count < MAX_PROCESSES);

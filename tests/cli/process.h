@@ -20,9 +20,9 @@ typedef enum stream {
 #define LOCAL " --bind 127.0.0.1 --port 0"
 
 /* Starts a line of shell, in which `baton` replaces the shell with the command. */
-process *start(const char *format, ...) BT_CLI_PRINTF(1, 2);
+process *start(const char *format, ...) BT_PRINTF(1, 2);
 /* The same, and then expect_exit. */
-process *run(int status, const char *format, ...) BT_CLI_PRINTF(2, 3);
+process *run(int status, const char *format, ...) BT_PRINTF(2, 3);
 
 /* Waits for a line that has `pattern`, in which "..." stands for anything, after the last line that
  * was waited for. Returns it; it lives until the next wait on that stream. */

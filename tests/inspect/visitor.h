@@ -3,7 +3,7 @@
 #ifndef TESTS_INSPECT_VISITOR_H
 #define TESTS_INSPECT_VISITOR_H
 
-#include "inspect/text.h"
+#include "kit/prose.h"
 #include "session/party.h"
 
 #include <baton/inspector.h>
@@ -29,7 +29,7 @@ int call(const site *at, const char *request);
 answer visit(const site *at, const char *method, const char *path, const char *headers);
 answer get(const site *at, const char *path);
 /* Its status must be 200. It lives until the next one. */
-json_t *get_json(const site *at, const char *format, ...) BT_INSPECT_PRINTF(2, 3);
+json_t *get_json(const site *at, const char *format, ...) BT_PRINTF(2, 3);
 /* The member of a JSON array whose `key` is that text. */
 json_t *find_by(const json_t *array, const char *key, const char *text);
 

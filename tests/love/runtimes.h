@@ -27,7 +27,7 @@ player play(const char *runtime, const char *topic, const char *name, const char
 /* The same, with --join. */
 player join(const char *runtime, const char *topic, const char *name, player member);
 /* Has the player run a line of Lua in its next tick. */
-void cue(player who, const char *format, ...) BT_CLI_PRINTF(2, 3);
+void cue(player who, const char *format, ...) BT_PRINTF(2, 3);
 /* As await_line, on standard output. */
 const char *hear(player who, const char *pattern);
 /* Waits until a Lua expression is true there. */
