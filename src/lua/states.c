@@ -99,7 +99,7 @@ baton_result bt_lua_register_states(const bt_script *script, baton_session *sess
     baton_result result = BATON_OK;
     for (size_t i = 0; i < script->play.state_count && result == BATON_OK; i++) {
         state *each = script->play.states[i];
-        memcpy(each->bytes + each->length, each->bytes, each->length);
+        if (script->stage.session) memcpy(each->bytes + each->length, each->bytes, each->length);
         fill(each, each->first, each->first_length);
         result = baton_register_state(session, each->mode, each->name, each->bytes, each->length);
     }

@@ -173,6 +173,21 @@ TEST(a_state_comes_back_with_the_world_that_was_put_aside) {
     party_destroy(party);
 }
 
+TEST(a_second_join_leaves_the_state_that_was_put_aside_alone) {
+    script_party *party = party_playing(
+        "net.type('Ball', {}, { mode = 'rollback' })\n"
+        "local state, refusals = net.registerState('rollback', 'pad', 2), 0\n"
+        "net.on('created', function() state:set('ab'); net.join(net.args[#net.args]) end)\n"
+        "net.on('refused', function() refusals = refusals + 1\n"
+        "  if refusals == 1 then net.join(net.args[#net.args]) end end)\n"
+        "net.on('tick', function() if refusals == 2 then print(state:get()); refusals = 3 end "
+        "end)\n");
+    start(party, BT_SCRIPT_START_OFFLINE);
+    run_for_ms(party, 40000);
+    assert_printed(&party->members[0], "ab\n");
+    party_destroy(party);
+}
+
 TEST(a_step_that_may_be_undone_cannot_act_as_the_host) {
     script_party *party = play_match(
         1,
@@ -263,6 +278,7 @@ int main(void) {
         cmocka_unit_test(late_input_carries_nothing_over_into_the_next_scene),
         cmocka_unit_test(a_state_starts_as_the_top_level_left_it_and_in_a_match_only_steps_set_it),
         cmocka_unit_test(a_state_comes_back_with_the_world_that_was_put_aside),
+        cmocka_unit_test(a_second_join_leaves_the_state_that_was_put_aside_alone),
         cmocka_unit_test(a_step_that_may_be_undone_cannot_act_as_the_host),
         cmocka_unit_test(wide_input_that_never_rests_does_not_slow_a_match),
         cmocka_unit_test(a_host_that_quits_runs_its_steps_until_it_has_handed_over),
