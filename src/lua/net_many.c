@@ -6,6 +6,7 @@
 #include "lua/net.h"
 #include "lua/raise.h"
 #include "lua/value.h"
+#include "lua/wording.h"
 
 /* Its memory is on the stack. */
 typedef struct batch {
@@ -17,13 +18,13 @@ typedef struct batch {
 /* Takes the entities at index 1 and the field's name at index 2. */
 static batch push_batch(lua_State *lua, const baton_world *world, const char *subject) {
     if (!lua_istable(lua, 1)) bt_lua_raise_wanted(lua, 1, subject, "given an array of entities");
-    batch made = {.count = (size_t)lua_rawlen(lua, 1)};
+    batch made = {.count = (size_t)luaL_len(lua, 1)};
     if (made.count == 0) return made;
     const char *each = lua_pushfstring(lua, "%s: each element", subject);
-    made.entities = lua_newuserdatauv(lua, made.count * sizeof *made.entities, 0);
+    made.entities = bt_lua_push_array(lua, made.count, sizeof *made.entities);
     for (size_t i = 0; i < made.count; i++) {
-        bt_lua_charge(lua, 4);
-        lua_rawgeti(lua, 1, (lua_Integer)i + 1);
+        bt_lua_charge(lua, BT_COST_ELEMENT);
+        lua_geti(lua, 1, (lua_Integer)i + 1);
         made.entities[i] = bt_lua_to_entity(lua, -1, each);
         lua_pop(lua, 1);
     }
@@ -45,7 +46,8 @@ static batch push_batch(lua_State *lua, const baton_world *world, const char *su
 
 static void check(lua_State *lua, baton_result result, size_t done, const char *subject) {
     if (result == BATON_OK) return;
-    bt_lua_raise(lua, "%s: at element %I, %s", subject, (lua_Integer)done + 1, baton_error_text());
+    bt_lua_raise(lua, "%s: at element %I, %s", subject, (lua_Integer)done + 1,
+                 bt_lua_push_library_error(lua));
 }
 
 static int net_get_many(lua_State *lua) {

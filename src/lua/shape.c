@@ -124,6 +124,7 @@ const bt_shape *bt_lua_find_shape(lua_State *lua, baton_type type, int index) {
 }
 
 const bt_shape *bt_lua_to_shape(lua_State *lua, baton_type type, int index) {
+    if (lua_isnone(lua, index)) lua_settop(lua, index);
     const bt_shape *shape = bt_lua_find_shape(lua, type, index);
     if (shape) return shape;
     index = lua_absindex(lua, index);

@@ -57,6 +57,7 @@ return {
 
   "many entities at once", function()
     declare_sword()
+    net.shared { rack = { "list", of = "entity" } }
     expect.play(function()
       local swords = { net.spawn("Sword"), net.spawn("Sword") }
       net.setMany(swords, "pos", { 1, 2, 3, 4 })
@@ -67,6 +68,11 @@ return {
       raises("take 4 numbers, not 3", function() net.setMany(swords, "pos", { 1, 2, 3 }) end)
       raises("at element 2, field", function() net.setMany(swords, "turn", { 1, 0 / 0 }) end)
       raises("Sword.name is no float", function() net.getMany(swords, "name") end)
+      raises("unknown field nil", function() net.drawn(swords[1]) end)
+      net.shared.rack = swords
+      same(net.getMany(net.shared.rack, "pos"), { 1.0, 2.0, 3.0, 4.0 })
+      net.despawn(swords[2])
+      raises("Ask net.exists", function() net.getMany(swords, "pos") end)
     end)
   end,
 
