@@ -14,17 +14,6 @@ typedef struct reading {
     baton_field_config *config;
 } reading;
 
-const char *bt_lua_push_option(lua_State *lua, int table, const char *label, const char *name) {
-    luaL_checkstack(lua, LUA_MINSTACK, NULL);
-    if (lua_getfield(lua, table, name) == LUA_TNIL) {
-        lua_pop(lua, 1);
-        return NULL;
-    }
-    const char *subject = lua_pushfstring(lua, "%s: %s", label, name);
-    lua_insert(lua, -2);
-    return subject;
-}
-
 static const char *option(const reading *from, const char *name) {
     return bt_lua_push_option(from->lua, from->table, from->label, name);
 }

@@ -18,9 +18,6 @@ void bt_lua_read_field_spec(lua_State *lua, int index, const char *label, bt_fie
 /* The same for a variable of the profile, which may also say how it is merged. */
 void bt_lua_read_variable_spec(lua_State *lua, int index, const char *label, bt_field_spec *spec);
 
-/* Pushes an option of the table at `table`, over the subject for errors about it, and returns that
- * subject. If the option is absent, pushes nothing and returns NULL. */
-const char *bt_lua_push_option(lua_State *lua, int table, const char *label, const char *name);
 baton_lifetime bt_lua_to_lifetime(lua_State *lua, int index, const char *label);
 
 #endif

@@ -72,6 +72,10 @@ baton_player bt_lua_to_player(lua_State *lua, int index, const char *subject) {
     bt_lua_raise_wanted(lua, index, subject, "a player");
 }
 
+baton_player bt_lua_to_optional_player(lua_State *lua, int index, const char *subject) {
+    return lua_isnoneornil(lua, index) ? 0 : bt_lua_to_player(lua, index, subject);
+}
+
 static void refresh_player(lua_State *lua, int index) {
     const bt_handle *handle = lua_touserdata(lua, index);
     baton_session *session = bt_script_of(lua)->stage.session;

@@ -45,6 +45,7 @@ baton_world *bt_lua_need_world_of(lua_State *lua, const bt_handle *handle, const
 /* These demand a handle of the present session. */
 baton_entity bt_lua_to_entity(lua_State *lua, int index, const char *subject);
 baton_player bt_lua_to_player(lua_State *lua, int index, const char *subject);
+baton_player bt_lua_to_optional_player(lua_State *lua, int index, const char *subject); /* Or 0. */
 
 /* Lets go of the handles of entities that are gone. Call it when no event waits. */
 void bt_lua_sweep_handles(bt_script *script);

@@ -17,35 +17,29 @@ void bt_lua_keep_lobby(lua_State *lua, const baton_lobby_config *command) {
     kept->relay_only = command->relay_only;
 }
 
-/* Pushes the option's name for errors, and then its value. */
-static const char *push_option(lua_State *lua, int options, const char *subject, const char *name) {
-    const char *whole_name = lua_pushfstring(lua, "%s: %s", subject, name);
-    if (lua_istable(lua, options)) {
-        lua_getfield(lua, options, name);
-    } else {
-        lua_pushnil(lua);
-    }
-    return whole_name;
+/* Without a table, every option is absent. */
+static const char *push_option(lua_State *lua, int options, const char *label, const char *name) {
+    return lua_istable(lua, options) ? bt_lua_push_option(lua, options, label, name) : NULL;
 }
 
 static void take_text(lua_State *lua, int options, const char *subject, const char *option,
                       char *to, size_t capacity) {
     const char *name = push_option(lua, options, subject, option);
-    const char *text = lua_isnil(lua, -1) ? "" : bt_lua_to_text(lua, -1, name);
+    const char *text = name ? bt_lua_to_text(lua, -1, name) : "";
     if (strlen(text) >= capacity) bt_lua_raise(lua, "%s is over %d bytes", name, (int)capacity - 1);
     memcpy(to, text, strlen(text) + 1);
-    lua_pop(lua, 2);
 }
 
 void bt_lua_take_lobby(lua_State *lua, int options, const char *subject) {
     bt_lua_lobby *lobby = &bt_script_of(lua)->lobby;
+    int top = lua_gettop(lua);
     take_text(lua, options, subject, "relay", lobby->relay, sizeof lobby->relay);
     take_text(lua, options, subject, "region", lobby->region, sizeof lobby->region);
     take_text(lua, options, subject, "gameKey", lobby->game_key, sizeof lobby->game_key);
     bt_lua_hide_secret(bt_script_of(lua), lobby->game_key);
     const char *name = push_option(lua, options, subject, "relayOnly");
-    lobby->relay_only = !lua_isnil(lua, -1) && bt_lua_to_boolean(lua, -1, name);
-    lua_pop(lua, 2);
+    lobby->relay_only = name && bt_lua_to_boolean(lua, -1, name);
+    lua_settop(lua, top);
 }
 
 static const char *either(const char *command, const char *own) {
@@ -102,8 +96,7 @@ static int net_lobby_state(lua_State *lua) {
 
 static int net_route(lua_State *lua) {
     static const char *const names[] = {NULL, "direct", "relayed"};
-    baton_player player =
-        lua_isnoneornil(lua, 1) ? 0 : bt_lua_to_player(lua, 1, "net.route: the argument");
+    baton_player player = bt_lua_to_optional_player(lua, 1, "net.route: the argument");
     lua_pushstring(lua, names[baton_route_to(bt_script_of(lua)->stage.session, player)]);
     return 1;
 }

@@ -1,6 +1,8 @@
 /* Keeping Lua values alive from C, and wrapping standard functions. */
 #include "lua/machine.h"
 
+#include "lua/raise.h"
+
 void bt_lua_push_kept(lua_State *lua, int *reference, const char *mode) {
     if (*reference) {
         lua_rawgeti(lua, LUA_REGISTRYINDEX, *reference);
@@ -20,6 +22,13 @@ void bt_lua_push_kept(lua_State *lua, int *reference, const char *mode) {
 void bt_lua_drop_kept(lua_State *lua, int *reference) {
     if (*reference) luaL_unref(lua, LUA_REGISTRYINDEX, *reference);
     *reference = 0;
+}
+
+void bt_lua_keep_function(lua_State *lua, int *reference, const char *subject) {
+    lua_settop(lua, 1);
+    if (!lua_isnil(lua, 1)) bt_lua_check_function(lua, 1, subject);
+    bt_lua_drop_kept(lua, reference);
+    if (!lua_isnil(lua, 1)) *reference = luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
 const char *bt_lua_keep_text(lua_State *lua, const char *text) {

@@ -88,6 +88,8 @@ static inline bt_script *bt_script_of(lua_State *lua) {
  * as its __mode unless that is NULL. */
 void bt_lua_push_kept(lua_State *lua, int *reference, const char *mode);
 void bt_lua_drop_kept(lua_State *lua, int *reference);
+/* Keeps the first argument, a function or nil, in place of what `reference` names. */
+void bt_lua_keep_function(lua_State *lua, int *reference, const char *subject);
 /* A copy that lives as long as the script. NULL gives NULL. */
 const char *bt_lua_keep_text(lua_State *lua, const char *text);
 

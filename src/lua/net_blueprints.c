@@ -15,8 +15,7 @@ enum {
 };
 
 static const char *to_blueprint(lua_State *lua, const char *subject, size_t *length) {
-    if (lua_type(lua, 1) != LUA_TSTRING) bt_lua_raise_wanted(lua, 1, subject, "a string");
-    const char *bytes = lua_tolstring(lua, 1, length);
+    const char *bytes = bt_lua_to_bytes(lua, 1, subject, length);
     bt_lua_charge(lua, BT_COST_CALL * (int64_t)(1 + *length));
     return bytes;
 }

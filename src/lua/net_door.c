@@ -78,10 +78,6 @@ static const char *to_id(lua_State *lua, const char *subject) {
     return lua_tostring(lua, 1);
 }
 
-static const char *to_optional_text(lua_State *lua, int index, const char *subject) {
-    return lua_isnoneornil(lua, index) ? NULL : bt_lua_to_text(lua, index, subject);
-}
-
 static int net_set_allowed(lua_State *lua) {
     baton_session *session = bt_lua_need_session(lua, "net.setAllowed");
     const char *id = to_id(lua, "net.setAllowed: the first argument");
@@ -93,7 +89,7 @@ static int net_set_allowed(lua_State *lua) {
 static int net_ban(lua_State *lua) {
     baton_session *session = bt_lua_need_session(lua, "net.ban");
     const char *id = to_id(lua, "net.ban: the first argument");
-    const char *reason = to_optional_text(lua, 2, "net.ban: the reason");
+    const char *reason = bt_lua_to_optional_text(lua, 2, "net.ban: the reason");
     bt_lua_check(lua, baton_ban(session, id, reason), "net.ban");
     return 0;
 }
@@ -146,8 +142,8 @@ static int answer(lua_State *lua) {
     const bt_stage *stage = &bt_script_of(lua)->stage;
     uint64_t knock = (uint64_t)lua_tointeger(lua, lua_upvalueindex(1));
     bool admitted = bt_lua_to_boolean(lua, 1, "net.onKnock: the answer");
-    const char *word =
-        to_optional_text(lua, 2, admitted ? "net.onKnock: the tier" : "net.onKnock: the reason");
+    const char *word = bt_lua_to_optional_text(
+        lua, 2, admitted ? "net.onKnock: the tier" : "net.onKnock: the reason");
     baton_result result = BATON_ERROR_STALE;
     if (stage->number == lua_tointeger(lua, lua_upvalueindex(2)) && baton_is_host(stage->session)) {
         result = (admitted ? baton_admit : baton_turn_away)(stage->session, knock, word);

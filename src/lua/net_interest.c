@@ -47,11 +47,7 @@ static int net_set_viewpoints(lua_State *lua) {
 }
 
 static int net_line_of_sight(lua_State *lua) {
-    bt_script *script = bt_script_of(lua);
-    lua_settop(lua, 1);
-    if (!lua_isnil(lua, 1)) bt_lua_check_function(lua, 1, "net.lineOfSight: the argument");
-    bt_lua_drop_kept(lua, &script->sight);
-    if (!lua_isnil(lua, 1)) script->sight = luaL_ref(lua, LUA_REGISTRYINDEX);
+    bt_lua_keep_function(lua, &bt_script_of(lua)->sight, "net.lineOfSight: the argument");
     return 0;
 }
 

@@ -22,8 +22,7 @@ static void push_link(lua_State *lua, const baton_link_figures *figures) {
 
 static int net_link(lua_State *lua) {
     const baton_session *session = bt_script_of(lua)->stage.session;
-    baton_player player =
-        lua_isnoneornil(lua, 1) ? 0 : bt_lua_to_player(lua, 1, "net.link: the argument");
+    baton_player player = bt_lua_to_optional_player(lua, 1, "net.link: the argument");
     baton_link_figures figures = {.size = sizeof figures};
     baton_result result = session ? baton_get_link_figures(session, player, &figures) : BATON_OK;
     if (result == BATON_ERROR_STALE) {

@@ -82,16 +82,13 @@ static void add_fields(lua_State *lua, field_list *list, int table, const char *
 /* The upvalues are the tag and the level. */
 static int write_entry(lua_State *lua) {
     lua_settop(lua, 2);
-    if (lua_type(lua, 1) != LUA_TSTRING) {
-        bt_lua_raise_wanted(lua, 1, "net.log: the first argument", "a string");
-    }
+    const char *message = bt_lua_to_bytes(lua, 1, "net.log: the first argument", NULL);
     if (!lua_isnil(lua, 2) && (!lua_istable(lua, 2) || bt_lua_test_handle(lua, 2))) {
         bt_lua_raise_wanted(lua, 2, "net.log: the fields", "a table");
     }
     bt_lua_charge(lua, BT_COST_LINE);
     field_list fields = {.count = 0};
     if (!lua_isnil(lua, 2)) add_fields(lua, &fields, 2, "", 1);
-    const char *message = lua_tostring(lua, 1);
     baton_log_entry entry = {.size = sizeof entry,
                              .tag = lua_tostring(lua, lua_upvalueindex(1)),
                              .level = (baton_log_level)lua_tointeger(lua, lua_upvalueindex(2)),
@@ -126,8 +123,7 @@ static int net_logger(lua_State *lua) {
 
 static int net_set_log_level(lua_State *lua) {
     size_t level = bt_lua_to_choice(lua, 1, "net.setLogLevel", "level", BT_NAMES(level_names));
-    const char *tag =
-        lua_isnoneornil(lua, 2) ? NULL : bt_lua_to_text(lua, 2, "net.setLogLevel: the tag");
+    const char *tag = bt_lua_to_optional_text(lua, 2, "net.setLogLevel: the tag");
     if (tag && !is_word(tag)) bt_lua_raise_wanted(lua, 2, "net.setLogLevel: the tag", "a word");
     const char *levels =
         tag ? lua_pushfstring(lua, "%s=%s", tag, level_names[level]) : level_names[level];

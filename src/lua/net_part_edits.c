@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "lua/events.h"
-#include "lua/field_spec.h"
 #include "lua/handle.h"
 #include "lua/machine.h"
 #include "lua/order.h"
@@ -116,11 +115,7 @@ static int net_request_edits(lua_State *lua) {
 }
 
 static int net_allow_edit(lua_State *lua) {
-    bt_lua_parts *parts = &bt_script_of(lua)->parts;
-    lua_settop(lua, 1);
-    if (!lua_isnil(lua, 1)) bt_lua_check_function(lua, 1, "net.allowEdit: the argument");
-    bt_lua_drop_kept(lua, &parts->allow);
-    if (!lua_isnil(lua, 1)) parts->allow = luaL_ref(lua, LUA_REGISTRYINDEX);
+    bt_lua_keep_function(lua, &bt_script_of(lua)->parts.allow, "net.allowEdit: the argument");
     return 0;
 }
 

@@ -1,5 +1,4 @@
 /* The functions of `net` that declare, spawn, read and move parts. */
-#include "lua/field_spec.h"
 #include "lua/fill.h"
 #include "lua/handle.h"
 #include "lua/machine.h"

@@ -82,8 +82,7 @@ static int net_match(lua_State *lua) {
 
 static int net_prediction(lua_State *lua) {
     const baton_session *session = bt_lua_need_session(lua, "net.prediction");
-    baton_player player =
-        lua_isnoneornil(lua, 1) ? 0 : bt_lua_to_player(lua, 1, "net.prediction: the argument");
+    baton_player player = bt_lua_to_optional_player(lua, 1, "net.prediction: the argument");
     baton_prediction_status status = {.size = sizeof status};
     baton_result result = baton_get_prediction_status(session, player, &status);
     if (result != BATON_ERROR_STATE) bt_lua_check(lua, result, "net.prediction");

@@ -36,10 +36,7 @@ static bt_screen_text to_text(lua_State *lua) {
     bt_screen_text text = {0};
     text.column = bt_lua_to_integer(lua, 3, "net.drawScreen: a column");
     text.row = bt_lua_to_integer(lua, 4, "net.drawScreen: a row");
-    if (lua_type(lua, 5) != LUA_TSTRING) {
-        bt_lua_raise_wanted(lua, 5, "net.drawScreen: a text", "a string");
-    }
-    text.bytes = lua_tolstring(lua, 5, &text.length);
+    text.bytes = bt_lua_to_bytes(lua, 5, "net.drawScreen: a text", &text.length);
     if (!lua_isnil(lua, 6)) {
         text.colour =
             (bt_colour)bt_lua_to_choice(lua, 6, "net.drawScreen", "colour", BT_NAMES(colours));

@@ -18,8 +18,7 @@ static int net_allow_heir(lua_State *lua) {
 static int net_hand_over(lua_State *lua) {
     baton_session *session = bt_lua_need_session(lua, "net.handOver");
     lua_settop(lua, 2);
-    baton_player player = 0;
-    if (!lua_isnil(lua, 1)) player = bt_lua_to_player(lua, 1, "net.handOver: the first argument");
+    baton_player player = bt_lua_to_optional_player(lua, 1, "net.handOver: the first argument");
     if (!lua_isnil(lua, 2)) bt_lua_check_function(lua, 2, "net.handOver: the callback");
     uint64_t request = 0;
     bt_lua_check(lua, baton_hand_over(session, player, &request), "net.handOver");

@@ -71,8 +71,7 @@ static int net_explain(lua_State *lua) {
     bt_lua_charge(lua, BT_COST_LINE);
     baton_entity entity = bt_lua_to_entity(lua, 1, "net.explain: the first argument");
     baton_player player = bt_lua_to_player(lua, 2, "net.explain: the second argument");
-    const char *name =
-        lua_isnoneornil(lua, 3) ? NULL : bt_lua_to_text(lua, 3, "net.explain: the field");
+    const char *name = bt_lua_to_optional_text(lua, 3, "net.explain: the field");
     baton_view_reason reason = {.size = sizeof reason};
     baton_result result = baton_explain_entity(session, player, entity, &reason);
     if (result == BATON_OK && name) {
@@ -99,9 +98,9 @@ static int net_inspect(lua_State *lua) {
     const char *url = NULL;
     const char *failure = hooks->inspect ? hooks->inspect(hooks->context, port, &url)
                                          : "only `baton run` and `baton serve` have an inspector.";
-    if (failure) lua_pushnil(lua);
-    lua_pushstring(lua, failure ? failure : url);
-    return failure ? 2 : 1;
+    if (failure) return bt_lua_push_failure(lua, failure);
+    lua_pushstring(lua, url);
+    return 1;
 }
 
 void bt_lua_open_traffic(lua_State *lua) {

@@ -75,8 +75,7 @@ static int net_despawn(lua_State *lua) {
 static int net_set_owner(lua_State *lua) {
     baton_world *world = bt_lua_need_world(lua, "net.setOwner");
     baton_entity entity = bt_lua_to_entity(lua, 1, "net.setOwner: the first argument");
-    baton_player owner =
-        lua_isnoneornil(lua, 2) ? 0 : bt_lua_to_player(lua, 2, "net.setOwner: the owner");
+    baton_player owner = bt_lua_to_optional_player(lua, 2, "net.setOwner: the owner");
     bt_lua_check(lua, baton_set_owner(world, entity, owner), "net.setOwner");
     return 0;
 }

@@ -1,7 +1,6 @@
 /* Vectors and poses, between a script's tables and the structs of assembly.h. */
 #include <string.h>
 
-#include "lua/field_spec.h"
 #include "lua/guard.h"
 #include "lua/handle.h"
 #include "lua/parts.h"

@@ -2,7 +2,6 @@
 #include "lua/profile.h"
 
 #include "lua/events.h"
-#include "lua/field_spec.h"
 #include "lua/fill.h"
 #include "lua/machine.h"
 #include "lua/net.h"

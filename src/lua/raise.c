@@ -25,6 +25,13 @@ const char *bt_lua_push_place(lua_State *lua) {
     return lua_pushliteral(lua, "");
 }
 
+const char *bt_lua_push_origin(lua_State *lua, int function) {
+    lua_Debug frame;
+    lua_pushvalue(lua, function);
+    lua_getinfo(lua, ">S", &frame);
+    return lua_pushfstring(lua, "%s:%d", frame.short_src, frame.linedefined);
+}
+
 void bt_lua_raise(lua_State *lua, const char *format, ...) {
     luaL_checkstack(lua, ERROR_STACK_SLOTS, NULL);
     bt_lua_push_place(lua);
@@ -45,6 +52,12 @@ void bt_lua_check(lua_State *lua, baton_result result, const char *subject) {
         bt_lua_raise(lua, "%s", sentence);
     }
     bt_lua_raise(lua, "%s: %s", subject, sentence);
+}
+
+int bt_lua_push_failure(lua_State *lua, const char *reason) {
+    lua_pushnil(lua);
+    lua_pushstring(lua, reason);
+    return 2;
 }
 
 /* Errors are logged, so a player goes without the name that tostring gives. */
@@ -142,12 +155,31 @@ void bt_lua_check_options(lua_State *lua, int index, const char *subject, const 
     lua_pop(lua, 1);
 }
 
-const char *bt_lua_to_text(lua_State *lua, int index, const char *subject) {
+const char *bt_lua_push_option(lua_State *lua, int table, const char *label, const char *name) {
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    if (lua_getfield(lua, table, name) == LUA_TNIL) {
+        lua_pop(lua, 1);
+        return NULL;
+    }
+    const char *subject = lua_pushfstring(lua, "%s: %s", label, name);
+    lua_insert(lua, -2);
+    return subject;
+}
+
+const char *bt_lua_to_bytes(lua_State *lua, int index, const char *subject, size_t *length) {
     if (lua_type(lua, index) != LUA_TSTRING) bt_lua_raise_wanted(lua, index, subject, "a string");
+    return lua_tolstring(lua, index, length);
+}
+
+const char *bt_lua_to_text(lua_State *lua, int index, const char *subject) {
     size_t length = 0;
-    const char *text = lua_tolstring(lua, index, &length);
+    const char *text = bt_lua_to_bytes(lua, index, subject, &length);
     if (length != strlen(text)) bt_lua_raise(lua, "%s must not hold a zero byte", subject);
     return text;
+}
+
+const char *bt_lua_to_optional_text(lua_State *lua, int index, const char *subject) {
+    return lua_isnoneornil(lua, index) ? NULL : bt_lua_to_text(lua, index, subject);
 }
 
 const char *bt_lua_to_name(lua_State *lua, int index, const char *subject) {

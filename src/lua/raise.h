@@ -8,6 +8,8 @@
 
 /* Pushes "FILE:LINE: " for the innermost Lua function, or "" if none is running. */
 const char *bt_lua_push_place(lua_State *lua);
+/* Pushes "FILE:LINE" for where a function starts, for an error about what it has returned. */
+const char *bt_lua_push_origin(lua_State *lua, int function);
 /* `format` is lua_pushfstring's. */
 _Noreturn void bt_lua_raise(lua_State *lua, const char *format, ...);
 /* Raises the library's sentence unless `result` is BATON_OK. Here and below, `subject` starts the
@@ -21,6 +23,8 @@ _Noreturn void bt_lua_raise_wanted(lua_State *lua, int index, const char *subjec
  * `known`, and the message offers the nearest. */
 _Noreturn void bt_lua_raise_unknown(lua_State *lua, int index, const char *subject,
                                     const char *noun, int known);
+/* For what is no fault of the script's: pushes nil and the reason, and returns 2. */
+int bt_lua_push_failure(lua_State *lua, const char *reason);
 
 /* Pushes a short description of any value, without running the script's code. */
 const char *bt_lua_push_description(lua_State *lua, int index);
@@ -35,10 +39,15 @@ size_t bt_lua_to_choice(lua_State *lua, int index, const char *subject, const ch
 /* Demands a table whose keys are all among `names`. */
 void bt_lua_check_options(lua_State *lua, int index, const char *subject, const char *const *names,
                           size_t count);
+/* Pushes an option of the table at `table`, over the subject for errors about it, and returns that
+ * subject. If the option is absent, pushes nothing and returns NULL. */
+const char *bt_lua_push_option(lua_State *lua, int table, const char *label, const char *name);
 
 /* None of these converts between strings and numbers. Text is a string with no zero byte, and a
  * name is text of 1 to BATON_MAX_NAME_BYTES. */
+const char *bt_lua_to_bytes(lua_State *lua, int index, const char *subject, size_t *length);
 const char *bt_lua_to_text(lua_State *lua, int index, const char *subject);
+const char *bt_lua_to_optional_text(lua_State *lua, int index, const char *subject); /* Or NULL. */
 const char *bt_lua_to_name(lua_State *lua, int index, const char *subject);
 bool bt_lua_to_boolean(lua_State *lua, int index, const char *subject);
 double bt_lua_to_number(lua_State *lua, int index, const char *subject);

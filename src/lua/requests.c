@@ -151,14 +151,6 @@ void bt_lua_open_requests(lua_State *lua) {
     luaL_setfuncs(lua, functions, 0);
 }
 
-/* Once a function has returned, errors about its result name the line where it starts. */
-static const char *push_origin(lua_State *lua, int function) {
-    lua_Debug frame;
-    lua_pushvalue(lua, function);
-    lua_getinfo(lua, ">S", &frame);
-    return lua_pushfstring(lua, "%s:%d", frame.short_src, frame.linedefined);
-}
-
 static int run_request_handler(lua_State *lua) {
     bt_script *script = bt_script_of(lua);
     const baton_event *event = lua_touserdata(lua, 1);
@@ -173,7 +165,7 @@ static int run_request_handler(lua_State *lua) {
     bt_lua_push_player(lua, is_request ? event->player : bt_lua_stage_status(&script->stage).host);
     lua_call(lua, 2, 1);
     if (!is_request || lua_isnil(lua, 5)) return 0;
-    const char *origin = push_origin(lua, 4);
+    const char *origin = bt_lua_push_origin(lua, 4);
     const bt_bytes *reply = bt_lua_encode_plain(lua, 5, origin, "reply");
     bt_lua_check(lua, baton_reply(script->stage.session, reply->data, reply->length), origin);
     return 0;

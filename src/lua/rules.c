@@ -159,9 +159,8 @@ static int net_configure(lua_State *lua) {
     bt_script_of(lua)->configured_at = bt_lua_keep_text(lua, bt_lua_push_place(lua));
     for (size_t i = 0; i < RULE_COUNT; i++) {
         lua_settop(lua, 1);
-        if (lua_getfield(lua, 1, names[i]) == LUA_TNIL) continue;
-        const char *subject = lua_pushfstring(lua, "net.configure: %s", names[i]);
-        lua_insert(lua, -2);
+        const char *subject = bt_lua_push_option(lua, 1, "net.configure", names[i]);
+        if (!subject) continue;
         if (i < WHOLE_RULE_COUNT) {
             set_whole(lua, &whole_rules[i], subject);
         } else {

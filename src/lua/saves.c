@@ -9,10 +9,8 @@
 #include "lua/raise.h"
 
 static void take_count(lua_State *lua, const char *name, uint32_t *count) {
-    const char *subject = lua_pushfstring(lua, "net.save: %s", name);
-    if (lua_getfield(lua, 1, name) != LUA_TNIL) {
-        *count = bt_lua_to_count(lua, -1, subject, 1, INT32_MAX);
-    }
+    const char *subject = bt_lua_push_option(lua, 1, "net.save", name);
+    if (subject) *count = bt_lua_to_count(lua, -1, subject, 1, INT32_MAX);
 }
 
 static int net_save(lua_State *lua) {

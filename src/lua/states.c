@@ -41,9 +41,8 @@ static bool is_match_running(const bt_script *script) {
 
 static int state_set(lua_State *lua) {
     state *self = luaL_checkudata(lua, 1, metatable);
-    if (lua_type(lua, 2) != LUA_TSTRING) bt_lua_raise_wanted(lua, 2, self->name, "a string");
     size_t length;
-    const char *bytes = lua_tolstring(lua, 2, &length);
+    const char *bytes = bt_lua_to_bytes(lua, 2, self->name, &length);
     if (length > self->length) {
         bt_lua_raise(lua, "the state \"%s\" holds %I bytes, not %I", self->name,
                      (lua_Integer)self->length, (lua_Integer)length);

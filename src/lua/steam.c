@@ -7,21 +7,14 @@
 #include <string.h>
 
 #include "lua/events.h"
-#include "lua/field_spec.h"
 #include "lua/fill.h"
 #include "lua/machine.h"
 #include "lua/net.h"
 #include "lua/raise.h"
 
-static int push_failure(lua_State *lua, const char *reason) {
-    lua_pushnil(lua);
-    lua_pushstring(lua, reason);
-    return 2;
-}
-
 static int push_absence(lua_State *lua) {
     const char *absence = bt_script_of(lua)->steam.lent.absence;
-    return push_failure(lua, absence ? absence : "the game was not started with --steam.");
+    return bt_lua_push_failure(lua, absence ? absence : "the game was not started with --steam.");
 }
 
 static int net_steam_options(lua_State *lua) {
@@ -51,7 +44,7 @@ static uint64_t to_user(lua_State *lua, const char *subject) {
 }
 
 static int push_outcome(lua_State *lua, baton_result result) {
-    if (result != BATON_OK) return push_failure(lua, baton_error_text());
+    if (result != BATON_OK) return bt_lua_push_failure(lua, baton_error_text());
     lua_pushboolean(lua, true);
     return 1;
 }
@@ -81,8 +74,7 @@ static int net_steam_invite(lua_State *lua) {
 static int net_steam_presence(lua_State *lua) {
     baton_steam *steam = bt_script_of(lua)->steam.lent.steam;
     const char *key = bt_lua_to_text(lua, 1, "net.steamPresence: the key");
-    const char *value =
-        lua_isnoneornil(lua, 2) ? NULL : bt_lua_to_text(lua, 2, "net.steamPresence: the value");
+    const char *value = bt_lua_to_optional_text(lua, 2, "net.steamPresence: the value");
     if (!steam) return push_absence(lua);
     return push_outcome(lua, baton_steam_set_presence(steam, key, value));
 }

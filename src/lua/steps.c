@@ -134,10 +134,8 @@ static int ask_handler(lua_State *lua) {
     lua_call(lua, 1, 1);
     if (lua_isnil(lua, -1) || lua_pcall(lua, 2, 0, 0) == LUA_OK) return 0;
     if (lua_type(lua, -1) != LUA_TSTRING) return lua_error(lua);
-    lua_Debug handler;
-    lua_pushvalue(lua, 1);
-    lua_getinfo(lua, ">S", &handler);
-    bt_lua_raise(lua, "%s:%d: %s", handler.short_src, handler.linedefined, lua_tostring(lua, -1));
+    const char *error = lua_tostring(lua, -1);
+    bt_lua_raise(lua, "%s: %s", bt_lua_push_origin(lua, 1), error);
 }
 
 int bt_lua_run_input(lua_State *lua) {

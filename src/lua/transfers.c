@@ -89,10 +89,7 @@ static int net_send_transfer(lua_State *lua) {
     baton_session *session = bt_lua_need_session(lua, "net.sendTransfer");
     baton_transfer_config config = {.size = sizeof config, .borrow = 1};
     config.name = bt_lua_to_name(lua, 1, "net.sendTransfer: the name");
-    if (lua_type(lua, 2) != LUA_TSTRING) {
-        bt_lua_raise_wanted(lua, 2, "net.sendTransfer: the data", "a string");
-    }
-    config.data = lua_tolstring(lua, 2, &config.length);
+    config.data = bt_lua_to_bytes(lua, 2, "net.sendTransfer: the data", &config.length);
     bt_lua_charge(lua, BT_COST_CALL);
     if (!lua_isnoneornil(lua, 3)) {
         bt_lua_check_options(lua, 3, "net.sendTransfer", BT_NAMES(options));
@@ -146,8 +143,7 @@ static int net_accept_transfer(lua_State *lua) {
 
 static int net_cancel_transfer(lua_State *lua) {
     baton_session *session = bt_lua_need_session(lua, "net.cancelTransfer");
-    const char *reason =
-        lua_isnoneornil(lua, 2) ? NULL : bt_lua_to_text(lua, 2, "net.cancelTransfer: the reason");
+    const char *reason = bt_lua_to_optional_text(lua, 2, "net.cancelTransfer: the reason");
     baton_transfer id = to_transfer(lua, "net.cancelTransfer: the first argument");
     return give_result(lua, id, baton_cancel_transfer(session, id, reason), "net.cancelTransfer");
 }

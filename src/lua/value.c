@@ -57,10 +57,8 @@ static void to_vector(lua_State *lua, int index, const bt_shape *shape, double *
 }
 
 static void to_bytes(lua_State *lua, int index, const bt_shape *shape, baton_value *value) {
-    if (lua_type(lua, index) != LUA_TSTRING)
-        bt_lua_raise_wanted(lua, index, shape->label, "a string");
     size_t length = 0;
-    value->as.data = lua_tolstring(lua, index, &length);
+    value->as.data = bt_lua_to_bytes(lua, index, shape->label, &length);
     if (length > UINT32_MAX) bt_lua_raise_wanted(lua, index, shape->label, "shorter");
     value->length = (uint32_t)length;
 }
@@ -85,9 +83,7 @@ baton_value bt_lua_to_value(lua_State *lua, int index, const bt_shape *shape) {
         value.as.id = bt_script_of(lua)->draft.world ? bt_lua_to_drafted(lua, index, label)
                                                      : bt_lua_to_entity(lua, index, label);
         break;
-    case BATON_KIND_PLAYER:
-        value.as.id = lua_isnil(lua, index) ? 0 : bt_lua_to_player(lua, index, label);
-        break;
+    case BATON_KIND_PLAYER: value.as.id = bt_lua_to_optional_player(lua, index, label); break;
     default: to_vector(lua, index, shape, value.as.numbers); break;
     }
     return value;
