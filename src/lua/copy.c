@@ -102,10 +102,7 @@ static int vector_tostring(lua_State *lua) {
 
 static void fill_from_vector(lua_State *lua, int index, const bt_view *vector) {
     (void)index;
-    for (int part = 0; part < bt_lua_part_count(vector->shape->kind); part++) {
-        lua_pushnumber(lua, vector->numbers[part]);
-        lua_setfield(lua, -2, bt_lua_part_name(part));
-    }
+    bt_lua_set_parts(lua, vector->numbers, bt_lua_part_count(vector->shape->kind));
 }
 
 static const luaL_Reg vector_methods[] = {{"__index", vector_index},

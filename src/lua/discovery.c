@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "lua/fill.h"
 #include "lua/machine.h"
 #include "lua/raise.h"
 
@@ -117,22 +118,14 @@ static int net_browse_state(lua_State *lua) {
 
 static void push_listing(lua_State *lua, const baton_listing *listing) {
     lua_createtable(lua, 0, 8);
-    lua_pushstring(lua, listing->name);
-    lua_setfield(lua, -2, "name");
-    lua_pushstring(lua, listing->address);
-    lua_setfield(lua, -2, "address");
-    lua_pushinteger(lua, listing->players);
-    lua_setfield(lua, -2, "players");
-    lua_pushinteger(lua, listing->max_players);
-    lua_setfield(lua, -2, "maxPlayers");
-    lua_pushnumber(lua, listing->ping_us / 1000.0);
-    lua_setfield(lua, -2, "pingMs");
-    lua_pushboolean(lua, listing->build == BATON_BUILD_COMPATIBLE);
-    lua_setfield(lua, -2, "compatible");
-    lua_pushboolean(lua, listing->needs_password != 0);
-    lua_setfield(lua, -2, "needsPassword");
-    lua_pushboolean(lua, listing->on_lan != 0);
-    lua_setfield(lua, -2, "lan");
+    bt_lua_set_text(lua, "name", listing->name);
+    bt_lua_set_text(lua, "address", listing->address);
+    bt_lua_set_integer(lua, "players", listing->players);
+    bt_lua_set_integer(lua, "maxPlayers", listing->max_players);
+    bt_lua_set_number(lua, "pingMs", listing->ping_us / 1000.0);
+    bt_lua_set_boolean(lua, "compatible", listing->build == BATON_BUILD_COMPATIBLE);
+    bt_lua_set_boolean(lua, "needsPassword", listing->needs_password);
+    bt_lua_set_boolean(lua, "lan", listing->on_lan);
 }
 
 static int net_sessions(lua_State *lua) {

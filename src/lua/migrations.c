@@ -29,11 +29,7 @@ static void push_stored(lua_State *lua, const baton_value *value) {
     } else if (parts == 0) {
         lua_pushnumber(lua, value->as.numbers[0]);
     } else {
-        lua_newtable(lua);
-    }
-    for (int i = 0; i < parts; i++) {
-        lua_pushnumber(lua, value->as.numbers[i]);
-        lua_setfield(lua, -2, bt_lua_part_name(i));
+        bt_lua_push_parts(lua, value->as.numbers, parts);
     }
 }
 

@@ -14,8 +14,7 @@ static void push_identity(lua_State *lua, const baton_player_info *info) {
     bt_lua_set_text(lua, "id", info->identity);
     bt_lua_set_text(lua, "name", info->identity_name);
     bt_lua_set_text(lua, "tier", info->tier);
-    lua_pushboolean(lua, info->verified != 0);
-    lua_setfield(lua, -2, "verified");
+    bt_lua_set_boolean(lua, "verified", info->verified);
 }
 
 static bool is_player(lua_State *lua, int index) {

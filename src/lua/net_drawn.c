@@ -1,6 +1,7 @@
 /* The functions of `net` that read the world as it should be drawn. */
 #include <baton/drawn.h>
 
+#include "lua/fill.h"
 #include "lua/guard.h"
 #include "lua/handle.h"
 #include "lua/net.h"
@@ -50,10 +51,8 @@ static int net_timeline(lua_State *lua) {
         return 1;
     }
     lua_createtable(lua, 0, 2);
-    lua_pushnumber(lua, timeline.host_tick);
-    lua_setfield(lua, -2, "hostTick");
-    lua_pushnumber(lua, timeline.drawn_tick);
-    lua_setfield(lua, -2, "drawnTick");
+    bt_lua_set_number(lua, "hostTick", timeline.host_tick);
+    bt_lua_set_number(lua, "drawnTick", timeline.drawn_tick);
     return 1;
 }
 

@@ -51,13 +51,6 @@ static int net_line_of_sight(lua_State *lua) {
     return 0;
 }
 
-static void push_place(lua_State *lua, const baton_vec3 *place) {
-    lua_createtable(lua, 0, 3);
-    bt_lua_set_number(lua, "x", place->x);
-    bt_lua_set_number(lua, "y", place->y);
-    bt_lua_set_number(lua, "z", place->z);
-}
-
 typedef struct question {
     const baton_sight_line *line;
     bool clear;
@@ -66,8 +59,8 @@ typedef struct question {
 static int ask_script(lua_State *lua) {
     question *asked = lua_touserdata(lua, 1);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, bt_script_of(lua)->sight);
-    push_place(lua, &asked->line->from);
-    push_place(lua, &asked->line->to);
+    bt_lua_push_vec3(lua, asked->line->from);
+    bt_lua_push_vec3(lua, asked->line->to);
     bt_lua_push_entity(lua, asked->line->entity);
     bt_lua_push_player(lua, asked->line->player);
     lua_call(lua, 4, 1);

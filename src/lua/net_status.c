@@ -145,8 +145,7 @@ static int net_status(lua_State *lua) {
     bt_lua_set_integer(lua, "lostTicks", stage->lost_ticks);
     bt_lua_set_integer(lua, "tickRate", status.tick_rate_hz);
     bt_lua_set_integer(lua, "sendRate", status.send_rate_hz);
-    lua_pushnumber(lua, status.round_trip_us / 1000.0);
-    lua_setfield(lua, -2, "roundTripMs");
+    bt_lua_set_number(lua, "roundTripMs", status.round_trip_us / 1000.0);
     set_port(lua, stage);
     return 1;
 }

@@ -50,8 +50,7 @@ baton_pose bt_lua_to_pose(lua_State *lua, int index, const char *label) {
 }
 
 void bt_lua_set_vec3(lua_State *lua, const char *key, baton_vec3 vector) {
-    baton_value value = {BATON_KIND_VEC3, .as.numbers = {vector.x, vector.y, vector.z}};
-    bt_lua_push_value(lua, &(bt_shape){.kind = BATON_KIND_VEC3}, &value, 0, 0);
+    bt_lua_push_vec3(lua, vector);
     lua_setfield(lua, -2, key);
 }
 

@@ -56,8 +56,7 @@ static int net_save_status(lua_State *lua) {
     bt_lua_set_integer(lua, "keptRecords", status.kept_records);
     if (status.loaded_version) bt_lua_set_integer(lua, "loadedVersion", status.loaded_version);
     if (status.age_us != UINT64_MAX) {
-        lua_pushnumber(lua, (double)status.age_us / 1e6);
-        lua_setfield(lua, -2, "age");
+        bt_lua_set_number(lua, "age", (double)status.age_us / 1e6);
     }
     lua_newtable(lua);
     const char *path;

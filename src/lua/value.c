@@ -5,6 +5,7 @@
 
 #include "lua/container.h"
 #include "lua/copy.h"
+#include "lua/fill.h"
 #include "lua/guard.h"
 #include "lua/handle.h"
 #include "lua/machine.h"
@@ -115,17 +116,28 @@ void bt_lua_to_element(lua_State *lua, int index, const bt_shape *container, bat
     lua_remove(lua, keys);
 }
 
+void bt_lua_set_parts(lua_State *lua, const double *parts, int count) {
+    for (int part = 0; part < count; part++) {
+        bt_lua_set_number(lua, bt_lua_part_name(part), parts[part]);
+    }
+}
+
+void bt_lua_push_parts(lua_State *lua, const double *parts, int count) {
+    lua_createtable(lua, 0, count);
+    bt_lua_set_parts(lua, parts, count);
+}
+
 static void push_vector(lua_State *lua, const bt_shape *shape, const double *numbers, int parent,
                         int key) {
     if (parent) {
         bt_lua_push_vector_copy(lua, shape, numbers, parent, key);
-        return;
+    } else {
+        bt_lua_push_parts(lua, numbers, bt_lua_part_count(shape->kind));
     }
-    lua_createtable(lua, 0, bt_lua_part_count(shape->kind));
-    for (int part = 0; part < bt_lua_part_count(shape->kind); part++) {
-        lua_pushnumber(lua, numbers[part]);
-        lua_setfield(lua, -2, bt_lua_part_name(part));
-    }
+}
+
+void bt_lua_push_vec3(lua_State *lua, baton_vec3 vector) {
+    bt_lua_push_parts(lua, (const double[]){vector.x, vector.y, vector.z}, 3);
 }
 
 void bt_lua_push_value(lua_State *lua, const bt_shape *shape, const baton_value *value, int parent,
@@ -173,22 +185,13 @@ void bt_lua_write_field(lua_State *lua, baton_world *world, baton_entity entity,
     bt_lua_check(lua, baton_set(world, entity, shape->field, &value), shape->label);
 }
 
-static void push_parts(lua_State *lua, const double *parts, int count) {
-    lua_createtable(lua, 0, count);
-    for (int part = 0; part < count; part++) {
-        lua_pushnumber(lua, parts[part]);
-        lua_setfield(lua, -2, bt_lua_part_name(part));
-    }
-}
-
 int bt_lua_push_pose(lua_State *lua, const baton_pose *pose) {
     if (!pose) {
         lua_pushnil(lua);
         return 1;
     }
-    baton_vec3 at = pose->position;
     baton_quat turn = pose->rotation;
-    push_parts(lua, (const double[]){at.x, at.y, at.z}, 3);
-    push_parts(lua, (const double[]){turn.x, turn.y, turn.z, turn.w}, 4);
+    bt_lua_push_vec3(lua, pose->position);
+    bt_lua_push_parts(lua, (const double[]){turn.x, turn.y, turn.z, turn.w}, 4);
     return 2;
 }

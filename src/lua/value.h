@@ -12,6 +12,10 @@
 int bt_lua_part_count(baton_kind kind);
 /* "x", "y", "z" or "w". */
 const char *bt_lua_part_name(int part);
+/* A vector as plain data: in the table on top of the stack, or in a new one. */
+void bt_lua_set_parts(lua_State *lua, const double *parts, int count);
+void bt_lua_push_parts(lua_State *lua, const double *parts, int count);
+void bt_lua_push_vec3(lua_State *lua, baton_vec3 vector);
 
 /* A string in the result lives as long as the value at `index`. */
 baton_value bt_lua_to_value(lua_State *lua, int index, const bt_shape *shape);
