@@ -1,12 +1,11 @@
-/* Indexing, inserting into and assigning lists and maps. One whose entity is gone reads as empty.
- */
+/* Indexing and inserting into lists and maps. One whose entity is gone reads as empty. */
 #include "lua/container.h"
 
 #include <baton/containers.h>
 
+#include "lua/assignment.h"
 #include "lua/handle.h"
 #include "lua/machine.h"
-#include "lua/order.h"
 #include "lua/raise.h"
 #include "lua/value.h"
 #include "lua/view.h"
@@ -18,7 +17,6 @@ typedef struct place {
     baton_field field;
     const bt_shape *shape;
     const bt_handle *handle;
-    baton_schema *schema; /* Set in place of the world, to assign the field's default. */
 } place;
 
 static place place_of(lua_State *lua, int index) {
@@ -27,7 +25,7 @@ static place place_of(lua_State *lua, int index) {
     bt_lua_push_view_slot(lua, index, BT_VIEW_PARENT);
     const bt_handle *handle = lua_touserdata(lua, -1);
     lua_pop(lua, 1);
-    return (place){bt_lua_world_of(lua, handle), handle->id, shape->field, shape, handle, NULL};
+    return (place){bt_lua_world_of(lua, handle), handle->id, shape->field, shape, handle};
 }
 
 static place writable_place_of(lua_State *lua, int index) {
@@ -148,11 +146,6 @@ static void fill_from_list(lua_State *lua, int index, const bt_view *view) {
 
 /* Maps. */
 
-static baton_value to_key(lua_State *lua, int index, const bt_shape *map) {
-    if (lua_isnil(lua, index)) bt_lua_raise(lua, "%s cannot be nil", map->key->label);
-    return bt_lua_to_value(lua, index, map->key);
-}
-
 /* As in any table, reading under a key that cannot be there gives nil. */
 static bool could_be_key(lua_State *lua, int index, baton_kind kind) {
     int whole = 0;
@@ -169,7 +162,7 @@ static bool could_be_key(lua_State *lua, int index, baton_kind kind) {
 static int map_index(lua_State *lua) {
     place at = place_of(lua, 1);
     if (!at.world || !could_be_key(lua, 2, at.shape->key->kind)) return 0;
-    baton_value key = to_key(lua, 2, at.shape);
+    baton_value key = bt_lua_to_key(lua, 2, at.shape);
     baton_value element[BATON_MAX_MEMBERS];
     if (baton_map_get(at.world, at.entity, at.field, &key, element, at.shape->member_count)) {
         return 0;
@@ -180,7 +173,7 @@ static int map_index(lua_State *lua) {
 
 static int map_newindex(lua_State *lua) {
     place at = writable_place_of(lua, 1);
-    baton_value key = to_key(lua, 2, at.shape);
+    baton_value key = bt_lua_to_key(lua, 2, at.shape);
     baton_result result = BATON_OK;
     if (lua_isnil(lua, 3)) {
         result = baton_map_remove(at.world, at.entity, at.field, &key);
@@ -247,107 +240,9 @@ bool bt_lua_is_live_list(lua_State *lua, int index) {
     return view && view->kind == &list_kind;
 }
 
-/* Whole assignment. Everything is converted before anything is written. */
-
-/* Pushes room for `count` values, whose user value is an array that keeps their strings alive. */
-static baton_value *push_batch(lua_State *lua, lua_Integer count) {
-    baton_value *values = lua_newuserdatauv(lua, (size_t)count * sizeof *values, 1);
-    lua_newtable(lua);
-    lua_setiuservalue(lua, -2, 1);
-    return values;
-}
-
-/* Pops everything above the batch, and keeps the strings among it. */
-static void keep_strings(lua_State *lua, int batch) {
-    for (; lua_gettop(lua) > batch; lua_pop(lua, 1)) {
-        if (lua_type(lua, -1) != LUA_TSTRING) continue;
-        lua_getiuservalue(lua, batch, 1);
-        lua_insert(lua, -2);
-        lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
-    }
-}
-
-/* `keys` is NULL for a list. */
-static void store(lua_State *lua, const place *at, size_t length, const baton_value *keys,
-                  const baton_value *elements) {
-    size_t width = at->shape->member_count;
-    baton_result result;
-    if (at->schema) {
-        result =
-            baton_schema_set_default_elements(at->schema, at->field, length, keys, elements, width);
-    } else if (keys) {
-        result = baton_map_assign(at->world, at->entity, at->field, length, keys, elements, width);
-    } else {
-        result = baton_list_assign(at->world, at->entity, at->field, length, elements, width);
-    }
-    bt_lua_check(lua, result, at->shape->label);
-}
-
-static void assign_list(lua_State *lua, const place *at, int array, lua_Integer length) {
-    lua_Integer width = at->shape->member_count;
-    baton_value *elements = push_batch(lua, length * width);
-    int batch = lua_gettop(lua);
-    for (lua_Integer i = 0; i < length; i++) {
-        lua_geti(lua, array, i + 1);
-        bt_lua_to_element(lua, -1, at->shape, elements + i * width);
-        keep_strings(lua, batch);
-    }
-    store(lua, at, (size_t)length, NULL, elements);
-}
-
-static void assign_map(lua_State *lua, const place *at, int table) {
-    lua_Integer width = at->shape->member_count;
-    lua_Integer length = bt_lua_push_keys(lua, table);
-    baton_value *keys = push_batch(lua, length * (1 + width));
-    baton_value *elements = keys + length;
-    int batch = lua_gettop(lua);
-    for (lua_Integer i = 0; i < length; i++) {
-        bt_lua_push_entry(lua, table, batch - 1, i + 1);
-        keys[i] = to_key(lua, -2, at->shape);
-        bt_lua_to_element(lua, -1, at->shape, elements + i * width);
-        keep_strings(lua, batch);
-    }
-    store(lua, at, (size_t)length, keys, elements);
-}
-
-/* Keys are in order, so they are 1 to n exactly when the last is n. */
-static lua_Integer array_length(lua_State *lua, int index, const char *label) {
-    if (bt_lua_is_live_list(lua, index)) return luaL_len(lua, index);
-    lua_Integer count = bt_lua_push_keys(lua, index);
-    lua_rawgeti(lua, -1, count);
-    if (count > 0 && (!lua_isinteger(lua, -1) || lua_tointeger(lua, -1) != count)) {
-        bt_lua_raise(lua, "%s takes an array with no gaps, but this table has the key %s", label,
-                     bt_lua_push_description(lua, -1));
-    }
-    return count;
-}
-
-static void assign(lua_State *lua, const place *at, int index) {
-    if (!lua_istable(lua, index)) bt_lua_raise_wanted(lua, index, at->shape->label, "a table");
-    int top = lua_gettop(lua);
-    index = lua_absindex(lua, index);
-    if (at->shape->kind == BATON_KIND_LIST) {
-        assign_list(lua, at, index, array_length(lua, index, at->shape->label));
-    } else {
-        assign_map(lua, at, index);
-    }
-    lua_settop(lua, top);
-}
-
-void bt_lua_assign_container(lua_State *lua, baton_world *world, baton_entity entity,
-                             const bt_shape *shape, int index) {
-    assign(lua, &(place){.world = world, .entity = entity, .field = shape->field, .shape = shape},
-           index);
-}
-
-void bt_lua_assign_default_elements(lua_State *lua, baton_schema *schema, const bt_shape *shape,
-                                    int index) {
-    assign(lua, &(place){.schema = schema, .field = shape->field, .shape = shape}, index);
-}
-
 bool bt_lua_replace_live_list(lua_State *lua, int list, int array, lua_Integer count) {
     if (!bt_lua_is_live_list(lua, list)) return false;
     place at = writable_place_of(lua, list);
-    assign_list(lua, &at, array, count);
+    bt_lua_assign_list(lua, at.world, at.entity, at.shape, array, count);
     return true;
 }

@@ -5,8 +5,6 @@
 
 #include <lauxlib.h>
 
-#include <baton/world.h>
-
 #include "lua/shape.h"
 
 /* Makes the metatables, and teaches table.insert and table.remove about live lists. */
@@ -17,12 +15,5 @@ void bt_lua_push_container(lua_State *lua, int handle, const bt_shape *shape);
 bool bt_lua_is_live_list(lua_State *lua, int index);
 /* Gives a live list the first `count` elements of an array. False if `list` is anything else. */
 bool bt_lua_replace_live_list(lua_State *lua, int list, int array, lua_Integer count);
-
-/* Replaces a list or map with the table at `index`. */
-void bt_lua_assign_container(lua_State *lua, baton_world *world, baton_entity entity,
-                             const bt_shape *shape, int index);
-/* Makes that table what the list or map starts as. */
-void bt_lua_assign_default_elements(lua_State *lua, baton_schema *schema, const bt_shape *shape,
-                                    int index);
 
 #endif

@@ -2,7 +2,7 @@
  * the schema's own objections get the line that caused them. */
 #include <string.h>
 
-#include "lua/container.h"
+#include "lua/assignment.h"
 #include "lua/field_spec.h"
 #include "lua/machine.h"
 #include "lua/net.h"

@@ -3,7 +3,7 @@
 
 #include <baton/fields.h>
 
-#include "lua/container.h"
+#include "lua/assignment.h"
 #include "lua/copy.h"
 #include "lua/fill.h"
 #include "lua/guard.h"
@@ -88,6 +88,11 @@ baton_value bt_lua_to_value(lua_State *lua, int index, const bt_shape *shape) {
     default: to_vector(lua, index, shape, value.as.numbers); break;
     }
     return value;
+}
+
+baton_value bt_lua_to_key(lua_State *lua, int index, const bt_shape *map) {
+    if (lua_isnil(lua, index)) bt_lua_raise(lua, "%s cannot be nil", map->key->label);
+    return bt_lua_to_value(lua, index, map->key);
 }
 
 /* A member that is left out gets its default. */

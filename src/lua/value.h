@@ -19,6 +19,8 @@ void bt_lua_push_vec3(lua_State *lua, baton_vec3 vector);
 
 /* A string in the result lives as long as the value at `index`. */
 baton_value bt_lua_to_value(lua_State *lua, int index, const bt_shape *shape);
+/* The same for a key of a map, which cannot be nil. */
+baton_value bt_lua_to_key(lua_State *lua, int index, const bt_shape *map);
 /* One element of a container, as a value for each member. It leaves on the stack whatever strings
  * those point to, besides the value at `index`. */
 void bt_lua_to_element(lua_State *lua, int index, const bt_shape *container, baton_value *element);
