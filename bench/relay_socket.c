@@ -40,7 +40,7 @@ void timed_socket_open(timed_socket *self, const uint64_t *now_us) {
                            .receive = receive,
                            .send = send_all,
                            .resolve = resolve};
-    must(baton_transport_create(&driver, NULL, &self->transport));
+    must(baton_transport_open(&driver, NULL, &self->transport));
 }
 
 void timed_socket_close(timed_socket *self) {

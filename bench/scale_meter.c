@@ -122,7 +122,7 @@ static baton_transport *transport_of(meter *gauge) {
                                  .address = address,
                                  .close = close_inner};
     baton_transport *transport;
-    must(baton_transport_create(&driver, NULL, &transport));
+    must(baton_transport_open(&driver, NULL, &transport));
     return transport;
 }
 

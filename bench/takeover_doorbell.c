@@ -71,6 +71,6 @@ baton_transport *doorbell_fit(doorbell *bell, baton_transport *inner) {
                                  .check_in = check_in};
     *bell = (doorbell){.inner = inner};
     baton_transport *transport;
-    must(baton_transport_create(&driver, NULL, &transport));
+    must(baton_transport_open(&driver, NULL, &transport));
     return transport;
 }

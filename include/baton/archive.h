@@ -15,12 +15,14 @@ extern "C" {
 
 /* Makes a world with nothing in it, whose first host hears BATON_EVENT_CREATED.
  * Errors: ARGUMENT, STATE (the name is taken), UNAVAILABLE, SYSTEM. */
-BATON_API baton_result baton_store_make(const baton_store_provider *provider, const char *name);
+BATON_API baton_result baton_make_saved_world(const baton_store_provider *provider,
+                                              const char *name);
 /* These two refuse a world that someone has open, and work on one that is damaged or too new.
  * Errors: as above, and NOT_FOUND. */
-BATON_API baton_result baton_store_rename(const baton_store_provider *provider, const char *name,
-                                          const char *new_name);
-BATON_API baton_result baton_store_delete(const baton_store_provider *provider, const char *name);
+BATON_API baton_result baton_rename_saved_world(const baton_store_provider *provider,
+                                                const char *name, const char *new_name);
+BATON_API baton_result baton_delete_saved_world(const baton_store_provider *provider,
+                                                const char *name);
 
 typedef struct baton_archive baton_archive;
 
@@ -65,6 +67,7 @@ typedef struct baton_archived_field {
      * name. Text has no terminator. */
     const baton_value *values;
     size_t value_count;
+    uint64_t reserved[2];
 } baton_archived_field;
 
 typedef struct baton_archived_record {
@@ -84,8 +87,8 @@ typedef struct baton_archived_record {
  * Errors: ARGUMENT, STATE, MEMORY. */
 BATON_API baton_result baton_archive_get_head(baton_archive *archive, baton_archive_head *head);
 /* From index 0, in the order of their ids. Errors: as above; NOT_FOUND past the last; DATA. */
-BATON_API baton_result baton_archive_get_record(baton_archive *archive, size_t index,
-                                                baton_archived_record *record);
+BATON_API baton_result baton_archive_describe_record(baton_archive *archive, size_t index,
+                                                     baton_archived_record *record);
 
 /* Begins an archive with no records. Errors: ARGUMENT, MEMORY; DATA or TOO_NEW, of the history. */
 BATON_API baton_result baton_archive_begin(const baton_allocator *allocator,

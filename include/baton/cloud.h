@@ -28,6 +28,7 @@ typedef struct baton_cloud_file {
     const char *version; /* Of a write, NULL means that there must be no such file. */
     const void *data;
     size_t length;
+    uint64_t reserved[2];
 } baton_cloud_file;
 
 /* The file lives until it returns. Its result is the read's. */

@@ -7,8 +7,8 @@
  *   the rest zero: zero means default. Baton copies what it needs before the call returns.
  * - Any other struct keeps its layout for good, and can only find a use for members that are
  *   called `reserved`, which the caller leaves zero. Enums may gain values.
- * - baton_OBJECT_create and _destroy are for what is only memory; _open and _close for what holds a
- *   socket, a file or a library. Most calls on a session or a world leave OBJECT out.
+ * - What a _create makes, a _destroy ends; what an _open makes, a _close ends. A call is named for
+ *   its object and then its verb, but most of those on a session or a world leave the object out.
  * - A `get` fills in a value or the state of its object; a `describe`, that of one of its items.
  * - The object comes first, then what is given, then what is filled in.
  * - Text is UTF-8.
@@ -37,6 +37,12 @@ extern "C" {
 
 /* The version of the library that is loaded, which may be newer than BATON_VERSION. */
 BATON_API const char *baton_version(void);
+
+enum {
+    BATON_KEY_BYTES = 32,        /* Of a secret, or a public key. */
+    BATON_KEY_TEXT_BYTES = 65,   /* Holds a public key in hexadecimal, and its terminator. */
+    BATON_MAX_REASON_BYTES = 255 /* Of a reason for a refusal, a kick or an end. */
+};
 
 typedef enum baton_result {
     BATON_OK = 0,

@@ -77,55 +77,55 @@ typedef enum baton_event_kind {
      * other the reason is in `text`. */
     BATON_EVENT_TRANSFER_ENDED = 30,
 
+    /* This machine's standing with the relay has changed: the baton_lobby_state in `number`, and
+     * words for a person in `text`. */
+    BATON_EVENT_LOBBY = 31,
+    /* On the host, if the door asks the game: a joiner waits for baton_admit or baton_turn_away.
+     * The knock is in `request`, and the name that they chose in `text`. */
+    BATON_EVENT_KNOCK = 32,
+
     /* These five come only with a store (store.h). The first takes the place of CREATED
      * on a host that loaded its world: `number` is the version in which that was saved. */
-    BATON_EVENT_LOADED = 48,
-    BATON_EVENT_SAVED = 49, /* The tick in `number` is on disk. */
-    BATON_EVENT_PLAYER_SAVED =
-        50, /* The record of `player`, who left, is on disk and reads back. */
+    BATON_EVENT_LOADED = 33,
+    BATON_EVENT_SAVED = 34, /* The tick in `number` is on disk. */
+    /* The record of `player`, who left, is on disk and reads back. */
+    BATON_EVENT_PLAYER_SAVED = 35,
     /* A write failed, and will be tried again: the baton_result in `number`, the reason in `text`.
      * It is not repeated until a write has succeeded or the result is another. */
-    BATON_EVENT_SAVE_FAILED = 51,
+    BATON_EVENT_SAVE_FAILED = 36,
     /* This machine has a copy of the world that the present one does not replace, and keeps both:
      * the baton_copy_relation of the other in `number`, and the two names in `text`. */
-    BATON_EVENT_OTHER_COPY = 52,
+    BATON_EVENT_OTHER_COPY = 37,
 
     /* A team event (baton_tally): its name in `text`, and how much it rose by in `number`. */
-    BATON_EVENT_TALLY = 54,
+    BATON_EVENT_TALLY = 38,
 
     /* These two come only with play (play.h), before their BATON_EVENT_TICK. The first asks for the
      * input of the controller in `number`, at the machine of `player`. */
-    BATON_EVENT_INPUT = 60,
+    BATON_EVENT_INPUT = 39,
     /* Step `entity`, of `type`, once. `player` is its owner, and `number` rises by one from each of
      * its steps to the next. */
-    BATON_EVENT_STEP = 61,
+    BATON_EVENT_STEP = 40,
 
     /* These come only with a match (match.h), on each machine. */
-    BATON_EVENT_MATCH_STARTED = 65, /* Also on one that joins while it runs. */
-    BATON_EVENT_MATCH_ENDED = 66,
-    BATON_EVENT_STALLED =
-        67, /* The match waits for the input of `player`, or with 0 for the host. */
-    BATON_EVENT_UNSTALLED = 68,
+    BATON_EVENT_MATCH_STARTED = 41, /* Also on one that joins while it runs. */
+    BATON_EVENT_MATCH_ENDED = 42,
+    /* The match waits for the input of `player`, or with 0 for the host. */
+    BATON_EVENT_STALLED = 43,
+    BATON_EVENT_UNSTALLED = 44,
     /* The machine of `player`, or with 0 a server, diverged in the match's tick `number`. `text`
      * names it and the field. It is put right. */
-    BATON_EVENT_DESYNC = 69,
+    BATON_EVENT_DESYNC = 45,
     /* The tick in `number` came out differently when this machine ran it again: see `text`. */
-    BATON_EVENT_AUDIT = 70,
-    BATON_EVENT_REPLAY_ENDED = 71, /* A replay (replay.h) has played its last tick. */
+    BATON_EVENT_AUDIT = 46,
+    BATON_EVENT_REPLAY_ENDED = 47, /* A replay (replay.h) has played its last tick. */
 
     /* These three come only with assemblies (assembly.h), after the news of their parts. When an
      * assembly changes, all of its islands go, and then those that it has become are to be built.
      */
-    BATON_EVENT_ISLAND_GONE = 74, /* `entity` was its root. Its hinges go with it. */
-    BATON_EVENT_ISLAND = 75,      /* Build it: the root in `entity`, `type`. */
-    BATON_EVENT_HINGE = 76, /* Between two built islands: the parts in `entity` and `number`. */
-
-    /* On the host, if the door asks the game: a joiner waits for baton_admit or baton_turn_away.
-     * The knock is in `request`, and the name that they chose in `text`. */
-    BATON_EVENT_KNOCK = 40,
-    /* This machine's standing with the relay has changed: the baton_lobby_state in `number`, and
-     * words for a person in `text`. */
-    BATON_EVENT_LOBBY = 36
+    BATON_EVENT_ISLAND_GONE = 48, /* `entity` was its root. Its hinges go with it. */
+    BATON_EVENT_ISLAND = 49,      /* Build it: the root in `entity`, `type`. */
+    BATON_EVENT_HINGE = 50 /* Between two built islands: the parts in `entity` and `number`. */
 } baton_event_kind;
 
 typedef enum baton_outcome {

@@ -11,8 +11,6 @@ extern "C" {
 #endif
 
 enum {
-    BATON_ID_TEXT_BYTES =
-        65, /* Holds a public key in hexadecimal, or any id, and its terminator. */
     /* An id is an account's, or a public key in hexadecimal. It and an audience are printable ASCII
      * with no spaces, and do not start with #. */
     BATON_MAX_ID_BYTES = 64,
@@ -21,7 +19,7 @@ enum {
 };
 
 /* Writes the public key of a player's or an issuer's secret, which is BATON_KEY_BYTES long, to
- * `text`, which holds BATON_ID_TEXT_BYTES. Errors: ARGUMENT. */
+ * `text`, which holds BATON_KEY_TEXT_BYTES. Errors: ARGUMENT. */
 BATON_API baton_result baton_public_key(const uint8_t *secret, char *text);
 
 /* Each says what is wrong with text that a person gave as a public key, or as an id or an audience.

@@ -21,6 +21,7 @@ enum {
 typedef struct baton_viewpoint {
     baton_entity entity; /* It follows this entity, while that exists; or with 0, */
     baton_vec3 position; /* it stays here. A vec2 position has a z of 0. */
+    uint64_t reserved[2];
 } baton_viewpoint;
 
 /* Host only. The player sees from these, in place of the positioned entities that it owns, until

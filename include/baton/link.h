@@ -20,9 +20,7 @@ typedef uint64_t baton_link;
 
 enum {
     BATON_LINK_STREAMS = 4,
-    BATON_LINK_KEY_BYTES = 32,
-    BATON_LINK_MAX_UNRELIABLE_BYTES = 8192,
-    BATON_LINK_MAX_REASON_BYTES = 255
+    BATON_LINK_MAX_UNRELIABLE_BYTES = 8192
 };
 
 /* Why a link ended. A game has the codes from BATON_CLOSE_FIRST_OWN to 255. */
@@ -40,7 +38,7 @@ typedef struct baton_endpoint_config {
     baton_transport *transport; /* Borrowed: it must outlive the endpoint, and serve no other. */
     const baton_allocator *allocator;
     const baton_logger *logger;
-    /* BATON_LINK_KEY_BYTES of secret randomness, from which this machine's key follows. NULL makes
+    /* BATON_KEY_BYTES of secret randomness, from which this machine's key follows. NULL makes
      * a new one. */
     const uint8_t *secret;
     uint32_t listen;             /* 1 lets others dial this endpoint. */
@@ -56,7 +54,7 @@ BATON_API baton_result baton_endpoint_create(const baton_endpoint_config *config
                                              baton_endpoint **endpoint);
 /* Sends nothing, so peers of links that were not closed time out. NULL is ignored. */
 BATON_API void baton_endpoint_destroy(baton_endpoint *endpoint);
-/* The BATON_LINK_KEY_BYTES by which peers know this machine. They live as long as the endpoint. */
+/* The BATON_KEY_BYTES by which peers know this machine. They live as long as the endpoint. */
 BATON_API const uint8_t *baton_endpoint_key(const baton_endpoint *endpoint);
 
 typedef enum baton_link_event_kind {
@@ -143,7 +141,7 @@ BATON_API bool baton_endpoint_is_closing(const baton_endpoint *endpoint);
 
 typedef struct baton_link_figures {
     size_t size;
-    uint8_t peer_key[BATON_LINK_KEY_BYTES];
+    uint8_t peer_key[BATON_KEY_BYTES];
     baton_address peer_address;
     uint64_t round_trip_us;
     uint64_t jitter_us; /* The round trip's mean deviation. */

@@ -65,7 +65,7 @@ typedef struct baton_step_info {
     /* For baton_random_seed: the same wherever and whenever this step is run. */
     uint64_t seed;
     /* Nonzero if this machine has run the step before, so its sounds and sparks are not wanted. */
-    uint32_t replay;
+    uint32_t again;
     uint32_t controller;
 } baton_step_info;
 
@@ -87,7 +87,7 @@ typedef struct baton_prediction_status {
     size_t size;
     uint64_t ticks;       /* On which this machine predicted something. */
     uint64_t corrections; /* States of the host's that differed from what it had predicted. */
-    uint64_t replayed_ticks;
+    uint64_t rerun_ticks;
     uint64_t withdrawn; /* Predicted spawns that the host did not make. */
     uint32_t ahead;     /* Inputs that the host's newest state does not have yet. */
     /* The next four are the host's, for that player. */

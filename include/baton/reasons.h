@@ -26,16 +26,17 @@ typedef enum baton_view_state {
 
 /* What decided. Whether for or against is in the state. */
 typedef enum baton_view_rule {
-    BATON_RULE_EVERYONE = 1, /* Nothing limits it. */
-    BATON_RULE_ALWAYS = 2,   /* It is a record, or its type is always relevant. */
-    BATON_RULE_OWNER = 3,
-    BATON_RULE_PIN = 4,
-    BATON_RULE_GROUP = 5,
-    BATON_RULE_DISTANCE = 6,
-    BATON_RULE_SIGHT = 7,
-    BATON_RULE_LEVEL = 8, /* It is authored, so every player has it at any distance. */
-    BATON_RULE_MATCH = 9, /* It is of a rollback type, which every machine steps for itself. */
-    BATON_RULE_HOST = 10  /* The field is for the host alone; or the player is the host's own. */
+    BATON_VIEW_RULE_EVERYONE = 1, /* Nothing limits it. */
+    BATON_VIEW_RULE_ALWAYS = 2,   /* It is a record, or its type is always relevant. */
+    BATON_VIEW_RULE_OWNER = 3,
+    BATON_VIEW_RULE_PIN = 4,
+    BATON_VIEW_RULE_GROUP = 5,
+    BATON_VIEW_RULE_DISTANCE = 6,
+    BATON_VIEW_RULE_SIGHT = 7,
+    BATON_VIEW_RULE_LEVEL = 8, /* It is authored, so every player has it at any distance. */
+    BATON_VIEW_RULE_MATCH = 9, /* It is of a rollback type, which every machine steps for itself. */
+    BATON_VIEW_RULE_HOST =
+        10 /* The field is for the host alone; or the player is the host's own. */
 } baton_view_rule;
 
 typedef struct baton_view_reason {
@@ -64,7 +65,7 @@ BATON_API baton_result baton_explain_field(baton_session *session, baton_player 
                                            baton_entity entity, baton_field field,
                                            baton_view_reason *reason);
 
-/* Lower-case names, such as "waits_for_budget" and "distance"; NULL for a value that has none. */
+/* Names, such as "waitsForBudget" and "distance"; NULL for a value that has none. */
 BATON_API const char *baton_view_state_name(baton_view_state state);
 BATON_API const char *baton_view_rule_name(baton_view_rule rule);
 

@@ -20,7 +20,6 @@ typedef struct baton_relay baton_relay;
 enum {
     BATON_RELAY_PORT = 7770,        /* Where a relay that is named without a port is dialled. */
     BATON_CODE_BYTES = 8,           /* Holds any lobby code and its terminator. */
-    BATON_KEY_TEXT_BYTES = 65,      /* Holds a public key in hexadecimal, and its terminator. */
     BATON_MAX_GAME_KEY_BYTES = 128, /* Of a game key. */
     BATON_GAME_NAME_BYTES = 40      /* Holds the name of a game key, and its terminator. */
 };
@@ -64,7 +63,7 @@ BATON_API baton_result baton_relay_set_secret(baton_relay *relay, const uint8_t 
 
 /* The name of a count, such as "lobbies" or "refused_join_rate", with its value; or NULL once
  * `index` is past the last. Names are constants, and their order may differ between versions. */
-BATON_API const char *baton_relay_count(const baton_relay *relay, size_t index, uint64_t *value);
+BATON_API const char *baton_relay_count_at(const baton_relay *relay, size_t index, uint64_t *value);
 
 /* From now on only a host with one of these game keys opens a lobby; NULL lets anyone, as at first.
  * Each line of the text is `NAME KEY [players=N] [lobbies=N] [revoked]`, and # starts a comment. No

@@ -45,7 +45,7 @@ BATON_API baton_result baton_describe_replay(const void *data, size_t length,
  * `data` is borrowed. A file that is cut short or damaged plays as far as it is whole. With a
  * `build` of NULL, any will do. Errors: ARGUMENT, DATA, TOO_NEW, MEMORY; SCHEMA, which says how the
  * build differs. */
-BATON_API baton_result baton_open_replay(const baton_session_config *config, const void *data,
+BATON_API baton_result baton_play_replay(const baton_session_config *config, const void *data,
                                          size_t length, const char *build, baton_session **session);
 /* The next frame runs up to that tick, or the last, with no BATON_EVENT_TICK before it. Going back
  * starts from the beginning. Errors: ARGUMENT, STATE (it is no replay). */
@@ -56,8 +56,8 @@ typedef struct baton_replay_status {
     size_t size;
     uint64_t tick, ticks;
     uint64_t checksums; /* Of a match, that the steps have come to again. */
-    uint64_t
-        diverged_tick;   /* The first at which they did not, or that could not be applied; or 0. */
+    /* The first at which they did not, or that could not be applied; or 0. */
+    uint64_t diverged_tick;
     uint64_t lost_bytes; /* At the file's end, that are cut short or damaged. */
     uint32_t finished;   /* Nonzero: the recorder stopped it there. */
     uint32_t reserved;

@@ -27,7 +27,7 @@ typedef struct baton_moment {
     uint32_t reserved;
 } baton_moment;
 
-BATON_API baton_result baton_request_moment(baton_session *session, baton_moment *moment);
+BATON_API baton_result baton_get_moment(baton_session *session, baton_moment *moment);
 
 /* Gives a world to read with fields.h, containers.h and baton_get_pose, which has the entity and
  * its ancestors as they were at that moment: rounded, and between two states as they were drawn. It

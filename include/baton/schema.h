@@ -27,10 +27,10 @@ enum {
 enum {
     BATON_MAX_NAME_BYTES = 63, /* Of a type, a field, an enum value, a request or a player. */
     BATON_MAX_TYPES = 1024,
-    BATON_MAX_FIELDS = 64,        /* In one type. */
-    BATON_MAX_RECORD_FIELDS = 60, /* In the shared record, or in a player's. */
-    BATON_MAX_ANCESTORS = 16,     /* Of one entity: its parent, and that one's, and so on. */
-    BATON_MAX_MEMBERS = 16,       /* In one element of a list or map. */
+    BATON_MAX_FIELDS = 64,          /* In one type. */
+    BATON_MAX_RECORD_FIELDS = 60,   /* In the shared record, or in a player's. */
+    BATON_MAX_ANCESTORS = 16,       /* Of one entity: its parent, and that one's, and so on. */
+    BATON_MAX_ELEMENT_MEMBERS = 16, /* In one element of a list or map. */
     BATON_MAX_ENUM_VALUES = 1024,
     BATON_MAX_INPUT_BYTES = 64, /* Of one controller's input for one tick, packed. */
     BATON_DEFAULT_CEILING_BYTES = 64 * 1024,

@@ -20,11 +20,9 @@ extern "C" {
 typedef struct baton_session baton_session;
 
 enum {
-    BATON_KEY_BYTES = 32,
     BATON_MAX_PLAYERS = 1024,
     BATON_MAX_HEIRS = 2,
-    BATON_NO_HEIRS = 255,         /* For baton_session_config.heirs, where 0 means the default. */
-    BATON_MAX_REASON_BYTES = 255, /* Of a reason for a refusal, a kick or an end. */
+    BATON_NO_HEIRS = 255, /* For baton_session_config.heirs, where 0 means the default. */
     BATON_MAX_SCENE_BYTES = 255
 };
 
@@ -102,7 +100,7 @@ BATON_API baton_result baton_play_offline(const baton_session_config *config,
                                           baton_session **session);
 /* Lets others join an offline session, which uses `transport` from here on, in place of the one
  * that it began with. Errors: ARGUMENT, STATE, MEMORY. */
-BATON_API baton_result baton_open(baton_session *session, baton_transport *transport);
+BATON_API baton_result baton_go_online(baton_session *session, baton_transport *transport);
 /* Starts to join the session at "HOST:PORT", which may be any of its members, or the one that a
  * lobby code or an invite names (lobby.h). It does not block: BATON_EVENT_JOINED or
  * BATON_EVENT_REFUSED follows. Errors: ARGUMENT, NOT_FOUND, SCHEMA, MEMORY. */
@@ -130,7 +128,8 @@ BATON_API void baton_wait(baton_session *session, uint64_t limit_us);
 BATON_API baton_world *baton_session_world(baton_session *session);
 /* The session's copy of the game's schema, for reflection. It has no levels. */
 BATON_API const baton_schema *baton_session_schema(const baton_session *session);
-/* The one that it now uses, which is still the game's: that of its config, or of baton_open. */
+/* The one that it now uses, which is still the game's: that of its config, or of baton_go_online.
+ */
 BATON_API baton_transport *baton_session_transport(const baton_session *session);
 /* True wherever this machine has authority over the world, offline too. */
 BATON_API bool baton_is_host(const baton_session *session);

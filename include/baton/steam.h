@@ -134,10 +134,10 @@ typedef struct baton_steam_lobby_config {
     uint32_t max_members; /* 64. */
 } baton_steam_lobby_config;
 
-/* Call it straight after baton_host, baton_open or baton_join. A host makes a lobby, by `config`,
- * which may be NULL. Every member then helps to keep that with the host, through any takeover, and
- * leaves it when its session is over. It is one of the session's observers.
- * Errors: ARGUMENT, LIMIT, STATE (there is no transport, or a session is attached already). */
+/* Call it straight after baton_host, baton_go_online or baton_join. A host makes a lobby, by
+ * `config`, which may be NULL. Every member then helps to keep that with the host, through any
+ * takeover, and leaves it when its session is over. It is one of the session's observers. Errors:
+ * ARGUMENT, LIMIT, STATE (there is no transport, or a session is attached already). */
 BATON_API baton_result baton_steam_attach(baton_steam *steam, baton_session *session,
                                           const baton_steam_lobby_config *config);
 

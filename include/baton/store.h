@@ -49,6 +49,7 @@ typedef struct baton_migration {
      * the load. */
     baton_result (*convert)(void *context, baton_value *value);
     void *context;
+    uint64_t more_reserved[2];
 } baton_migration;
 
 /* As baton_store_create does, for a game in `version`. Errors: ARGUMENT. */
@@ -134,14 +135,17 @@ typedef enum baton_copy_relation {
 BATON_API baton_result baton_check_world_name(const char *name);
 /* A world that was made and never written is NOT_FOUND.
  * Errors: ARGUMENT, NOT_FOUND, UNAVAILABLE, DATA, TOO_NEW. */
-BATON_API baton_result baton_store_describe(const baton_store_provider *provider, const char *name,
-                                            baton_world_stamp *stamp);
+BATON_API baton_result baton_describe_saved_world(const baton_store_provider *provider,
+                                                  const char *name, baton_world_stamp *stamp);
 /* Reads and checks every record, with no need of a schema. Errors: as above. */
-BATON_API baton_result baton_store_check(const baton_store_provider *provider, const char *name);
+BATON_API baton_result baton_check_saved_world(const baton_store_provider *provider,
+                                               const char *name);
 /* What the first copy is to the second. Errors: as above. */
-BATON_API baton_result baton_store_compare(const baton_store_provider *provider, const char *name,
-                                           const baton_store_provider *other_provider,
-                                           const char *other_name, baton_copy_relation *relation);
+BATON_API baton_result baton_compare_saved_worlds(const baton_store_provider *provider,
+                                                  const char *name,
+                                                  const baton_store_provider *other_provider,
+                                                  const char *other_name,
+                                                  baton_copy_relation *relation);
 
 #ifdef __cplusplus
 }

@@ -50,6 +50,7 @@ typedef struct baton_store_batch {
     uint64_t fence;
     uint32_t replace; /* Nonzero: every record that is there goes first. */
     uint32_t reserved;
+    uint64_t more_reserved[2];
 } baton_store_batch;
 
 /* What they are given lives until they return. Any result but BATON_OK ends the walk with it. */

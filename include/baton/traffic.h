@@ -51,10 +51,10 @@ typedef enum baton_traffic_kind {
 } baton_traffic_kind;
 
 typedef enum baton_traffic_stream {
-    BATON_STREAM_NONE = 0,
-    BATON_STREAM_VIEW = 1,   /* From the host to players. */
-    BATON_STREAM_MIRROR = 2, /* From the host to its heirs. */
-    BATON_STREAM_OWNER = 3   /* Owner-written fields, to the host. */
+    BATON_TRAFFIC_STREAM_NONE = 0,
+    BATON_TRAFFIC_STREAM_VIEW = 1,   /* From the host to players. */
+    BATON_TRAFFIC_STREAM_MIRROR = 2, /* From the host to its heirs. */
+    BATON_TRAFFIC_STREAM_OWNER = 3   /* Owner-written fields, to the host. */
 } baton_traffic_stream;
 
 /* Totals, which never fall. Values are packed by the bit, so bytes come in eighths; a double holds

@@ -1,7 +1,7 @@
 /* The one door through which datagrams, time and randomness reach the core.
  *
  * Most games open a ready-made transport (udp.h, impair.h, sim.h) and hand it to a session.
- * baton_transport_create is for carrying Baton over something else.
+ * baton_transport_open is for carrying Baton over something else.
  */
 #ifndef BATON_TRANSPORT_H
 #define BATON_TRANSPORT_H
@@ -106,19 +106,19 @@ typedef struct baton_transport baton_transport;
 
 /* On success the transport owns the driver's context, and closes it in baton_transport_close.
  * Errors: ARGUMENT, MEMORY. */
-BATON_API baton_result baton_transport_create(const baton_driver *driver,
-                                              const baton_allocator *allocator,
-                                              baton_transport **transport);
+BATON_API baton_result baton_transport_open(const baton_driver *driver,
+                                            const baton_allocator *allocator,
+                                            baton_transport **transport);
 /* Runs on the pulse's own thread, perhaps while the game's is in another of the driver's functions.
  */
 typedef void (*baton_pulse_sender)(void *context, const baton_datagram *datagrams, size_t count);
 /* The same, for a driver on a real machine that has no pulse of its own. The transport brings a
  * thread for one, and uses the system's time and randomness. The driver needs `receive`, `send`,
  * `wait`, `resolve` and `address`. Errors: also SYSTEM. */
-BATON_API baton_result baton_transport_create_pulsing(const baton_driver *driver,
-                                                      baton_pulse_sender send_pulses,
-                                                      const baton_allocator *allocator,
-                                                      baton_transport **transport);
+BATON_API baton_result baton_transport_open_pulsing(const baton_driver *driver,
+                                                    baton_pulse_sender send_pulses,
+                                                    const baton_allocator *allocator,
+                                                    baton_transport **transport);
 /* Close a transport after the session that uses it is destroyed. NULL is ignored. */
 BATON_API void baton_transport_close(baton_transport *transport);
 

@@ -22,8 +22,8 @@ typedef uint64_t baton_entity;
 typedef uint64_t baton_player;
 
 enum {
-    BATON_SHARED = 1,         /* The entity that is the shared record. */
-    BATON_MAX_GROUP_DEPTH = 8 /* Of nested groups of writes. */
+    BATON_SHARED = 1,          /* The entity that is the shared record. */
+    BATON_MAX_WRITES_DEPTH = 8 /* Of nested groups of writes. */
 };
 
 typedef struct baton_world_config {

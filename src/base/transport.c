@@ -12,8 +12,8 @@ struct baton_transport {
     baton_allocator allocator;
 };
 
-baton_result baton_transport_create(const baton_driver *driver, const baton_allocator *allocator,
-                                    baton_transport **transport) {
+baton_result baton_transport_open(const baton_driver *driver, const baton_allocator *allocator,
+                                  baton_transport **transport) {
     BT_REQUIRE(transport);
     baton_transport made = {.allocator = bt_allocator_or_default(allocator)};
     BT_TRY(bt_sized_read(&made.driver, sizeof made.driver, driver, "baton_driver"));

@@ -102,7 +102,7 @@ static const char *read_value(json_t *json, baton_value *value) {
 
 static const char *read_members(const json_t *json, baton_archived_field *field) {
     size_t count = json ? json_array_size(json) : 1;
-    if (count == 0 || count > BATON_MAX_MEMBERS) return "must name 1 to 16 members";
+    if (count == 0 || count > BATON_MAX_ELEMENT_MEMBERS) return "must name 1 to 16 members";
     const char **names = calloc(count, sizeof *names);
     if (!names) return no_memory;
     field->members = names;

@@ -79,7 +79,7 @@ static void observe(void *context, baton_session *session, const baton_event *ev
 }
 
 static bool load_server_key(bt_play_state *self, baton_session_config *config) {
-    char key[BATON_ID_TEXT_BYTES] = "";
+    char key[BATON_KEY_TEXT_BYTES] = "";
     if (!bt_key_file_load(self->options->server_key, self->clock, self->server_secret))
         return false;
     config->secret = self->server_secret;

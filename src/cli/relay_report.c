@@ -51,7 +51,8 @@ void bt_relay_report_counts(const baton_relay *relay, uint64_t *digest) {
     uint64_t now = 0;
     uint64_t value;
     const char *name;
-    for (size_t i = 0; length < sizeof line && (name = baton_relay_count(relay, i, &value)); i++) {
+    for (size_t i = 0; length < sizeof line && (name = baton_relay_count_at(relay, i, &value));
+         i++) {
         now = now * 1000003 + value;
         if (value == 0) continue;
         length +=

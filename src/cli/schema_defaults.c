@@ -65,7 +65,7 @@ json_t *bt_json_of_elements(const baton_schema *schema, const baton_world *world
 
     json_t *elements = field.key ? json_object() : json_array();
     for (size_t i = 0; i < length; i++) {
-        baton_value values[BATON_MAX_MEMBERS];
+        baton_value values[BATON_MAX_ELEMENT_MEMBERS];
         baton_value key;
         if (!field.key && baton_list_get(world, fresh, id, i, values, count) == BATON_OK) {
             json_array_append_new(elements, element_of(schema, id, values));

@@ -69,7 +69,7 @@ static void check_field(const subject *about, const json_t *field) {
                                            about->name, ceiling, BATON_MAX_CEILING_BYTES));
     }
     const json_t *members = json_object_get(field, "of");
-    warn_of_count(about, members, "fields in an element", BATON_MAX_MEMBERS);
+    warn_of_count(about, members, "fields in an element", BATON_MAX_ELEMENT_MEMBERS);
     for (size_t i = 0; i < json_array_size(members); i++) {
         const json_t *member = json_array_get(members, i);
         const char *name = bt_json_text(member, "name");

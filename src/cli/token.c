@@ -23,7 +23,7 @@ static const char example[] = "baton token issuer issuer.key\n"
 static int print_public_key(const char *path) {
     baton_transport *entropy;
     uint8_t secret[BATON_KEY_BYTES];
-    char key[BATON_ID_TEXT_BYTES];
+    char key[BATON_KEY_TEXT_BYTES];
     if (baton_clock_open(NULL, &entropy) != BATON_OK) return bt_fail("%s", baton_error_text());
     bool loaded = bt_key_file_load(path, entropy, secret);
     baton_transport_close(entropy);

@@ -24,11 +24,11 @@ static int list_worlds(const errand *self) {
 }
 
 static int create_world(const errand *self) {
-    return conclude(baton_store_make(self->worlds, self->name));
+    return conclude(baton_make_saved_world(self->worlds, self->name));
 }
 
 static int rename_world(const errand *self) {
-    return conclude(baton_store_rename(self->worlds, self->name, self->second));
+    return conclude(baton_rename_saved_world(self->worlds, self->name, self->second));
 }
 
 static bool is_agreed(const char *name) {
@@ -55,11 +55,11 @@ static int delete_world(const errand *self) {
     if (is_there && !self->yes && !is_agreed(self->name)) {
         return bt_fail("nothing was deleted. Answer y, or pass --yes.");
     }
-    return conclude(baton_store_delete(self->worlds, self->name));
+    return conclude(baton_delete_saved_world(self->worlds, self->name));
 }
 
 static int check_world(const errand *self) {
-    baton_result result = baton_store_check(self->worlds, self->name);
+    baton_result result = baton_check_saved_world(self->worlds, self->name);
     if (result == BATON_OK) printf("\"%s\" is whole.\n", self->name);
     return conclude(result);
 }

@@ -164,7 +164,7 @@ int bt_world_export(baton_archive *archive, FILE *stream) {
     fputs(",\n  \"records\": [", stream);
     for (size_t i = 0;; i++) {
         baton_archived_record record = {.size = sizeof record};
-        baton_result result = baton_archive_get_record(archive, i, &record);
+        baton_result result = baton_archive_describe_record(archive, i, &record);
         if (result == BATON_ERROR_NOT_FOUND) break;
         if (result != BATON_OK) return bt_fail("%s", baton_error_text());
         fputs(i ? ",\n" : "\n", stream);

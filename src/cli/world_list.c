@@ -45,7 +45,7 @@ static const char *state_of(baton_result result) {
 
 static void print_row(const baton_store_provider *worlds, const char *name) {
     baton_world_stamp stamp = {.size = sizeof stamp};
-    baton_result result = baton_store_describe(worlds, name, &stamp);
+    baton_result result = baton_describe_saved_world(worlds, name, &stamp);
     if (result == BATON_OK) {
         char date[32] = "";
         struct tm local;

@@ -57,7 +57,8 @@ static baton_result remove_file(void *context, const char *name, const char *ver
 
 /* A small file is left there, which two writes must then fail to replace. */
 static baton_result check_conditions(server *self) {
-    baton_cloud_file probe = {"baton-probe", NULL, "probe\n", strlen("probe\n")};
+    baton_cloud_file probe = {
+        .name = "baton-probe", .data = "probe\n", .length = strlen("probe\n")};
     baton_result result = write_file(self, &probe);
     if (result == BATON_OK) result = write_file(self, &probe);
     if (result == BATON_ERROR_STATE) {
@@ -87,8 +88,10 @@ static baton_result read_file(void *context, const char *name, baton_cloud_visit
         result = baton_fail(BATON_ERROR_DENIED, "the server gives the file no strong ETag.");
     }
     if (result == BATON_OK) {
-        result =
-            visit(visit_context, &(baton_cloud_file){name, version, answer.body, answer.length});
+        result = visit(visit_context, &(baton_cloud_file){.name = name,
+                                                          .version = version,
+                                                          .data = answer.body,
+                                                          .length = answer.length});
     }
     free(answer.body);
     return result;

@@ -32,5 +32,5 @@ baton_result baton_clock_open(const baton_allocator *allocator, baton_transport 
     BT_REQUIRE(transport);
     baton_driver driver;
     BT_TRY(bt_clock_driver(&driver));
-    return baton_transport_create(&driver, allocator, transport);
+    return baton_transport_open(&driver, allocator, transport);
 }

@@ -203,7 +203,7 @@ baton_result baton_impair_open(const baton_impair_config *config, baton_transpor
                            .set_pulse = impair_set_pulse,
                            .allow_absence = impair_allow_absence,
                            .check_in = impair_check_in};
-    baton_result result = baton_transport_create(&driver, &allocator, transport);
+    baton_result result = baton_transport_open(&driver, &allocator, transport);
     if (result != BATON_OK) {
         bt_free(&allocator, self);
         return result;

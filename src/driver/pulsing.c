@@ -75,13 +75,13 @@ static baton_result start(pulsing *self, baton_pulse_sender send_pulses,
     outer.allow_absence = pulsing_allow_absence;
     outer.check_in = pulsing_check_in;
     outer.close = pulsing_close;
-    return baton_transport_create(&outer, &self->allocator, transport);
+    return baton_transport_open(&outer, &self->allocator, transport);
 }
 
-baton_result baton_transport_create_pulsing(const baton_driver *driver,
-                                            baton_pulse_sender send_pulses,
-                                            const baton_allocator *allocator,
-                                            baton_transport **transport) {
+baton_result baton_transport_open_pulsing(const baton_driver *driver,
+                                          baton_pulse_sender send_pulses,
+                                          const baton_allocator *allocator,
+                                          baton_transport **transport) {
     BT_REQUIRE(send_pulses);
     BT_REQUIRE(transport);
     pulsing made = {.allocator = bt_allocator_or_default(allocator)};

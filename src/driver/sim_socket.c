@@ -176,7 +176,7 @@ baton_result baton_sim_open(baton_sim *sim, baton_machine machine, uint32_t port
                            .set_pulse = sim_set_pulse,
                            .allow_absence = sim_allow_absence,
                            .check_in = sim_check_in};
-    baton_result result = baton_transport_create(&driver, &sim->allocator, transport);
+    baton_result result = baton_transport_open(&driver, &sim->allocator, transport);
     if (result != BATON_OK) {
         bt_free(&sim->allocator, socket);
         return result;

@@ -248,7 +248,7 @@ static baton_result start(udp_transport *udp, const baton_udp_config *config,
     driver.set_pulse = udp_set_pulse;
     driver.allow_absence = udp_allow_absence;
     driver.check_in = udp_check_in;
-    return baton_transport_create(&driver, &udp->allocator, transport);
+    return baton_transport_open(&driver, &udp->allocator, transport);
 }
 
 baton_result baton_udp_open(const baton_udp_config *config, baton_transport **transport) {

@@ -20,7 +20,7 @@ enum {
     STEPS_A_FRAME = 1000
 };
 
-/* baton_open gives a session another transport, whose clock has its own origin. */
+/* baton_go_online gives a session another transport, whose clock has its own origin. */
 static uint64_t read_clock(baton_inspector *inspector) {
     baton_transport *transport = baton_session_transport(inspector->session);
     uint64_t clock_us = baton_transport_now_us(transport);

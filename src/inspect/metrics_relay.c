@@ -29,7 +29,7 @@ static void write_family(bt_prose *out, const baton_relay *relay, const relay_fa
     bool has_reasons = wanted->count[length - 1] == '_';
     const char *name;
     uint64_t value;
-    for (size_t i = 0; (name = baton_relay_count(relay, i, &value)); i++) {
+    for (size_t i = 0; (name = baton_relay_count_at(relay, i, &value)); i++) {
         if (strncmp(name, wanted->count, length) != 0 || (name[length] && !has_reasons)) continue;
         bt_family_add(&family, has_reasons ? "reason" : NULL, name + length, value);
     }

@@ -38,10 +38,10 @@ static json_t *describe_prediction(baton_session *session) {
         return json_null();
     }
     return json_pack("{so so so so si si si so}", "ticks", bt_page_count(own.ticks), "corrections",
-                     bt_page_count(own.corrections), "replayedTicks",
-                     bt_page_count(own.replayed_ticks), "withdrawn", bt_page_count(own.withdrawn),
-                     "ahead", (int)own.ahead, "lastDepth", (int)own.last_depth, "maxDepth",
-                     (int)own.max_depth, "inputs", describe_inputs(session));
+                     bt_page_count(own.corrections), "rerunTicks", bt_page_count(own.rerun_ticks),
+                     "withdrawn", bt_page_count(own.withdrawn), "ahead", (int)own.ahead,
+                     "lastDepth", (int)own.last_depth, "maxDepth", (int)own.max_depth, "inputs",
+                     describe_inputs(session));
 }
 
 static json_t *describe_players(baton_session *session, const baton_match_status *match) {

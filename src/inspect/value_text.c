@@ -72,7 +72,7 @@ static void print_element(bt_prose *prose, const bt_slot *slot, size_t index, si
     const baton_world *world = baton_session_world(slot->session);
     uint32_t count = baton_schema_member_count(schema, slot->field);
     baton_value key = {0};
-    baton_value values[BATON_MAX_MEMBERS] = {0};
+    baton_value values[BATON_MAX_ELEMENT_MEMBERS] = {0};
     if (slot->config.kind == BATON_KIND_MAP) {
         (void)baton_map_key_at(world, slot->entity, slot->field, index, &key);
         (void)baton_map_get(world, slot->entity, slot->field, &key, values, count);

@@ -56,7 +56,7 @@ static bool read_list(const place *at, lua_Integer position, baton_value *elemen
 
 static int list_index(lua_State *lua) {
     place at = place_of(lua, 1);
-    baton_value element[BATON_MAX_MEMBERS];
+    baton_value element[BATON_MAX_ELEMENT_MEMBERS];
     if (lua_type(lua, 2) != LUA_TNUMBER || !read_list(&at, lua_tointeger(lua, 2), element))
         return 0;
     bt_lua_push_element(lua, at.shape, element, 1, 2);
@@ -76,7 +76,7 @@ static lua_Integer to_position(lua_State *lua, int index, const place *at) {
 
 static void put_in_list(lua_State *lua, const place *at, lua_Integer position, int value,
                         bool inserting) {
-    baton_value element[BATON_MAX_MEMBERS];
+    baton_value element[BATON_MAX_ELEMENT_MEMBERS];
     bt_lua_to_element(lua, value, at->shape, element);
     size_t index = (size_t)position - 1;
     size_t count = at->shape->member_count;
@@ -125,7 +125,7 @@ static int table_remove(lua_State *lua) {
     place at = writable_place_of(lua, 1);
     lua_Integer position = length_at(&at);
     if (luaL_optinteger(lua, 2, position) != position) position = to_position(lua, 2, &at);
-    baton_value element[BATON_MAX_MEMBERS];
+    baton_value element[BATON_MAX_ELEMENT_MEMBERS];
     if (read_list(&at, position, element)) {
         bt_lua_push_element(lua, at.shape, element, 0, 0);
         remove_from_list(lua, &at, position);
@@ -163,7 +163,7 @@ static int map_index(lua_State *lua) {
     place at = place_of(lua, 1);
     if (!at.world || !could_be_key(lua, 2, at.shape->key->kind)) return 0;
     baton_value key = bt_lua_to_key(lua, 2, at.shape);
-    baton_value element[BATON_MAX_MEMBERS];
+    baton_value element[BATON_MAX_ELEMENT_MEMBERS];
     if (baton_map_get(at.world, at.entity, at.field, &key, element, at.shape->member_count)) {
         return 0;
     }
@@ -179,7 +179,7 @@ static int map_newindex(lua_State *lua) {
         result = baton_map_remove(at.world, at.entity, at.field, &key);
         if (result == BATON_ERROR_NOT_FOUND) result = BATON_OK;
     } else {
-        baton_value element[BATON_MAX_MEMBERS];
+        baton_value element[BATON_MAX_ELEMENT_MEMBERS];
         bt_lua_to_element(lua, 3, at.shape, element);
         result =
             baton_map_set(at.world, at.entity, at.field, &key, element, at.shape->member_count);

@@ -81,7 +81,7 @@ static int net_lobby_code(lua_State *lua) {
     return 1;
 }
 
-static int net_invite(lua_State *lua) {
+static int net_lobby_invite(lua_State *lua) {
     lua_pushstring(lua, baton_lobby_invite(bt_script_of(lua)->stage.session));
     return 1;
 }
@@ -103,7 +103,7 @@ static int net_route(lua_State *lua) {
 
 void bt_lua_open_lobby(lua_State *lua) {
     static const luaL_Reg functions[] = {{"lobbyCode", net_lobby_code},
-                                         {"invite", net_invite},
+                                         {"lobbyInvite", net_lobby_invite},
                                          {"lobbyState", net_lobby_state},
                                          {"route", net_route},
                                          {NULL, NULL}};

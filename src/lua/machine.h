@@ -73,7 +73,7 @@ struct bt_script {
     int request_handlers; /* A request's name to a function. */
     int unsent;           /* Callbacks of requests that could not be sent, each with its reason. */
     int walks;            /* A table to its keys in order, while `next` walks it. */
-    int sight;            /* Not a table: net.lineOfSight's function, or 0. */
+    int sight;            /* Not a table: net.setLineOfSight's function, or 0. */
 
     bt_script_state state;
     int exit_code;

@@ -1,5 +1,5 @@
-/* The migrations of net.save. The kept table has each conversion's function under its number, and
- * anchors their array and the text that the last conversion gave. */
+/* The migrations of net.saveOptions. The kept table has each conversion's function under its
+ * number, and anchors their array and the text that the last conversion gave. */
 #include <stdio.h>
 #include <string.h>
 
@@ -102,7 +102,7 @@ static baton_result convert(void *context, baton_value *value) {
 static void take_entry(lua_State *lua, baton_migration *migration, conversion *each) {
     static const char *const names[] = {"rename", "drop", "convert", "version", "to", "with"};
     int entry = lua_gettop(lua);
-    const char *subject = lua_pushfstring(lua, "net.save: migration %I", each->number);
+    const char *subject = lua_pushfstring(lua, "net.saveOptions: migration %I", each->number);
     bt_lua_check_options(lua, entry, subject, BT_NAMES(names));
     bool renames = lua_getfield(lua, entry, "rename") != LUA_TNIL;
     bool drops = lua_getfield(lua, entry, "drop") != LUA_TNIL;
@@ -144,7 +144,7 @@ void bt_lua_take_migrations(lua_State *lua) {
     size_t keys = 0;
     for (lua_pushnil(lua); count != SIZE_MAX && lua_next(lua, list); lua_pop(lua, 1)) keys++;
     if (count > BATON_MAX_MIGRATIONS || keys != count) {
-        bt_lua_raise_wanted(lua, list, "net.save: migrations", "an array of at most 4096");
+        bt_lua_raise_wanted(lua, list, "net.saveOptions: migrations", "an array of at most 4096");
     }
     baton_migration *migrations = keep_array(lua, "migrations", count * sizeof *migrations);
     conversion *conversions = keep_array(lua, "conversions", count * sizeof *conversions);
@@ -156,7 +156,8 @@ void bt_lua_take_migrations(lua_State *lua) {
         take_entry(lua, &migrations[i], &conversions[i]);
     }
     baton_store_config *config = &script->saves.config;
-    bt_lua_check(lua, baton_check_migrations(migrations, count, config->version), "net.save");
+    bt_lua_check(lua, baton_check_migrations(migrations, count, config->version),
+                 "net.saveOptions");
     config->migrations = migrations;
     config->migration_count = count;
 }

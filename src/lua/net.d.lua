@@ -306,7 +306,7 @@ function net.setViewpoints(player, ...) end
 
 ---Sets the function that the host asks, each send, whether a player can see what is in range.
 ---@param isClear (fun(from: table, to: table, entity: net.Entity, player: net.Player): boolean)?
-function net.lineOfSight(isClear) end
+function net.setLineOfSight(isClear) end
 
 ---@class net.View
 ---@field relevant integer Entities in view.
@@ -323,7 +323,7 @@ function net.lineOfSight(isClear) end
 function net.viewOf(player) end
 
 ---@class net.Reason
----@field state "withheld"|"current"|"sent"|"waits_for_send"|"waits_for_rate"|"waits_for_budget"
+---@field state "withheld"|"current"|"sent"|"waitsForSend"|"waitsForRate"|"waitsForBudget"
 ---@field rule "everyone"|"always"|"owner"|"pin"|"group"|"distance"|"sight"|"level"|"match"|"host"
 ---@field sentence string All of this, for a person.
 ---@field decider net.Entity? What the rule was applied to: the entity, or one of its ancestors.
@@ -561,7 +561,7 @@ function net.lobbyCode() end
 
 ---The code with its relay and the session's key, for net.join.
 ---@return string?
-function net.invite() end
+function net.lobbyInvite() end
 
 ---Where this machine stands with the relay.
 ---@return "none"|"connecting"|"starting"|"open"|"refused" state
@@ -921,7 +921,7 @@ function net.settle() end
 ---@class net.Prediction
 ---@field ticks integer On which this machine predicted something.
 ---@field corrections integer
----@field replayedTicks integer
+---@field rerunTicks integer
 ---@field withdrawn integer Predicted spawns that the host did not make.
 ---@field ahead integer Inputs that the host's newest state does not have yet.
 ---@field buffered integer On the host: that player's inputs that wait.
@@ -1078,7 +1078,7 @@ function net.requestEdits(edits, options) end
 
 ---The host's rule for each edit that is asked for. It returns true, or false and a reason.
 ---@param rule (fun(edit: net.Edit, player: net.Player?): boolean, string?)?
-function net.allowEdit(rule) end
+function net.onEdit(rule) end
 
 ---@param part net.Entity
 ---@return net.Part?
@@ -1141,7 +1141,7 @@ function net.blueprintNeeds(blueprint, stock) end
 
 ---Declares how the world is saved. A game that is content with the defaults need not call it.
 ---@param options net.SaveOptions
-function net.save(options) end
+function net.saveOptions(options) end
 
 ---@class net.SaveStatus
 ---@field world string
@@ -1268,8 +1268,8 @@ function net.stat(name) end
 
 ---@param name string
 ---@return boolean
-function net.achieved(name) end
+function net.hasAchieved(name) end
 
 ---@param name string
 ---@return boolean
-function net.unlocked(name) end
+function net.hasUnlocked(name) end

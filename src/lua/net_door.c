@@ -40,7 +40,7 @@ static int net_identity(lua_State *lua) {
 
 static int net_public_key(lua_State *lua) {
     const uint8_t *secret = bt_script_of(lua)->settings.secret;
-    char key[BATON_ID_TEXT_BYTES];
+    char key[BATON_KEY_TEXT_BYTES];
     lua_pushstring(lua, secret && baton_public_key(secret, key) == BATON_OK ? key : NULL);
     return 1;
 }

@@ -46,8 +46,8 @@ static int net_set_viewpoints(lua_State *lua) {
     return 0;
 }
 
-static int net_line_of_sight(lua_State *lua) {
-    bt_lua_keep_function(lua, &bt_script_of(lua)->sight, "net.lineOfSight: the argument");
+static int net_set_line_of_sight(lua_State *lua) {
+    bt_lua_keep_function(lua, &bt_script_of(lua)->sight, "net.setLineOfSight: the argument");
     return 0;
 }
 
@@ -117,7 +117,7 @@ static int net_view_of(lua_State *lua) {
 
 void bt_lua_open_interest(lua_State *lua) {
     static const luaL_Reg functions[] = {{"setViewpoints", net_set_viewpoints},
-                                         {"lineOfSight", net_line_of_sight},
+                                         {"setLineOfSight", net_set_line_of_sight},
                                          {"viewOf", net_view_of},
                                          {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);

@@ -114,8 +114,8 @@ static int net_request_edits(lua_State *lua) {
     return 0;
 }
 
-static int net_allow_edit(lua_State *lua) {
-    bt_lua_keep_function(lua, &bt_script_of(lua)->parts.allow, "net.allowEdit: the argument");
+static int net_on_edit(lua_State *lua) {
+    bt_lua_keep_function(lua, &bt_script_of(lua)->parts.allow, "net.onEdit: the argument");
     return 0;
 }
 
@@ -155,7 +155,7 @@ static int ask_script(lua_State *lua) {
     bt_lua_push_player(lua, asked->player);
     lua_call(lua, 2, 2);
     const char *reason = lua_isnil(lua, -1) ? "the game does not allow that."
-                                            : bt_lua_to_text(lua, -1, "net.allowEdit: the reason");
+                                            : bt_lua_to_text(lua, -1, "net.onEdit: the reason");
     bt_lua_first_line(parts->reason, reason);
     asked->allowed = lua_toboolean(lua, -2);
     return 0;
@@ -174,7 +174,7 @@ static const char *allow(void *context, baton_player player, const baton_edit *e
                                                 BT_REQUEST_BUDGET_DIVISOR / BATON_MAX_ASKED_EDITS);
     if (error) {
         char report[sizeof script->reason];
-        (void)snprintf(report, sizeof report, "net.allowEdit failed: %s", error);
+        (void)snprintf(report, sizeof report, "net.onEdit failed: %s", error);
         bt_lua_first_line(script->parts.reason, error);
         lua_pop(script->lua, 1);
         bt_lua_report_error(script, report, true);
@@ -190,7 +190,7 @@ baton_result bt_lua_attach_assemblies(bt_script *script, baton_session *session)
 void bt_lua_open_part_edits(lua_State *lua) {
     static const luaL_Reg functions[] = {{"editParts", net_edit_parts},
                                          {"requestEdits", net_request_edits},
-                                         {"allowEdit", net_allow_edit},
+                                         {"onEdit", net_on_edit},
                                          {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
 }

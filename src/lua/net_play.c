@@ -89,7 +89,7 @@ static int net_prediction(lua_State *lua) {
     lua_createtable(lua, 0, 11);
     bt_lua_set_integer(lua, "ticks", status.ticks);
     bt_lua_set_integer(lua, "corrections", status.corrections);
-    bt_lua_set_integer(lua, "replayedTicks", status.replayed_ticks);
+    bt_lua_set_integer(lua, "rerunTicks", status.rerun_ticks);
     bt_lua_set_integer(lua, "withdrawn", status.withdrawn);
     bt_lua_set_integer(lua, "ahead", status.ahead);
     bt_lua_set_integer(lua, "buffered", status.buffered);

@@ -33,7 +33,7 @@ static void push_container(lua_State *lua, const baton_world *past, baton_entity
     lua_newtable(lua);
     for (size_t i = 0; i < length; i++) {
         baton_value key;
-        baton_value element[BATON_MAX_MEMBERS];
+        baton_value element[BATON_MAX_ELEMENT_MEMBERS];
         baton_result result;
         bt_lua_charge(lua, BT_COST_CALL);
         if (shape->kind == BATON_KIND_LIST) {
@@ -90,7 +90,7 @@ static int net_rewound_pose(lua_State *lua) {
 
 static int net_moment(lua_State *lua) {
     baton_moment moment = {.size = sizeof moment};
-    bt_lua_check(lua, baton_request_moment(need_rewind(lua, "net.moment"), &moment), "net.moment");
+    bt_lua_check(lua, baton_get_moment(need_rewind(lua, "net.moment"), &moment), "net.moment");
     lua_createtable(lua, 0, 4);
     bt_lua_set_number(lua, "tick", moment.tick);
     bt_lua_set_number(lua, "time", moment.clock_s);

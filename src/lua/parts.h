@@ -11,7 +11,7 @@
 
 typedef struct bt_lua_parts {
     bool declared;
-    int allow; /* A reference to net.allowEdit's function, or 0. */
+    int allow; /* A reference to net.onEdit's function, or 0. */
     char reason[BATON_MAX_REASON_BYTES + 1];
 } bt_lua_parts;
 

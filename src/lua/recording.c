@@ -82,7 +82,7 @@ baton_result bt_lua_open_replay(const bt_script *script, const baton_session_con
                                 baton_session **session) {
     const bt_script_replay *replay = &script->recording.replay;
     sentence build = build_of(script);
-    return baton_open_replay(config, replay->data, replay->length,
+    return baton_play_replay(config, replay->data, replay->length,
                              replay->any_build ? NULL : build.text, session);
 }
 

@@ -1,4 +1,4 @@
-/* net.save and net.saveStatus. */
+/* net.saveOptions and net.saveStatus. */
 #include "lua/saves.h"
 
 #include <string.h>
@@ -9,23 +9,23 @@
 #include "lua/raise.h"
 
 static void take_count(lua_State *lua, const char *name, uint32_t *count) {
-    const char *subject = bt_lua_push_option(lua, 1, "net.save", name);
+    const char *subject = bt_lua_push_option(lua, 1, "net.saveOptions", name);
     if (subject) *count = bt_lua_to_count(lua, -1, subject, 1, INT32_MAX);
 }
 
-static int net_save(lua_State *lua) {
+static int net_save_options(lua_State *lua) {
     static const char *const names[] = {"world", "version", "intervalMs", "patienceMs",
                                         "migrations"};
     bt_lua_saves *saves = &bt_script_of(lua)->saves;
-    bt_lua_check_declaring(lua, "net.save");
-    bt_lua_check_options(lua, 1, "net.save", BT_NAMES(names));
-    if (saves->declared) bt_lua_raise(lua, "net.save: it has been declared already");
+    bt_lua_check_declaring(lua, "net.saveOptions");
+    bt_lua_check_options(lua, 1, "net.saveOptions", BT_NAMES(names));
+    if (saves->declared) bt_lua_raise(lua, "net.saveOptions: it has been declared already");
     take_count(lua, "version", &saves->config.version);
     take_count(lua, "intervalMs", &saves->config.interval_ms);
     take_count(lua, "patienceMs", &saves->config.patience_ms);
     if (lua_getfield(lua, 1, "world") != LUA_TNIL) {
-        const char *world = bt_lua_to_text(lua, -1, "net.save: world");
-        bt_lua_check(lua, baton_check_world_name(world), "net.save");
+        const char *world = bt_lua_to_text(lua, -1, "net.saveOptions: world");
+        bt_lua_check(lua, baton_check_world_name(world), "net.saveOptions");
         if (!saves->world_is_fixed) saves->config.world = bt_lua_keep_text(lua, world);
     }
     if (lua_getfield(lua, 1, "migrations") != LUA_TNIL) bt_lua_take_migrations(lua);
@@ -70,7 +70,7 @@ static int net_save_status(lua_State *lua) {
 
 void bt_lua_open_saves(lua_State *lua, const bt_script_config *config) {
     static const luaL_Reg functions[] = {
-        {"save", net_save}, {"saveStatus", net_save_status}, {NULL, NULL}};
+        {"saveOptions", net_save_options}, {"saveStatus", net_save_status}, {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
     bt_script *script = bt_script_of(lua);
     script->saves.world_is_fixed = config->world != NULL;

@@ -15,7 +15,7 @@ typedef struct bt_lua_saves {
     int kept; /* A table, for bt_lua_push_kept; see migrations.c. */
 } bt_lua_saves;
 
-/* Adds net.save and net.saveStatus to the table on top of the stack. */
+/* Adds net.saveOptions and net.saveStatus to the table on top of the stack. */
 void bt_lua_open_saves(lua_State *lua, const bt_script_config *config);
 /* Reads the array on top of the stack into the script's store config. */
 void bt_lua_take_migrations(lua_State *lua);

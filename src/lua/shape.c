@@ -133,7 +133,7 @@ const bt_shape *bt_lua_to_shape(lua_State *lua, baton_type type, int index) {
 }
 
 const bt_shape *bt_lua_to_member(lua_State *lua, const bt_shape *container, int index) {
-    const char *names[BATON_MAX_MEMBERS] = {0};
+    const char *names[BATON_MAX_ELEMENT_MEMBERS] = {0};
     uint32_t count = container->member_count;
     for (uint32_t i = 0; i < count; i++) names[i] = container->members[i].name;
     return &container

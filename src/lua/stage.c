@@ -196,7 +196,7 @@ const char *bt_lua_stage_open(bt_script *script, int port) {
     script->plan.port = port;
     const char *failure = open_transport(script, BT_WISH_HOST, &transport);
     if (failure) return keep_news(script, failure);
-    if (baton_open(stage->session, transport) != BATON_OK) {
+    if (baton_go_online(stage->session, transport) != BATON_OK) {
         failure = keep_news(script, baton_error_text());
         release(script, transport);
         return failure;

@@ -176,20 +176,24 @@ static int push_earned(lua_State *lua, const char *subject,
     return 1;
 }
 
-static int net_achieved(lua_State *lua) {
-    return push_earned(lua, "net.achieved", baton_profile_has_achieved);
+static int net_has_achieved(lua_State *lua) {
+    return push_earned(lua, "net.hasAchieved", baton_profile_has_achieved);
 }
 
-static int net_unlocked(lua_State *lua) {
-    return push_earned(lua, "net.unlocked", baton_profile_has_unlocked);
+static int net_has_unlocked(lua_State *lua) {
+    return push_earned(lua, "net.hasUnlocked", baton_profile_has_unlocked);
 }
 
 void bt_lua_open_stats(lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"stats", net_stats},       {"achievements", net_achievements},
-        {"unlocks", net_unlocks},   {"record", net_record},
-        {"tally", net_tally},       {"tag", net_tag},
-        {"stat", net_stat},         {"achieved", net_achieved},
-        {"unlocked", net_unlocked}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"stats", net_stats},
+                                         {"achievements", net_achievements},
+                                         {"unlocks", net_unlocks},
+                                         {"record", net_record},
+                                         {"tally", net_tally},
+                                         {"tag", net_tag},
+                                         {"stat", net_stat},
+                                         {"hasAchieved", net_has_achieved},
+                                         {"hasUnlocked", net_has_unlocked},
+                                         {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
 }

@@ -175,7 +175,7 @@ int bt_lua_run_step(lua_State *lua) {
     bt_lua_push_entity(lua, event->entity);
     push_input(lua);
     lua_pushnumber(lua, step.seconds);
-    lua_pushboolean(lua, step.replay != 0);
+    lua_pushboolean(lua, step.again != 0);
     baton_type_config type = {.size = sizeof type};
     bt_lua_check(lua, baton_schema_describe_type(script->schema, event->type, &type), "net.step");
     baton_random scripts = script->random;

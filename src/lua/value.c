@@ -105,7 +105,7 @@ void bt_lua_to_element(lua_State *lua, int index, const bt_shape *container, bat
         bt_lua_raise(lua, "an element of %s must be a table of its fields, not %s",
                      container->label, bt_lua_push_description(lua, index));
     }
-    luaL_checkstack(lua, BATON_MAX_MEMBERS + LUA_MINSTACK, NULL);
+    luaL_checkstack(lua, BATON_MAX_ELEMENT_MEMBERS + LUA_MINSTACK, NULL);
     for (uint32_t i = 0; i < container->member_count; i++) {
         element[i] = container->members[i].default_value;
     }

@@ -71,7 +71,7 @@ void bt_match_step_begin(bt_play *play, const bt_row *row, baton_event *event) {
                     .sample = bt_player_sample(&match->lanes, row->owner, tick),
                     .number = tick,
                     .seed = bt_mix(bt_mix(match->terms.seed + row->id) + tick),
-                    .replay =
+                    .again =
                         tick <= match->first_run || play->session->playback == BT_PLAYBACK_HURRIED,
                     .rights = match->pass.kind == BT_PASS_AUDIT ? &audited : &usual};
     bt_step_begin(play, &step, event);

@@ -207,7 +207,7 @@ static baton_result load(baton_session *session, const bt_reel_label *label, bt_
     return BATON_OK;
 }
 
-baton_result baton_open_replay(const baton_session_config *config, const void *data, size_t length,
+baton_result baton_play_replay(const baton_session_config *config, const void *data, size_t length,
                                const char *build, baton_session **session) {
     BT_REQUIRE(session);
     *session = NULL;

@@ -88,7 +88,7 @@ void bt_predicted_step_begin(bt_play *play, const bt_row *row, const bt_input_lo
     const bt_prediction *prediction = play->prediction;
     bt_step step = {.entity = row->id,
                     .number = number ? number : play->session->ticker.tick,
-                    .replay = log == &prediction->log && number <= prediction->first_run,
+                    .again = log == &prediction->log && number <= prediction->first_run,
                     .rights = play->session->host ? &on_host : &on_owner};
     if (number) step.sample = bt_input_log_at(log, number);
     step.seed = bt_mix(bt_mix(row->id) + step.number);

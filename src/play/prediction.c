@@ -180,7 +180,7 @@ static void begin_round(bt_prediction *prediction) {
     bt_walk_begin(&prediction->walk, &prediction->scope);
     if (!prediction->truth.row_words) return;
     ++*(prediction->at > prediction->first_run ? &prediction->status.ticks
-                                               : &prediction->status.replayed_ticks);
+                                               : &prediction->status.rerun_ticks);
 }
 
 bool bt_prediction_take_step(bt_play *play, baton_event *event) {

@@ -152,7 +152,7 @@ static baton_result find_moment(const baton_session *session, bt_play **play, in
     return BATON_OK;
 }
 
-baton_result baton_request_moment(baton_session *session, baton_moment *moment) {
+baton_result baton_get_moment(baton_session *session, baton_moment *moment) {
     bt_play *play;
     instant found;
     BT_TRY(find_moment(session, &play, &found));

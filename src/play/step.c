@@ -40,7 +40,7 @@ baton_result baton_describe_step(const baton_session *session, baton_step_info *
     baton_step_info ours = {.seconds = 1 / (double)session->rules.tick_rate_hz,
                             .number = play->step.number,
                             .seed = play->step.seed,
-                            .replay = play->step.replay,
+                            .again = play->step.again,
                             .controller = play->step.controller};
     return bt_sized_write(info, &ours, sizeof ours, "baton_step_info");
 }

@@ -9,7 +9,7 @@ typedef struct bt_step {
     baton_entity entity;
     bt_sample sample; /* Its owner's, which lives until the step ends; all zero for none. */
     uint64_t number, seed;
-    bool replay;
+    bool again;
     const bt_rights *rights; /* Their context is the bt_play. NULL for the usual rules. */
     uint32_t controller;     /* bt_step_begin fills these two in. */
     baton_player owner;

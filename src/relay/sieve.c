@@ -62,7 +62,7 @@ baton_result bt_sieve_open(bt_sieve *sieve, const baton_allocator *allocator) {
                            .receive = receive,
                            .send = send_on};
     sieve->batches_left = MOST_BATCHES;
-    return baton_transport_create(&driver, allocator, &sieve->rest);
+    return baton_transport_open(&driver, allocator, &sieve->rest);
 }
 
 void bt_sieve_close(bt_sieve *sieve) {

@@ -38,7 +38,7 @@ static const char *const names[BT_TALLIES] = {
     [BT_CLOSED_MISBEHAVED] = "closed_misbehaved",
 };
 
-const char *baton_relay_count(const baton_relay *relay, size_t index, uint64_t *value) {
+const char *baton_relay_count_at(const baton_relay *relay, size_t index, uint64_t *value) {
     if (!relay || index >= BT_TALLIES) return NULL;
     if (value) *value = relay->tallies[index];
     return names[index];

@@ -19,8 +19,8 @@ enum {
 };
 
 const char *baton_view_state_name(baton_view_state state) {
-    static const char *const names[] = {"withheld",       "current",        "sent",
-                                        "waits_for_send", "waits_for_rate", "waits_for_budget"};
+    static const char *const names[] = {"withheld",     "current",      "sent",
+                                        "waitsForSend", "waitsForRate", "waitsForBudget"};
     return (size_t)state < BT_COUNT_OF(names) ? names[state] : NULL;
 }
 
@@ -45,7 +45,7 @@ static void word_group(const bt_row *row, bool withheld, char clause[CLAUSE_BYTE
 
 static void word_place(const baton_view_reason *reason, char clause[CLAUSE_BYTES]) {
     bool withheld = reason->state == BATON_VIEW_WITHHELD;
-    if (reason->rule == BATON_RULE_SIGHT) {
+    if (reason->rule == BATON_VIEW_RULE_SIGHT) {
         (void)snprintf(clause, CLAUSE_BYTES, "is in range, %s line of sight",
                        withheld ? "but the game's hook finds no" : "and in the player's");
     } else if (isinf(reason->distance)) {
@@ -63,16 +63,17 @@ static void word_place(const baton_view_reason *reason, char clause[CLAUSE_BYTES
 static const char *fixed_clause(const baton_view_reason *reason) {
     bool withheld = reason->state == BATON_VIEW_WITHHELD;
     switch (reason->rule) {
-    case BATON_RULE_EVERYONE: return "is sent to every player";
-    case BATON_RULE_ALWAYS: return "is always relevant";
-    case BATON_RULE_OWNER:
+    case BATON_VIEW_RULE_EVERYONE: return "is sent to every player";
+    case BATON_VIEW_RULE_ALWAYS: return "is always relevant";
+    case BATON_VIEW_RULE_OWNER:
         return withheld ? "is for the entity's owner, and the player is not that"
                         : "is the player's own";
-    case BATON_RULE_PIN:
+    case BATON_VIEW_RULE_PIN:
         return withheld ? "is pinned out of the player's view" : "is pinned in the player's view";
-    case BATON_RULE_LEVEL: return "is part of the level, which every player has";
-    case BATON_RULE_MATCH: return "is of a rollback type, which every machine steps for itself";
-    case BATON_RULE_HOST:
+    case BATON_VIEW_RULE_LEVEL: return "is part of the level, which every player has";
+    case BATON_VIEW_RULE_MATCH:
+        return "is of a rollback type, which every machine steps for itself";
+    case BATON_VIEW_RULE_HOST:
         return withheld ? "is for the host alone" : "is on the host, and so is the player";
     default: return NULL;
     }
@@ -106,7 +107,7 @@ static void word(const baton_world *world, const bt_row *row, const bt_field *hi
     }
     char clause[CLAUSE_BYTES];
     const char *fixed = fixed_clause(reason);
-    if (reason->rule == BATON_RULE_GROUP) {
+    if (reason->rule == BATON_VIEW_RULE_GROUP) {
         word_group(decider, reason->state == BATON_VIEW_WITHHELD, clause);
     } else if (!fixed) {
         word_place(reason, clause);
@@ -118,8 +119,9 @@ static void word(const baton_world *world, const bt_row *row, const bt_field *hi
 }
 
 static baton_view_rule audience_of(const bt_field *field) {
-    if (field->type->for_owner & bt_field_bit(field)) return BATON_RULE_OWNER;
-    return (field->type->for_group & bt_field_bit(field)) ? BATON_RULE_GROUP : BATON_RULE_HOST;
+    if (field->type->for_owner & bt_field_bit(field)) return BATON_VIEW_RULE_OWNER;
+    return (field->type->for_group & bt_field_bit(field)) ? BATON_VIEW_RULE_GROUP
+                                                          : BATON_VIEW_RULE_HOST;
 }
 
 /* `field` is NULL for the whole entity. */
@@ -127,7 +129,7 @@ static baton_result explain(baton_session *session, baton_player player, const b
                             const bt_field *field, baton_view_reason *reason) {
     const baton_world *world = session->world;
     baton_view_reason ours = {
-        .state = BATON_VIEW_CURRENT, .rule = BATON_RULE_HOST, .decider = row->id};
+        .state = BATON_VIEW_CURRENT, .rule = BATON_VIEW_RULE_HOST, .decider = row->id};
     const bt_field *hidden = NULL;
     if (!player || player != session->self.player) {
         const bt_member *member;

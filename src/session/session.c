@@ -225,7 +225,7 @@ baton_result bt_session_create_empty(const baton_session_config *config, baton_s
     return create(config, EMPTY, NULL, session);
 }
 
-baton_result baton_open(baton_session *session, baton_transport *transport) {
+baton_result baton_go_online(baton_session *session, baton_transport *transport) {
     BT_REQUIRE(session);
     BT_REQUIRE(transport);
     if (session->endpoint || !session->host) {

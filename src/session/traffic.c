@@ -22,11 +22,13 @@ uint32_t bt_traffic_request_name(baton_session *session, const char *name) {
 }
 
 static uint32_t first_account_of(const bt_traffic *traffic, baton_traffic_stream stream) {
-    return BT_STREAM_ACCOUNTS + (((uint32_t)stream - BATON_STREAM_VIEW) * traffic->item_count);
+    return BT_STREAM_ACCOUNTS +
+           (((uint32_t)stream - BATON_TRAFFIC_STREAM_VIEW) * traffic->item_count);
 }
 
 static uint32_t frame_accounts(const bt_traffic *traffic, bool mirror) {
-    return first_account_of(traffic, mirror ? BATON_STREAM_MIRROR : BATON_STREAM_VIEW);
+    return first_account_of(traffic,
+                            mirror ? BATON_TRAFFIC_STREAM_MIRROR : BATON_TRAFFIC_STREAM_VIEW);
 }
 
 void bt_traffic_bill_reply(baton_session *session, uint32_t name) {
@@ -145,7 +147,7 @@ static void bill_owner_writes(baton_session *session, bt_reader *reader, size_t 
     (void)bt_read_varint(reader);
     bt_bill_add(bill, BT_ITEM_FRAME, 8 * (uint64_t)(length - reader->left), 1);
     bt_owner_writes_bill(session->world, bt_read_rest(reader), bill);
-    uint32_t first_account = first_account_of(&session->traffic, BATON_STREAM_OWNER);
+    uint32_t first_account = first_account_of(&session->traffic, BATON_TRAFFIC_STREAM_OWNER);
     for (size_t i = 0; i < bill->charges.count; i++)
         bill->charges.items[i].account += first_account;
 }

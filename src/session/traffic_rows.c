@@ -40,7 +40,8 @@ static baton_result start(baton_session *session) {
     traffic->item_count = bt_item_count(bt_world_layout(session->world));
     traffic->requests = bt_allocate(allocator, 1, sizeof *traffic->requests);
     traffic->messages = bt_allocate(allocator, 1, sizeof *traffic->messages);
-    size_t account_count = BT_STREAM_ACCOUNTS + ((size_t)BATON_STREAM_OWNER * traffic->item_count);
+    size_t account_count =
+        BT_STREAM_ACCOUNTS + ((size_t)BATON_TRAFFIC_STREAM_OWNER * traffic->item_count);
     if (traffic->requests && traffic->messages &&
         bt_ledger_start(&traffic->ledger, allocator, account_count) == BATON_OK) {
         return BATON_OK;
@@ -115,7 +116,8 @@ static void describe_account(const baton_session *session, uint32_t account,
         (void)snprintf(row->name, sizeof row->name, "%s", names->all[place % places]);
     } else {
         uint32_t place = account - BT_STREAM_ACCOUNTS;
-        row->stream = (baton_traffic_stream)(BATON_STREAM_VIEW + (place / traffic->item_count));
+        row->stream =
+            (baton_traffic_stream)(BATON_TRAFFIC_STREAM_VIEW + (place / traffic->item_count));
         describe_item(bt_world_layout(session->world), place % traffic->item_count, row);
     }
 }

@@ -78,7 +78,7 @@ baton_result baton_open_lobby(baton_session *session, const baton_lobby_config *
     BT_TRY(bt_require_host(session, "open a lobby"));
     bt_venue *venue = &session->venue;
     if (!session->endpoint) {
-        return BT_FAIL(BATON_ERROR_STATE, "an offline session has no lobby. Call baton_open.");
+        return BT_FAIL(BATON_ERROR_STATE, "an offline session has no lobby. Call baton_go_online.");
     }
     if (venue->state != BATON_LOBBY_NONE && venue->state != BATON_LOBBY_REFUSED) {
         return BT_FAIL(BATON_ERROR_STATE, "the session has a lobby already.");

@@ -31,5 +31,5 @@ baton_driver bt_steam_clock_driver(baton_steam *steam) {
 baton_result baton_steam_open_clock(baton_steam *steam, baton_transport **transport) {
     BT_REQUIRE(steam);
     baton_driver driver = bt_steam_clock_driver(steam);
-    return baton_transport_create(&driver, &steam->allocator, transport);
+    return baton_transport_open(&driver, &steam->allocator, transport);
 }

@@ -83,7 +83,8 @@ static baton_result cloud_read(void *context, const char *name, baton_cloud_visi
     if (result == BATON_OK && !found.data) {
         result = BT_FAIL(BATON_ERROR_NOT_FOUND, "Steam Cloud has no \"%s\".", name);
     }
-    baton_cloud_file file = {name, found.version, found.data, found.length};
+    baton_cloud_file file = {
+        .name = name, .version = found.version, .data = found.data, .length = found.length};
     if (result == BATON_OK) result = visit(visit_context, &file);
     free(found.data);
     api->release_thread_memory();

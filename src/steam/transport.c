@@ -123,8 +123,8 @@ baton_result baton_steam_open_transport(baton_steam *steam, baton_transport **tr
     driver.close = steam_close;
     baton_result result =
         steam->own_clock
-            ? baton_transport_create_pulsing(&driver, send_pulses, &steam->allocator, transport)
-            : baton_transport_create(&driver, &steam->allocator, transport);
+            ? baton_transport_open_pulsing(&driver, send_pulses, &steam->allocator, transport)
+            : baton_transport_open(&driver, &steam->allocator, transport);
     steam->has_transport = result == BATON_OK;
     return result;
 }

@@ -92,7 +92,8 @@ static const char *fault_of_shape(const baton_archived_field *field) {
     if (field->container != BATON_KIND_LIST && field->container != BATON_KIND_MAP) {
         return "is neither a list nor a map";
     }
-    if (!field->members || !field->member_count || field->member_count > BATON_MAX_MEMBERS) {
+    if (!field->members || !field->member_count ||
+        field->member_count > BATON_MAX_ELEMENT_MEMBERS) {
         return "must have 1 to 16 members";
     }
     return field->value_count % stride_of(field) != 0 ? "has part of an element" : NULL;

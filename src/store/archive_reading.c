@@ -105,8 +105,8 @@ static baton_result lay_out(baton_archive *archive, const baton_store_record *ra
     return BATON_OK;
 }
 
-baton_result baton_archive_get_record(baton_archive *archive, size_t index,
-                                      baton_archived_record *record) {
+baton_result baton_archive_describe_record(baton_archive *archive, size_t index,
+                                           baton_archived_record *record) {
     BT_TRY(bt_archive_require_finished(archive));
     size_t count = archive->batch.records.count - 1;
     if (index >= count) return BT_FAIL(BATON_ERROR_NOT_FOUND, "it has %zu records.", count);

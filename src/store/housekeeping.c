@@ -25,15 +25,15 @@ static baton_result make(const baton_store_provider *provider, const char *name)
     return BATON_OK;
 }
 
-baton_result baton_store_make(const baton_store_provider *provider, const char *name) {
+baton_result baton_make_saved_world(const baton_store_provider *provider, const char *name) {
     baton_store_provider shelf;
     BT_TRY(bt_shelf_accept(&shelf, provider));
     BT_TRY(baton_check_world_name(name));
     return explain(make(&shelf, name), name, "made");
 }
 
-baton_result baton_store_rename(const baton_store_provider *provider, const char *name,
-                                const char *new_name) {
+baton_result baton_rename_saved_world(const baton_store_provider *provider, const char *name,
+                                      const char *new_name) {
     baton_store_provider shelf;
     BT_TRY(bt_shelf_accept(&shelf, provider));
     BT_TRY(bt_shelf_check_name(name));
@@ -44,7 +44,7 @@ baton_result baton_store_rename(const baton_store_provider *provider, const char
     return explain(shelf.rename(shelf.context, name, new_name), name, "renamed");
 }
 
-baton_result baton_store_delete(const baton_store_provider *provider, const char *name) {
+baton_result baton_delete_saved_world(const baton_store_provider *provider, const char *name) {
     baton_store_provider shelf;
     BT_TRY(bt_shelf_accept(&shelf, provider));
     BT_TRY(bt_shelf_check_name(name));

@@ -40,8 +40,10 @@ static baton_result download(void *context) {
 
 static baton_result upload(void *context) {
     const bt_profile_cloud *cloud = context;
-    baton_cloud_file file = {cloud->name, cloud->version[0] ? cloud->version : NULL,
-                             cloud->bytes.data, cloud->bytes.length};
+    baton_cloud_file file = {.name = cloud->name,
+                             .version = cloud->version[0] ? cloud->version : NULL,
+                             .data = cloud->bytes.data,
+                             .length = cloud->bytes.length};
     return cloud->provider.write(cloud->provider.context, &file);
 }
 

@@ -112,8 +112,8 @@ baton_result bt_shelf_inspect(const baton_store_provider *theirs, const char *na
     return result;
 }
 
-baton_result baton_store_describe(const baton_store_provider *provider, const char *name,
-                                  baton_world_stamp *stamp) {
+baton_result baton_describe_saved_world(const baton_store_provider *provider, const char *name,
+                                        baton_world_stamp *stamp) {
     bt_head head = {0};
     BT_TRY(bt_shelf_inspect(provider, name, &(bt_inspection){.head = &head}));
     baton_world_stamp ours = {.world_id = head.world_id,
@@ -128,14 +128,14 @@ baton_result baton_store_describe(const baton_store_provider *provider, const ch
     return bt_sized_write(stamp, &ours, sizeof ours, "baton_world_stamp");
 }
 
-baton_result baton_store_check(const baton_store_provider *provider, const char *name) {
+baton_result baton_check_saved_world(const baton_store_provider *provider, const char *name) {
     bt_head head;
     return bt_shelf_inspect(provider, name, &(bt_inspection){.head = &head, .whole = true});
 }
 
-baton_result baton_store_compare(const baton_store_provider *provider, const char *name,
-                                 const baton_store_provider *other_provider, const char *other_name,
-                                 baton_copy_relation *relation) {
+baton_result baton_compare_saved_worlds(const baton_store_provider *provider, const char *name,
+                                        const baton_store_provider *other_provider,
+                                        const char *other_name, baton_copy_relation *relation) {
     BT_REQUIRE(relation);
     bt_head first;
     bt_head second;

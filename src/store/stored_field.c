@@ -100,7 +100,8 @@ static baton_result read_cell(bt_reader *reader, const bt_shape *shape, bt_word 
 /* How a stored container's elements become a field's. */
 typedef struct fitting {
     bt_stored_container stored;
-    const bt_element_member *members[BATON_MAX_MEMBERS]; /* For each stored one; NULL for none. */
+    const bt_element_member
+        *members[BATON_MAX_ELEMENT_MEMBERS]; /* For each stored one; NULL for none. */
     bt_word element[BT_MAX_ELEMENT_WORDS];
 } fitting;
 

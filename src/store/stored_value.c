@@ -65,7 +65,7 @@ void bt_stored_container_write(bt_writer *writer, const bt_stored_container *con
 void bt_stored_container_read(bt_reader *reader, bt_stored_container *container) {
     if (!bt_stored_container_is_next(reader)) bt_reader_fail(reader);
     container->kind = (baton_kind)bt_read_u8(reader);
-    container->member_count = (size_t)bt_read_at_most(reader, BATON_MAX_MEMBERS);
+    container->member_count = (size_t)bt_read_at_most(reader, BATON_MAX_ELEMENT_MEMBERS);
     if (container->member_count == 0) bt_reader_fail(reader);
     for (size_t i = 0; i < container->member_count; i++) {
         container->members[i] = bt_read_blob(reader, BATON_MAX_NAME_BYTES);

@@ -21,7 +21,7 @@ void bt_scalar_read(bt_reader *reader, baton_value *value);
 typedef struct bt_stored_container {
     baton_kind kind;
     size_t member_count;
-    bt_span members[BATON_MAX_MEMBERS]; /* Their names; that of a plain element is empty. */
+    bt_span members[BATON_MAX_ELEMENT_MEMBERS]; /* Their names; that of a plain element is empty. */
     size_t length;
 } bt_stored_container;
 

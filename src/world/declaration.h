@@ -14,7 +14,7 @@ typedef struct bt_declaration {
     bt_writer preset; /* A container's default elements, in a block of their own. */
     baton_type type;
     uint32_t member_count;
-    struct bt_declaration *members[BATON_MAX_MEMBERS];
+    struct bt_declaration *members[BATON_MAX_ELEMENT_MEMBERS];
 } bt_declaration;
 
 /* Like the next, this leaves an error text that lacks its subject. Errors: SCHEMA. */

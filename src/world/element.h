@@ -12,7 +12,8 @@
 enum {
     BT_KEY_OFFSET = 1,
     BT_MAX_KEY_WORDS = 2,
-    BT_MAX_ELEMENT_WORDS = BT_KEY_OFFSET + BT_MAX_KEY_WORDS + BATON_MAX_MEMBERS * BT_MAX_CELL_WORDS
+    BT_MAX_ELEMENT_WORDS =
+        BT_KEY_OFFSET + BT_MAX_KEY_WORDS + BATON_MAX_ELEMENT_MEMBERS * BT_MAX_CELL_WORDS
 };
 
 /* As their namesakes in cell.h and cell_coding.h. The two comparisons leave out the key. */

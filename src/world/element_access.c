@@ -40,7 +40,7 @@ baton_result bt_accept_members(const baton_world *world, const bt_field *field,
 }
 
 void bt_clear_values(baton_value *values, size_t count) {
-    memset(values, 0, BT_MIN(count, BATON_MAX_MEMBERS) * sizeof *values);
+    memset(values, 0, BT_MIN(count, BATON_MAX_ELEMENT_MEMBERS) * sizeof *values);
 }
 
 void bt_give_members(const bt_field *field, const bt_word *element, baton_value *values) {

@@ -19,10 +19,10 @@ static baton_result check_may_group(const baton_world *world) {
 baton_result baton_begin_writes(baton_world *world) {
     BT_REQUIRE(world);
     BT_TRY(check_may_group(world));
-    if (world->groups.depth - world->groups.floor == BATON_MAX_GROUP_DEPTH) {
+    if (world->groups.depth - world->groups.floor == BATON_MAX_WRITES_DEPTH) {
         return BT_FAIL(BATON_ERROR_LIMIT,
                        "%d groups of writes are open, which is the limit. Keep or undo one first.",
-                       BATON_MAX_GROUP_DEPTH);
+                       BATON_MAX_WRITES_DEPTH);
     }
     open_group(world);
     return BATON_OK;

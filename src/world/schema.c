@@ -311,9 +311,9 @@ static baton_result check_member(const bt_declaration *container,
             return REFUSE("is already declared. Choose another name.");
         }
     }
-    if (container->member_count == BATON_MAX_MEMBERS) {
+    if (container->member_count == BATON_MAX_ELEMENT_MEMBERS) {
         return BT_FAIL(BATON_ERROR_LIMIT, "would pass the limit of %d members. Use entities.",
-                       BATON_MAX_MEMBERS);
+                       BATON_MAX_ELEMENT_MEMBERS);
     }
     return BATON_OK;
 }

@@ -18,7 +18,7 @@ typedef enum bt_role {
 
 /* The open groups, innermost last. A game may have some open both beneath and above a handler's. */
 typedef struct bt_group_stack {
-    bt_journal_mark marks[2 * BATON_MAX_GROUP_DEPTH + 1];
+    bt_journal_mark marks[2 * BATON_MAX_WRITES_DEPTH + 1];
     size_t depth;
     size_t floor; /* The depth that takes in the handler's group, or 0. */
 } bt_group_stack;

@@ -93,7 +93,7 @@ TEST(a_driver_with_only_a_clock_is_safe_to_call_in_every_way) {
     int closes = 0;
     baton_driver driver = clock_driver(&closes);
     baton_transport *transport;
-    assert_ok(baton_transport_create(&driver, NULL, &transport));
+    assert_ok(baton_transport_open(&driver, NULL, &transport));
     assert_int_equal(baton_transport_now_us(transport), 42);
     baton_datagram datagram = {.peer = ipv4};
     baton_transport_random(transport, datagram.data, 1);
@@ -121,18 +121,17 @@ TEST(a_failed_creation_changes_nothing) {
     int closes = 0;
     baton_driver driver = clock_driver(&closes);
     baton_transport *first;
-    assert_ok(baton_transport_create(&driver, NULL, &first));
+    assert_ok(baton_transport_open(&driver, NULL, &first));
     counting_allocator counter;
     counting_allocator_start(&counter);
     counter.refuse_at = 1;
     baton_transport *transport = first;
-    assert_fails(baton_transport_create(&driver, &counter.allocator, &transport),
-                 BATON_ERROR_MEMORY, "out of memory");
+    assert_fails(baton_transport_open(&driver, &counter.allocator, &transport), BATON_ERROR_MEMORY,
+                 "out of memory");
     driver.check_in = check_in_alone;
-    assert_fails(baton_transport_create(&driver, NULL, &transport), BATON_ERROR_ARGUMENT,
-                 "or none");
+    assert_fails(baton_transport_open(&driver, NULL, &transport), BATON_ERROR_ARGUMENT, "or none");
     driver.random = NULL;
-    assert_fails(baton_transport_create(&driver, NULL, &transport), BATON_ERROR_ARGUMENT, "random");
+    assert_fails(baton_transport_open(&driver, NULL, &transport), BATON_ERROR_ARGUMENT, "random");
     assert_ptr_equal(transport, first);
     assert_int_equal(closes, 0);
     baton_transport_close(first);

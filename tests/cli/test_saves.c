@@ -118,7 +118,7 @@ TEST(what_is_not_recognised_follows_the_party) {
     "net.type('Box', { health = 'string', colour = { 'enum', values = { 'red', 'navy' } },"        \
     "  at = 'vec3', slots = { 'list', of = { item = 'int' } } }, P)"                               \
     "net.level('', { gate = { 'Box' }, well = { 'Box' } })"                                        \
-    "net.save { version = 3, migrations = {"                                                       \
+    "net.saveOptions { version = 3, migrations = {"                                                \
     "  { version = 2, rename = 'Crate', to = 'Box' }, { version = 2, drop = 'Ghost' },"            \
     "  { version = 2, rename = 'Box.hp', to = 'health' },"                                         \
     "  { version = 2, rename = 'Box.slots.id', to = 'item' }, { version = 2, drop = "              \
@@ -156,8 +156,9 @@ TEST(a_value_that_no_longer_fits_refuses_the_load_by_name) {
         {"net.type('Crate', { slots = { 'list', of = 'int' } }, P)", "plain elements and records"},
         {"net.type('Crate', { slots = 'int' }, P)", "saved as list, and is now int"},
         {"net.type('Door', {}, P) net.level('', { gate = { 'Door' } })", "give it another key"},
-        {"net.save { migrations = { { version = 2, drop = 'Ghost' } } }", "is for version 2"},
-        {"net.save { version = 2, migrations = { { version = 2, rename = 'A' } } }",
+        {"net.saveOptions { migrations = { { version = 2, drop = 'Ghost' } } }",
+         "is for version 2"},
+        {"net.saveOptions { version = 2, migrations = { { version = 2, rename = 'A' } } }",
          "`rename` and `to`"}};
     play(0, FIRST_BUILD);
     for (size_t i = 0; i < sizeof builds / sizeof *builds; i++) {
@@ -180,7 +181,7 @@ TEST(a_shutdown_that_cannot_be_saved_is_a_failure) {
 
 TEST(a_script_calls_off_a_quit_until_the_save_works) {
     write_game(
-        "g", "net.save { world = 'w' }"
+        "g", "net.saveOptions { world = 'w' }"
              "local function quit() net.commit(function(ok, outcome)"
              "  print(ok, outcome, net.saveStatus().age ~= nil)"
              "  if ok then net.quit() else os.rename('away', 'd/worlds/w.db') quit() end"

@@ -49,7 +49,7 @@ bool fuzz_input(bt_span input) {
     wire line = {0};
     baton_driver driver = {sizeof driver, &line, wire_now_us, wire_random, .send = wire_send};
     bt_lan lan = {.allocator = &allocator};
-    assert_ok(baton_transport_create(&driver, NULL, &lan.transport));
+    assert_ok(baton_transport_open(&driver, NULL, &lan.transport));
     bt_reader steps = bt_reader_over(input.data, input.length);
     for (step next = {0}; read_step(&steps, &next);) {
         baton_datagram datagram = {

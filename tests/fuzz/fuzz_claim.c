@@ -16,7 +16,7 @@ static const uint8_t seed[BT_KEY_BYTES] = {1};
 static bt_identity issuer;
 
 void fuzz_prepare(bt_writer *sample) {
-    char key[BATON_ID_TEXT_BYTES];
+    char key[BATON_KEY_TEXT_BYTES];
     char text[BATON_MAX_CLAIM_BYTES + 1];
     assert_ok(bt_identity_from_seed(&issuer, seed));
     assert_ok(baton_public_key(seed, key));

@@ -75,7 +75,7 @@ bool fuzz_input(bt_span input) {
     settler *ann = add_settler(home);
     ann->config.max_entities = 64;
     stock(ann, input);
-    (void)baton_store_check(&ann->cellar.provider, "home");
+    (void)baton_check_saved_world(&ann->cellar.provider, "home");
     bool accepted = start_hosting(ann) == BATON_OK;
     assert_int_equal(ann->cellar.writes, 0);
     if (accepted) {

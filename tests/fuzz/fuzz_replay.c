@@ -66,7 +66,7 @@ bool fuzz_input(bt_span input) {
     assert_ok(baton_sim_open(all->sim, party_add(all)->machine, 0, &config.transport));
     baton_session *session;
     bool accepted =
-        baton_open_replay(&config, file.data, file.length, NULL, &session) == BATON_OK &&
+        baton_play_replay(&config, file.data, file.length, NULL, &session) == BATON_OK &&
         play_to(session, TICKS) == TICKS && play_to(session, 2) == 2;
     baton_session_destroy(session);
     baton_transport_close(config.transport);

@@ -117,7 +117,7 @@ TEST(a_link_through_the_relay_says_so) {
     assert_contains(metrics, "\nbaton_relay_lobbies 1\n");
     const char *name;
     size_t counts = 0;
-    for (uint64_t value; (name = baton_relay_count(group->relay, counts, &value));) counts++;
+    for (uint64_t value; (name = baton_relay_count_at(group->relay, counts, &value));) counts++;
     assert_int_equal(occurrences(metrics, "\nbaton_relay_"), counts);
     party_destroy(group);
 }

@@ -170,7 +170,7 @@ TEST(endless_junk_holds_up_neither_a_receive_nor_a_timeout) {
     bt_identity identity;
     assert_ok(bt_identity_from_seed(&identity, (uint8_t[BT_KEY_BYTES]){0}));
     bt_endpoint_config config = {.identity = &identity, .max_links = 1, .timeout_us = 1000};
-    assert_ok(baton_transport_create(&driver, NULL, &config.transport));
+    assert_ok(baton_transport_open(&driver, NULL, &config.transport));
     bt_endpoint *endpoint = NULL;
     assert_ok(bt_endpoint_create(&config, &endpoint));
     bt_link_id link;

@@ -127,7 +127,7 @@ TEST(a_message_sent_while_dialling_is_answered_and_the_reason_for_closing_arrive
 }
 
 TEST(a_dial_that_names_a_key_opens_only_to_its_holder) {
-    static const uint8_t secret[BATON_LINK_KEY_BYTES] = {7};
+    static const uint8_t secret[BATON_KEY_BYTES] = {7};
     pair net = pair_of((baton_endpoint_config){.listen = 1, .secret = secret}, 0);
     dial(&net, net.address, baton_endpoint_key(net.client.endpoint));
     assert_int_equal(net.client.last.code, BATON_CLOSE_WRONG_KEY);

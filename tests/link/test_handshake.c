@@ -226,7 +226,7 @@ TEST(every_answer_leaves_from_the_address_that_was_dialled) {
                            homes_random,  homes_receive, .send = homes_send};
     bt_endpoint_config config = {
         .identity = &net->b->identity, .max_links = 1, .timeout_us = 9000000};
-    assert_ok(baton_transport_create(&driver, NULL, &config.transport));
+    assert_ok(baton_transport_open(&driver, NULL, &config.transport));
     bt_endpoint_destroy(net->b->endpoint);
     assert_ok(bt_endpoint_create(&config, &net->b->endpoint));
     dial(net->a, net->b);

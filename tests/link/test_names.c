@@ -43,7 +43,7 @@ static baton_result resolve(void *context, const char *text, baton_address *addr
 static void dial_by_name(directory *self, node *from) {
     self->inner = from->transport;
     baton_driver driver = {sizeof driver, self, now_us, draw, receive, post, .resolve = resolve};
-    assert_ok(baton_transport_create(&driver, NULL, &self->outer));
+    assert_ok(baton_transport_open(&driver, NULL, &self->outer));
     bt_endpoint_destroy(from->endpoint);
     bt_endpoint_config config = {.transport = self->outer,
                                  .identity = &from->identity,

@@ -27,8 +27,8 @@ static member *arrive(script_party *party, bt_script_opening opening) {
 TEST(a_claim_for_the_players_own_key_gets_past_require_identity) {
     static const uint8_t issuer[BATON_KEY_BYTES] = {1};
     static const uint8_t secret[BATON_KEY_BYTES] = {2}; /* B's. */
-    char issuer_key[BATON_ID_TEXT_BYTES];
-    char key[BATON_ID_TEXT_BYTES];
+    char issuer_key[BATON_KEY_TEXT_BYTES];
+    char key[BATON_KEY_TEXT_BYTES];
     char text[BATON_MAX_CLAIM_BYTES + 1];
     assert_ok(baton_public_key(issuer, issuer_key));
     assert_ok(baton_public_key(secret, key));

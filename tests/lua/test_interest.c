@@ -33,14 +33,14 @@ static script_party *play(const char *acts) {
 
 TEST(a_player_sees_from_where_the_script_says_and_not_through_its_walls) {
     script_party *party =
-        play("net.lineOfSight(function(from, to, thing, player)\n"
+        play("net.setLineOfSight(function(from, to, thing, player)\n"
              "  assert(player == guest and thing.pos.x == to.x)\n"
              "  return to.x >= from.x end)\n"
              "acts = { [30] = function()\n"
              "  local view = net.viewOf(guest)\n"
              "  print(view.relevant, view.withheld.sight, view.withheld.distance, view.waiting,\n"
              "        net.explain(things.walled, guest).rule, net.viewOf(net.me()))\n"
-             "  net.lineOfSight(nil) end,\n"
+             "  net.setLineOfSight(nil) end,\n"
              "  [60] = function() net.setViewpoints(guest, things.far, things.near.pos) end }\n");
     assert_string_equal(party->members[0].logged, "");
     assert_string_equal(party->members[0].printed, "1\t1\t1\t0\tsight\tnil\n");
@@ -50,7 +50,7 @@ TEST(a_player_sees_from_where_the_script_says_and_not_through_its_walls) {
 
 TEST(a_sight_function_that_writes_is_refused_and_shows_nothing) {
     script_party *party =
-        play("net.lineOfSight(function(_, _, thing)\n"
+        play("net.setLineOfSight(function(_, _, thing)\n"
              "  net.despawn(thing); return true end)\n"
              "acts = { [9] = function()\n"
              "  print(select(2, pcall(net.setViewpoints, guest, 'here'))) end }\n");

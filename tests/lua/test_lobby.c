@@ -17,7 +17,7 @@ static const char game[] =
     "net.on('tick', function()\n"
     "  local state, sentence = net.joinState()\n"
     "  local now = table.concat({ state, net.role(), net.lobbyCode() or '-', net.route() or '-',\n"
-    "    sentence, net.invite() }, ' ')\n"
+    "    sentence, net.lobbyInvite() }, ' ')\n"
     "  if now ~= last then print(now) end\n"
     "  last = now\n"
     "end)\n";

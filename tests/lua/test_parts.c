@@ -32,7 +32,7 @@ TEST(a_member_builds_by_the_hosts_rules_and_a_successor_goes_on) {
         "net.on('island', function(root) built[root] = #net.island(root).parts end)\n"
         "net.on('islandGone', function(root) assert(built[root]); built[root] = nil end)\n"
         "net.on('hinge', function(a, b) hinges = hinges + net.joint(a, b).a.pivot.y end)\n"
-        "net.allowEdit(function(edit, player)\n"
+        "net.onEdit(function(edit, player)\n"
         "  edit[2].paint = edit[2].paint + 1\n"
         "  return edit[1] ~= 'weld' or edit.sockets ~= nil, player.name .. ' needs a socket' end)\n"
         "local function ask(edits) if net.me().name == 'C' then\n"

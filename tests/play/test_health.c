@@ -90,7 +90,7 @@ TEST(a_match_is_profiled_and_checked_through_a_late_join_and_a_takeover) {
     baton_view_reason reason = {.size = sizeof reason};
     assert_ok(baton_explain_entity(host_of(all)->session, player_of(late), fighter_of(late, late),
                                    &reason));
-    assert_true(reason.state == BATON_VIEW_CURRENT && reason.rule == BATON_RULE_MATCH);
+    assert_true(reason.state == BATON_VIEW_CURRENT && reason.rule == BATON_VIEW_RULE_MATCH);
     party_destroy(all);
     free(tap);
 }

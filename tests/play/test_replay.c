@@ -78,7 +78,7 @@ static viewer *viewer_for(party *all) {
 static void open_reel(viewer *self, const reel *file, size_t length) {
     baton_session_destroy(self->session);
     memset(&self->view, 0, sizeof self->view);
-    assert_ok(baton_open_replay(&self->config, file->bytes, length, "1.0", &self->session));
+    assert_ok(baton_play_replay(&self->config, file->bytes, length, "1.0", &self->session));
 }
 
 static baton_replay_status show_frame(viewer *self) {
@@ -220,13 +220,13 @@ TEST(a_file_from_another_build_is_refused_with_the_reason) {
     assert_ok(baton_describe_replay(file->bytes, file->length, &label));
     assert_string_equal(label.build, "1.0");
     assert_memory_equal(label.note, "a note", label.note_length);
-    assert_fails(baton_open_replay(&self->config, file->bytes, file->length, "1.1", &self->session),
+    assert_fails(baton_play_replay(&self->config, file->bytes, file->length, "1.1", &self->session),
                  BATON_ERROR_SCHEMA, "recorded by the build \"1.0\"");
-    assert_fails(baton_open_replay(&self->config, "PK\3\4 and so on", 14, NULL, &self->session),
+    assert_fails(baton_play_replay(&self->config, "PK\3\4 and so on", 14, NULL, &self->session),
                  BATON_ERROR_DATA, "replay");
     baton_field_config luck = {sizeof luck, "luck", .kind = BATON_KIND_INT};
     assert_ok(baton_schema_add_field(all->market.schema, all->arena->runner, &luck, NULL));
-    assert_fails(baton_open_replay(&self->config, file->bytes, file->length, NULL, &self->session),
+    assert_fails(baton_play_replay(&self->config, file->bytes, file->length, NULL, &self->session),
                  BATON_ERROR_SCHEMA, "luck");
     finish(self, file);
 }

@@ -24,7 +24,7 @@ static bool judge(peer *self, const baton_event *event) {
     shot taken;
     memcpy(&taken, event->data, sizeof taken);
     baton_moment moment = {.size = sizeof moment};
-    assert_ok(baton_request_moment(self->session, &moment));
+    assert_ok(baton_get_moment(self->session, &moment));
     found->shots++;
     found->clamped += moment.clamped;
     found->oldest_s = fmax(found->oldest_s, moment.age_s);

@@ -42,9 +42,9 @@ static FILE *open_file(const char *name, const char *mode) {
 static baton_store_provider *empty_provider(const char *folder) {
     baton_store_provider *provider;
     MUST(baton_sqlite_provider_create(folder, &provider));
-    baton_result made = baton_store_make(provider, WORLD_NAME);
+    baton_result made = baton_make_saved_world(provider, WORLD_NAME);
     if (made != BATON_ERROR_STATE) MUST(made);
-    MUST(baton_store_delete(provider, WORLD_NAME));
+    MUST(baton_delete_saved_world(provider, WORLD_NAME));
     return provider;
 }
 

@@ -63,7 +63,7 @@ uint64_t digest_replay(const harbour *game, FILE *replay) {
     EXPECT(data != NULL);
     size_t length = fread(data, 1, MOST_REPLAY_BYTES, replay);
     reader self = open_reader(game);
-    MUST(baton_open_replay(&self.config, data, length, NULL, &self.session));
+    MUST(baton_play_replay(&self.config, data, length, NULL, &self.session));
     uint64_t digest = play_to_the_end(game, &self);
 
     baton_replay_status status = {.size = sizeof status};
@@ -92,7 +92,7 @@ static uint64_t digest_stored(const baton_store_provider *provider) {
     provider->close(world);
 
     baton_world_stamp stamp = {.size = sizeof stamp};
-    MUST(baton_store_describe(provider, WORLD_NAME, &stamp));
+    MUST(baton_describe_saved_world(provider, WORLD_NAME, &stamp));
     EXPECT(stamp.epoch > 1);
     const uint64_t numbers[] = {stamp.world_id, stamp.lineage, stamp.epoch,    stamp.tick,
                                 stamp.revision, stamp.records, stamp.clock_us, stamp.version};

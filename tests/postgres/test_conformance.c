@@ -175,7 +175,7 @@ TEST(random_play_comes_back_through_it) {
     for (int round = 0; round < 6; round++) {
         for (int i = 0; i < 60; i++) stir(ann);
         assert_int_equal(commit(ann), BATON_OUTCOME_CONFIRMED);
-        assert_ok(baton_store_check(shelf, "home"));
+        assert_ok(baton_check_saved_world(shelf, "home"));
         uint64_t checksum = baton_world_checksum(world_at(ann));
         assert_ok(start_hosting(ann));
         pass_ms(home, 50);

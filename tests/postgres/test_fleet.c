@@ -66,7 +66,7 @@ TEST(a_session_outlasts_a_crash_of_the_database_and_a_full_disk) {
                 " WHEN (NEW.id > 0) EXECUTE FUNCTION full_disk()");
     pass_ms(ann->home, 1000);
     assert_contains(saving_at(ann).failure, "disk_full");
-    assert_ok(baton_store_check(shelf, "home"));
+    assert_ok(baton_check_saved_world(shelf, "home"));
     cluster_sql("DROP TRIGGER full_disk ON baton_records");
     pass_ms(ann->home, 1000);
     assert_string_equal(saving_at(ann).failure, "");

@@ -19,7 +19,10 @@ static baton_result read_sky(void *context, const char *name, baton_cloud_visito
     snprintf(version, sizeof version, "%u", cloud.version);
     if (cloud.away) return check_version(NULL);
     if (!cloud.version) return BATON_ERROR_NOT_FOUND;
-    return visit(visit_context, &(baton_cloud_file){name, version, cloud.bytes, cloud.length});
+    return visit(visit_context, &(baton_cloud_file){.name = name,
+                                                    .version = version,
+                                                    .data = cloud.bytes,
+                                                    .length = cloud.length});
 }
 
 static baton_result write_sky(void *context, const baton_cloud_file *file) {

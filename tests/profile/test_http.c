@@ -50,7 +50,7 @@ TEST(lighttpd_writes_only_over_the_version_that_was_read) {
     start_lighttpd();
     baton_cloud_provider *http = provider_at(url);
     char version[BATON_MAX_CLOUD_VERSION_BYTES];
-    baton_cloud_file file = {"a b#%.profile", NULL, "one", 3};
+    baton_cloud_file file = {.name = "a b#%.profile", .data = "one", .length = 3};
     assert_int_equal(http->read(http->context, file.name, keep_version, version),
                      BATON_ERROR_NOT_FOUND);
     assert_ok(http->write(http->context, &file));

@@ -75,7 +75,7 @@ void plaza_run_ms(plaza *p, unsigned ms) {
 uint64_t plaza_count(const plaza *p, const char *name) {
     uint64_t value = 0;
     for (size_t i = 0;; i++) {
-        const char *found = baton_relay_count(p->relay, i, &value);
+        const char *found = baton_relay_count_at(p->relay, i, &value);
         assert_non_null(found);
         if (strcmp(found, name) == 0) return value;
     }

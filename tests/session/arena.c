@@ -124,7 +124,7 @@ static void step_runner(const arena *self, arena_view *view, const step *now) {
     baton_entity dart;
     if (!now->fire || !done(baton_spawn(now->world, self->dart, now->owner, &dart))) return;
     done(baton_set_vec2(now->world, dart, self->dart_at, &at));
-    view->darts_thrown += !now->info.replay && now->owner == baton_me(now->session);
+    view->darts_thrown += !now->info.again && now->owner == baton_me(now->session);
 }
 
 static void step_dart(const arena *self, const step *now) {
@@ -178,7 +178,7 @@ static void run_step(const arena *self, arena_view *view, baton_session *session
     now.move = value.as.integer;
     assert_ok(baton_get_input(session, self->fire, &value));
     now.fire = value.as.integer;
-    ++*(now.info.replay ? &view->replayed_steps : &view->first_steps);
+    ++*(now.info.again ? &view->replayed_steps : &view->first_steps);
     if (event->type == self->runner) step_runner(self, view, &now);
     if (event->type == self->dart) step_dart(self, &now);
     if (event->type == self->fighter) step_fighter(self, &now);

@@ -5,7 +5,7 @@
 
 TEST(every_call_that_can_fail_refuses_a_null_session) {
     uint64_t number;
-    assert_wants(baton_open(NULL, NULL), "session");
+    assert_wants(baton_go_online(NULL, NULL), "session");
     assert_wants(baton_leave(NULL), "session");
     assert_wants(baton_receive(NULL), "session");
     assert_wants(baton_send(NULL), "session");
@@ -57,7 +57,7 @@ TEST(every_other_pointer_is_checked_too) {
     baton_session *session = all->peers[0].session;
     uint64_t number;
     assert_false(baton_poll(session, NULL));
-    assert_wants(baton_open(session, NULL), "transport");
+    assert_wants(baton_go_online(session, NULL), "transport");
     assert_wants(baton_request(session, NULL, NULL, 0, NULL), "name");
     assert_wants(baton_message(session, 0, NULL, NULL, 0), "name");
     assert_wants(baton_describe_player(session, baton_me(session), NULL), "baton_player_info");

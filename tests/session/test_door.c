@@ -19,7 +19,7 @@ static const uint8_t impostor[BATON_KEY_BYTES] = {2};
 
 /* What the first host is given. No other machine has it, so a successor must have inherited it. */
 static party *open_behind(party *all, baton_door_config door, const char *password) {
-    char key[BATON_ID_TEXT_BYTES];
+    char key[BATON_KEY_TEXT_BYTES];
     assert_ok(baton_public_key(issuer, key));
     door.size = sizeof door;
     door.issuers = (const char *const[]){key};
@@ -39,7 +39,7 @@ static party *fair_behind(baton_door_config door, const char *password, uint64_t
 }
 
 static const char *key_of(const uint8_t *secret) {
-    static char key[BATON_ID_TEXT_BYTES];
+    static char key[BATON_KEY_TEXT_BYTES];
     assert_ok(baton_public_key(secret, key));
     return key;
 }

@@ -23,7 +23,7 @@ static bool is_too_far(const realm *land, const peer *viewer, baton_entity entit
     baton_view_reason reason = {.size = sizeof reason};
     assert_ok(
         baton_explain_entity(host_of(land->all)->session, player_of(viewer), entity, &reason));
-    return reason.state == BATON_VIEW_WITHHELD && reason.rule == BATON_RULE_DISTANCE;
+    return reason.state == BATON_VIEW_WITHHELD && reason.rule == BATON_VIEW_RULE_DISTANCE;
 }
 
 TEST(chosen_viewpoints_replace_what_is_owned_and_outlive_the_host) {

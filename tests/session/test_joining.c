@@ -267,9 +267,9 @@ TEST(offline_play_has_the_same_events_and_can_be_opened_to_others) {
     size_t order = assert_purchase(alone, BATON_OUTCOME_CONFIRMED);
     assert_int_equal(counters_of(alone).datagrams_sent, 0);
 
-    assert_ok(baton_open(alone->session, alone->transport));
+    assert_ok(baton_go_online(alone->session, alone->transport));
     baton_transport_close(config.transport);
-    assert_fails(baton_open(alone->session, alone->transport), BATON_ERROR_STATE, "offline");
+    assert_fails(baton_go_online(alone->session, alone->transport), BATON_ERROR_STATE, "offline");
     uint64_t tick = baton_tick(alone->session);
     run_for_ms(all, 1000);
     assert_in_range(baton_tick(alone->session) - tick, 58, 62);

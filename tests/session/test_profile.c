@@ -59,15 +59,16 @@ TEST(it_adds_up_through_a_late_join_and_a_takeover) {
     baton_traffic_row asked = rows_of(heir, BATON_TRAFFIC_REQUEST, 0, "buy");
     double voting = sent_as(heir, BATON_TRAFFIC_SUCCESSION);
     assert_int_equal(asked.sent_count, 6);
-    assert_bytes(rows_of(heir, 0, BATON_STREAM_VIEW, NULL).sent_bytes, 0);
+    assert_bytes(rows_of(heir, 0, BATON_TRAFFIC_STREAM_VIEW, NULL).sent_bytes, 0);
 
     assert_ptr_equal(lose_host(all), heir);
     shop_for_ms(all, 1500);
     assert_all_match_wire(all, tap);
     assert_bytes(rows_of(heir, BATON_TRAFFIC_REQUEST, 0, "buy").sent_bytes, asked.sent_bytes);
     assert_true(sent_as(heir, BATON_TRAFFIC_SUCCESSION) > voting + 2 * 64 /* Two signatures. */);
-    assert_true(rows_of(heir, BATON_TRAFFIC_FIELD, BATON_STREAM_VIEW, "Cart.position").sent_count >
-                60);
+    assert_true(
+        rows_of(heir, BATON_TRAFFIC_FIELD, BATON_TRAFFIC_STREAM_VIEW, "Cart.position").sent_count >
+        60);
     assert_in_range(rows_of(heir, BATON_TRAFFIC_REPLY, 0, "buy").sent_count, 8, 12);
     assert_bytes(sent_as(heir, BATON_TRAFFIC_LOBBY) + sent_as(heir, BATON_TRAFFIC_RELAYING), 0);
     fair_close(all);
@@ -174,7 +175,7 @@ TEST(a_session_at_rest_spends_only_on_signs_of_life) {
     const peer *a = &land.all->peers[0];
     const peer *b = &land.all->peers[1];
     /* An empty frame is its kind, 11 bits of number, a skip of up to 4 bits, and 2 more. */
-    baton_traffic_row frames = rows_of(a, BATON_TRAFFIC_FRAMES, BATON_STREAM_VIEW, NULL);
+    baton_traffic_row frames = rows_of(a, BATON_TRAFFIC_FRAMES, BATON_TRAFFIC_STREAM_VIEW, NULL);
     assert_in_range(frames.sent_count, 59, 61);
     assert_bytes_between(frames.sent_bytes, 3 * frames.sent_count, 4 * frames.sent_count);
     baton_traffic_row acks = rows_of(b, BATON_TRAFFIC_ACKS, 0, NULL);
@@ -224,18 +225,18 @@ TEST(each_field_is_charged_for_its_own_bits) {
     }
     run_for_ms(land.all, 300);
 
-    baton_traffic_row label = field_row(a, BATON_STREAM_VIEW, "Unit.label");
+    baton_traffic_row label = field_row(a, BATON_TRAFFIC_STREAM_VIEW, "Unit.label");
     assert_int_equal(label.field, land.fields[UNIT][LABEL]);
     assert_int_equal(label.type, land.types[UNIT]);
     assert_in_range(label.sent_count, 1, 4); /* It is repeated until it is acknowledged. */
     assert_bytes(label.sent_bytes, label.sent_count * (1 + 12));
     /* Sixteen random bits cannot be coded in fewer, and steady motion is predicted. */
-    baton_traffic_row health = field_row(a, BATON_STREAM_VIEW, "Unit.health");
+    baton_traffic_row health = field_row(a, BATON_TRAFFIC_STREAM_VIEW, "Unit.health");
     assert_in_range(health.sent_count, 20 * 60, 20 * 66);
     assert_bytes_between(8 * health.sent_bytes, 16 * health.sent_count, 20 * health.sent_count);
-    baton_traffic_row place = field_row(a, BATON_STREAM_VIEW, "Unit.place");
+    baton_traffic_row place = field_row(a, BATON_TRAFFIC_STREAM_VIEW, "Unit.place");
     assert_bytes_between(8 * place.sent_bytes, 1, 4 * place.sent_count);
-    baton_traffic_row ids = rows_of(a, BATON_TRAFFIC_ENTITIES, BATON_STREAM_VIEW, "Unit");
+    baton_traffic_row ids = rows_of(a, BATON_TRAFFIC_ENTITIES, BATON_TRAFFIC_STREAM_VIEW, "Unit");
     assert_int_equal(ids.sent_count, health.sent_count);
     assert_bytes_between(8 * ids.sent_bytes, ids.sent_count / 4, 2 * ids.sent_count);
     assert_int_equal(field_row(a, 0, "Unit.trap").sent_count, 0);
@@ -243,8 +244,8 @@ TEST(each_field_is_charged_for_its_own_bits) {
     /* The decoder, which counts for itself, finds the same. */
     static const char *const names[] = {"Unit.label", "Unit.health", "Unit.place", "Unit"};
     for (size_t i = 0; i < 4; i++) {
-        baton_traffic_row sent = rows_of(a, 0, BATON_STREAM_VIEW, names[i]);
-        baton_traffic_row came = rows_of(b, 0, BATON_STREAM_VIEW, names[i]);
+        baton_traffic_row sent = rows_of(a, 0, BATON_TRAFFIC_STREAM_VIEW, names[i]);
+        baton_traffic_row came = rows_of(b, 0, BATON_TRAFFIC_STREAM_VIEW, names[i]);
         assert_true(sent.sent_bytes == came.received_bytes);
         assert_int_equal(sent.sent_count, came.received_count);
     }
@@ -263,13 +264,14 @@ TEST(an_owners_writes_are_charged_by_field) {
     for_each_live(each, land.all) profiled(each);
     assert_ok(baton_set_int(world_of(b), boat, wares_of(land.all)->boat_sail, 1 << 22));
     run_for_ms(land.all, 500);
-    baton_traffic_row sail = field_row(b, BATON_STREAM_OWNER, "Boat.sail");
+    baton_traffic_row sail = field_row(b, BATON_TRAFFIC_STREAM_OWNER, "Boat.sail");
     assert_in_range(sail.sent_count, 1, 4);
     assert_bytes(sail.sent_bytes, 4 * sail.sent_count); /* 24 bits, as a varint. */
-    assert_bytes(rows_of(b, BATON_TRAFFIC_FRAMES, BATON_STREAM_OWNER, NULL).sent_bytes,
+    assert_bytes(rows_of(b, BATON_TRAFFIC_FRAMES, BATON_TRAFFIC_STREAM_OWNER, NULL).sent_bytes,
                  3 * sail.sent_count); /* A kind, a welcome and a revision. */
     assert_int_equal(rows_of(b, BATON_TRAFFIC_ENTITIES, 0, "Boat").sent_count, sail.sent_count);
-    assert_true(field_row(a, BATON_STREAM_OWNER, "Boat.sail").received_bytes == sail.sent_bytes);
+    assert_true(field_row(a, BATON_TRAFFIC_STREAM_OWNER, "Boat.sail").received_bytes ==
+                sail.sent_bytes);
     assert_adds_up(b);
     fair_close(land.all);
 }
@@ -285,11 +287,13 @@ TEST(a_compressed_frame_is_scaled_to_what_went_out) {
     add_profiled(land.all, 1);
     run_for_ms(land.all, 1000);
     assert_all_match_wire(land.all, tap);
-    baton_traffic_row mirrored = field_row(&land.all->peers[0], BATON_STREAM_MIRROR, "Unit.label");
+    baton_traffic_row mirrored =
+        field_row(&land.all->peers[0], BATON_TRAFFIC_STREAM_MIRROR, "Unit.label");
     assert_int_equal(mirrored.sent_count, 200);
     assert_bytes_between(mirrored.sent_bytes, 100, 4000);
-    assert_bytes(field_row(&land.all->peers[1], BATON_STREAM_VIEW, "Unit.label").received_bytes,
-                 200 * (2 + 999));
+    assert_bytes(
+        field_row(&land.all->peers[1], BATON_TRAFFIC_STREAM_VIEW, "Unit.label").received_bytes,
+        200 * (2 + 999));
     fair_close(land.all);
     free(tap);
 }
@@ -431,7 +435,7 @@ TEST(bad_arguments_are_named) {
     assert_fails(baton_get_traffic_status(session, NULL), BATON_ERROR_ARGUMENT, "is NULL");
     assert_string_equal(baton_traffic_kind_name(BATON_TRAFFIC_RELAYING), "relaying");
     assert_null(baton_traffic_kind_name((baton_traffic_kind)(BATON_TRAFFIC_UNTRACED + 1)));
-    assert_string_equal(baton_traffic_stream_name(BATON_STREAM_OWNER), "owner");
+    assert_string_equal(baton_traffic_stream_name(BATON_TRAFFIC_STREAM_OWNER), "owner");
     party_destroy(all);
 }
 

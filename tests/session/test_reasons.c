@@ -32,21 +32,22 @@ typedef struct scenery {
 static void assert_rules(const realm *land, const peer *viewer, const scenery *is) {
     const baton_view_state has_it = BATON_VIEW_CURRENT;
     const baton_view_state lacks_it = BATON_VIEW_WITHHELD;
-    assert_reason(why(viewer, is->own, 0), has_it, BATON_RULE_OWNER, "the player's own");
-    assert_reason(why(viewer, is->near, 0), has_it, BATON_RULE_DISTANCE, "is 10 from");
-    assert_reason(why(viewer, is->far, 0), lacks_it, BATON_RULE_DISTANCE,
+    assert_reason(why(viewer, is->own, 0), has_it, BATON_VIEW_RULE_OWNER, "the player's own");
+    assert_reason(why(viewer, is->near, 0), has_it, BATON_VIEW_RULE_DISTANCE, "is 10 from");
+    assert_reason(why(viewer, is->far, 0), lacks_it, BATON_VIEW_RULE_DISTANCE,
                   "Withheld. It is 40 from the player's nearest viewpoint, and is sent within 25.");
     assert_true(why(viewer, is->far, 0).distance == 40 && why(viewer, is->far, 0).range == 25);
     assert_true(fabs(why(viewer, is->near, 0).range - 27.5) < 1e-9);
-    assert_reason(why(viewer, is->pinned, 0), has_it, BATON_RULE_PIN, "pinned in");
-    assert_reason(why(viewer, is->shunned, 0), lacks_it, BATON_RULE_PIN, "pinned out");
-    assert_reason(why(viewer, is->ping, 0), lacks_it, BATON_RULE_GROUP,
+    assert_reason(why(viewer, is->pinned, 0), has_it, BATON_VIEW_RULE_PIN, "pinned in");
+    assert_reason(why(viewer, is->shunned, 0), lacks_it, BATON_VIEW_RULE_PIN, "pinned out");
+    assert_reason(why(viewer, is->ping, 0), lacks_it, BATON_VIEW_RULE_GROUP,
                   "\"red\", which the player is not in");
-    assert_reason(why(viewer, is->turret, 0), lacks_it, BATON_RULE_DISTANCE, "(Unit), which is 40");
+    assert_reason(why(viewer, is->turret, 0), lacks_it, BATON_VIEW_RULE_DISTANCE,
+                  "(Unit), which is 40");
     assert_int_equal(why(viewer, is->turret, 0).decider, is->far);
-    assert_reason(why(viewer, is->beacon, 0), has_it, BATON_RULE_ALWAYS, "always relevant");
-    assert_reason(why(viewer, is->authored, 0), has_it, BATON_RULE_LEVEL, "level");
-    assert_reason(why(host_of(land->all), is->far, 0), has_it, BATON_RULE_HOST, "on the host");
+    assert_reason(why(viewer, is->beacon, 0), has_it, BATON_VIEW_RULE_ALWAYS, "always relevant");
+    assert_reason(why(viewer, is->authored, 0), has_it, BATON_VIEW_RULE_LEVEL, "level");
+    assert_reason(why(host_of(land->all), is->far, 0), has_it, BATON_VIEW_RULE_HOST, "on the host");
 
     for (baton_entity each = 0; (each = baton_next(hosts_world(land), land->types[UNIT], each));) {
         assert_int_equal(why(viewer, each, 0).state == has_it, has(viewer, each));
@@ -56,9 +57,11 @@ static void assert_rules(const realm *land, const peer *viewer, const scenery *i
         }
     }
     const baton_field *fields = land->fields[UNIT];
-    assert_reason(why(viewer, is->near, fields[PURSE]), lacks_it, BATON_RULE_OWNER, "\"purse\"");
-    assert_reason(why(viewer, is->own, fields[TRAP]), lacks_it, BATON_RULE_HOST, "host alone");
-    assert_reason(why(viewer, is->own, fields[ORDERS]), lacks_it, BATON_RULE_GROUP, "no group");
+    assert_reason(why(viewer, is->near, fields[PURSE]), lacks_it, BATON_VIEW_RULE_OWNER,
+                  "\"purse\"");
+    assert_reason(why(viewer, is->own, fields[TRAP]), lacks_it, BATON_VIEW_RULE_HOST, "host alone");
+    assert_reason(why(viewer, is->own, fields[ORDERS]), lacks_it, BATON_VIEW_RULE_GROUP,
+                  "no group");
 }
 
 static bool is_never_clear(void *context, const baton_sight_line *line) {
@@ -77,7 +80,7 @@ TEST(each_rule_is_named_for_a_late_joiner_and_under_the_next_host) {
     is.near = realm_spawn(&land, UNIT, 0, 10);
     is.far = realm_spawn(&land, UNIT, 0, 40);
     const peer *viewer = latecomer(land.all);
-    assert_reason(why(viewer, is.near, 0), BATON_VIEW_WITHHELD, BATON_RULE_DISTANCE,
+    assert_reason(why(viewer, is.near, 0), BATON_VIEW_WITHHELD, BATON_VIEW_RULE_DISTANCE,
                   "no viewpoint");
     is.own = realm_spawn(&land, UNIT, player_of(viewer), 0);
     is.pinned = realm_spawn(&land, UNIT, 0, 900);
@@ -97,7 +100,7 @@ TEST(each_rule_is_named_for_a_late_joiner_and_under_the_next_host) {
 
     assert_ok(baton_set_line_of_sight(host_of(land.all)->session, is_never_clear, NULL));
     run_until(land.all, !has(viewer, is.near), 1000);
-    assert_reason(why(viewer, is.near, 0), BATON_VIEW_WITHHELD, BATON_RULE_SIGHT,
+    assert_reason(why(viewer, is.near, 0), BATON_VIEW_WITHHELD, BATON_VIEW_RULE_SIGHT,
                   "no line of sight");
     fair_close(land.all);
 }
@@ -108,7 +111,7 @@ TEST(a_change_is_followed_until_the_player_has_it) {
     fair_fill(land.all, 2);
     const peer *viewer = &land.all->peers[1];
     baton_entity unit = realm_spawn(&land, UNIT, 0, 0);
-    assert_reason(why(viewer, unit, 0), BATON_VIEW_WAITS_FOR_SEND, BATON_RULE_EVERYONE,
+    assert_reason(why(viewer, unit, 0), BATON_VIEW_WAITS_FOR_SEND, BATON_VIEW_RULE_EVERYONE,
                   "next frame");
     run_for_ms(land.all, 40);
     assert_true(why(viewer, unit, 0).arriving);
@@ -178,7 +181,8 @@ TEST(a_type_with_a_send_rate_waits_for_that) {
     uint64_t carried_tick = status_of(b).state_tick;
     assert_ok(baton_set_int(world_of(a), cloud, field, 2));
     run_for_ms(all, 500);
-    assert_reason(why(b, cloud, 0), BATON_VIEW_WAITS_FOR_RATE, BATON_RULE_EVERYONE, "send rate");
+    assert_reason(why(b, cloud, 0), BATON_VIEW_WAITS_FOR_RATE, BATON_VIEW_RULE_EVERYONE,
+                  "send rate");
     assert_int_equal(why(b, cloud, 0).since_tick, carried_tick);
     assert_int_equal(read_int(b, cloud, field), 1);
     fair_close(all);
@@ -348,11 +352,11 @@ static void assert_kept_in_the_dark(const realm *land, const peer *heir, baton_e
     for (size_t i = 0; i < traffic_of(heir).row_count; i++) {
         baton_traffic_row row = {.size = sizeof row};
         assert_ok(baton_describe_traffic_row(heir->session, i, &row));
-        assert_true(row.stream != BATON_STREAM_MIRROR || row.kind == BATON_TRAFFIC_FRAMES);
+        assert_true(row.stream != BATON_TRAFFIC_STREAM_MIRROR || row.kind == BATON_TRAFFIC_FRAMES);
         assert_true(row.type != land->types[CHEST] && row.field != fields[TRAP] &&
                     row.field != fields[CIPHER] && row.field != wares_of(land->all)->plot);
     }
-    assert_true(rows_of(heir, 0, BATON_STREAM_MIRROR, NULL).received_bytes > 0);
+    assert_true(rows_of(heir, 0, BATON_TRAFFIC_STREAM_MIRROR, NULL).received_bytes > 0);
 }
 
 TEST(an_heir_learns_nothing_from_its_mirror) {
@@ -369,8 +373,10 @@ TEST(an_heir_learns_nothing_from_its_mirror) {
     assert_ok(
         baton_set_string(hosts_world(&land), BATON_SHARED, wares_of(land.all)->plot, "ambush"));
     run_for_ms(land.all, 1000);
-    assert_true(rows_of(host_of(land.all), 0, BATON_STREAM_MIRROR, "Unit.cipher").sent_count >= 2);
-    assert_int_equal(rows_of(host_of(land.all), 0, BATON_STREAM_VIEW, "Unit.cipher").sent_count, 0);
+    assert_true(
+        rows_of(host_of(land.all), 0, BATON_TRAFFIC_STREAM_MIRROR, "Unit.cipher").sent_count >= 2);
+    assert_int_equal(
+        rows_of(host_of(land.all), 0, BATON_TRAFFIC_STREAM_VIEW, "Unit.cipher").sent_count, 0);
     assert_kept_in_the_dark(&land, heir, near, far);
     lose_host(land.all);
     run_for_ms(land.all, 500);

@@ -285,7 +285,7 @@ TEST(a_steam_id_keeps_its_seat_and_its_ban_across_a_takeover_whatever_the_key) {
 }
 
 static void sign_claim(const town_resident *resident, const char *id, uint8_t issuer, char *text) {
-    char key[BATON_ID_TEXT_BYTES];
+    char key[BATON_KEY_TEXT_BYTES];
     assert_ok(baton_public_key(resident->secret, key));
     baton_claim claim = {sizeof claim, key, "game", id, .expires_unix_s = 2000};
     assert_ok(baton_sign_claim(&claim, (uint8_t[BATON_KEY_BYTES]){issuer}, text));
@@ -302,7 +302,7 @@ TEST(only_a_trusted_issuer_can_give_a_player_another_account) {
     join(bo, info_of(ann).address);
     assert_known_by_steam_id(ann, bo);
 
-    char issuer[BATON_ID_TEXT_BYTES];
+    char issuer[BATON_KEY_TEXT_BYTES];
     assert_ok(baton_public_key((uint8_t[BATON_KEY_BYTES]){7}, issuer));
     baton_door_config door = {sizeof door, (const char *[]){issuer}, 1, (const char *[]){"game"},
                               1,           .unix_time_s = 1000};
@@ -338,7 +338,7 @@ TEST(a_host_that_began_offline_comes_back_to_its_own_seat) {
     offline.transport = town->clock;
     assert_ok(baton_play_offline(&offline, &ann->session));
     open_transport(ann);
-    assert_ok(baton_open(ann->session, ann->config.transport));
+    assert_ok(baton_go_online(ann->session, ann->config.transport));
     assert_ok(baton_steam_attach(ann->steam, ann->session, NULL));
     run_until(town, info_of(ann).lobby);
     for (int i = BO; i <= DI; i++) join(sign_in(town, i), first_lobby);
@@ -392,7 +392,7 @@ static town_resident *sign_in_plainly(steam_town *town, int index) {
                            .send = plain_send,
                            .resolve = plain_resolve,
                            .close = plain_close};
-    assert_ok(baton_transport_create(&driver, NULL, &resident->config.transport));
+    assert_ok(baton_transport_open(&driver, NULL, &resident->config.transport));
     return resident;
 }
 
@@ -402,7 +402,7 @@ TEST(on_another_transport_only_a_host_that_began_as_a_steam_id_has_one) {
     baton_session_config offline = ann->config;
     assert_ok(baton_steam_open_clock(ann->steam, &offline.transport));
     assert_ok(baton_play_offline(&offline, &ann->session));
-    assert_ok(baton_open(ann->session, ann->config.transport));
+    assert_ok(baton_go_online(ann->session, ann->config.transport));
     baton_transport_close(offline.transport);
     for (int i = BO; i <= DI; i++) join(sign_in_plainly(town, i), info_of(ann).identity);
     assert_seat_is_kept(town);

@@ -121,13 +121,13 @@ TEST(the_cloud_writes_only_over_the_version_that_was_read) {
     const baton_cloud_provider *cloud;
     assert_ok(baton_steam_cloud(sign_in(town, ANN)->steam, &cloud));
     char version[BATON_MAX_CLOUD_VERSION_BYTES];
-    baton_cloud_file file = {"a", NULL, "one", 3};
+    baton_cloud_file file = {.name = "a", .data = "one", .length = 3};
     assert_fails(cloud->read(cloud->context, "a", keep_version, version), BATON_ERROR_NOT_FOUND,
                  "");
     assert_ok(cloud->write(cloud->context, &file));
     assert_fails(cloud->write(cloud->context, &file), BATON_ERROR_STATE, "has changed");
     assert_ok(cloud->read(cloud->context, "a", keep_version, version));
-    file = (baton_cloud_file){"a", version, "two", 3};
+    file = (baton_cloud_file){.name = "a", .version = version, .data = "two", .length = 3};
     assert_ok(cloud->write(cloud->context, &file));
     assert_fails(cloud->write(cloud->context, &file), BATON_ERROR_STATE, "has changed");
     assert_fails(cloud->remove(cloud->context, "a", version), BATON_ERROR_STATE, "has changed");

@@ -81,7 +81,7 @@ steam_town *town_create(void) {
                            .now_us = clock_now_us,
                            .random = clock_random,
                            .wait = clock_wait};
-    assert_ok(baton_transport_create(&driver, NULL, &made->clock));
+    assert_ok(baton_transport_open(&driver, NULL, &made->clock));
     return made;
 }
 

@@ -89,7 +89,7 @@ TEST(a_full_disk_leaves_the_old_save_whole_and_the_changes_wait_for_room) {
     settler *ann = self.ann;
     baton_world_stamp before = {.size = sizeof before};
     baton_world_stamp after = before;
-    assert_ok(baton_store_describe(self.provider, "home", &before));
+    assert_ok(baton_describe_saved_world(self.provider, "home", &before));
     for (int i = 0; i < 2000; i++) assert_ok(baton_spawn(world_at(ann), self.home->chest, 0, NULL));
     limit_files(150000);
     baton_outcome outcome = commit(ann);
@@ -99,8 +99,8 @@ TEST(a_full_disk_leaves_the_old_save_whole_and_the_changes_wait_for_room) {
     assert_int_equal(outcome, BATON_OUTCOME_UNKNOWN);
     assert_int_equal(ann->events[BATON_EVENT_SAVE_FAILED], 1);
     assert_contains(saving_at(ann).failure, "world \"home\" could not be saved");
-    assert_ok(baton_store_check(self.provider, "home"));
-    assert_ok(baton_store_describe(self.provider, "home", &after));
+    assert_ok(baton_check_saved_world(self.provider, "home"));
+    assert_ok(baton_describe_saved_world(self.provider, "home", &after));
     assert_int_equal(after.revision, before.revision);
 
     assert_int_equal(commit(ann), BATON_OUTCOME_CONFIRMED);
@@ -180,7 +180,7 @@ TEST(every_kind_of_damage_is_refused_and_left_as_it_is) {
         assert_ok(quit(self.ann));
         sqlite3_close(run_sql(&self, harms[i][0]));
         assert_refused(&self, BATON_ERROR_DATA, harms[i][1]);
-        assert_fails(baton_store_check(self.provider, "home"), BATON_ERROR_DATA, harms[i][1]);
+        assert_fails(baton_check_saved_world(self.provider, "home"), BATON_ERROR_DATA, harms[i][1]);
         for (int bytes = 6000; i == 0 && bytes >= 0; bytes -= 3000) {
             cut_file(self.file, (size_t)bytes);
             assert_refused(&self, BATON_ERROR_DATA, "is damaged");
@@ -265,7 +265,7 @@ TEST(writes_that_fail_at_random_never_tear_a_save_or_lose_a_commit) {
         bool fails = baton_random_below(&ann->home->random, 2);
         ann->cellar.write_failure = fails ? BATON_ERROR_SYSTEM : BATON_OK;
         assert_int_equal(commit(ann), fails ? BATON_OUTCOME_UNKNOWN : BATON_OUTCOME_CONFIRMED);
-        assert_ok(baton_store_check(&ann->cellar.provider, "home"));
+        assert_ok(baton_check_saved_world(&ann->cellar.provider, "home"));
         if (fails || round % 5) continue;
         uint64_t checksum = baton_world_checksum(world_at(ann));
         assert_ok(start_hosting(ann));

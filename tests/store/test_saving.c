@@ -33,7 +33,7 @@ TEST(random_play_comes_back_as_it_was_committed) {
                 if (i % 8 == 0) pass_ms(ann->home, 16);
             }
             assert_int_equal(commit(ann), BATON_OUTCOME_CONFIRMED);
-            assert_ok(baton_store_check(&ann->cellar.provider, "home"));
+            assert_ok(baton_check_saved_world(&ann->cellar.provider, "home"));
             if (round % 3) continue;
             uint64_t checksum = baton_world_checksum(world_at(ann));
             stir(ann);

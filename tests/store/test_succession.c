@@ -9,8 +9,9 @@ static homestead *party_of(size_t count, uint64_t seed) {
 
 static baton_copy_relation compare(settler *first, const char *name, settler *second) {
     baton_copy_relation relation;
-    assert_ok(baton_store_compare(&first->cellar.provider, cellar_find(&first->cellar, name)->name,
-                                  &second->cellar.provider, "home", &relation));
+    assert_ok(baton_compare_saved_worlds(&first->cellar.provider,
+                                         cellar_find(&first->cellar, name)->name,
+                                         &second->cellar.provider, "home", &relation));
     return relation;
 }
 
@@ -128,7 +129,7 @@ TEST(a_joiner_who_never_got_in_changes_no_record_and_leaves_none) {
     assert_int_equal(int_at(ann, bob, home->purse), 12);
     assert_int_equal(baton_count(world_at(ann), BATON_TYPE_PLAYER), 2);
     commit(ann);
-    assert_ok(baton_store_check(&ann->cellar.provider, "home"));
+    assert_ok(baton_check_saved_world(&ann->cellar.provider, "home"));
     homestead_close(home);
 }
 
@@ -298,7 +299,7 @@ static int64_t play_on(homestead *home, int64_t confirmed) {
 }
 
 static baton_result check_copy(void *context, const char *name) {
-    baton_result result = baton_store_check(context, name);
+    baton_result result = baton_check_saved_world(context, name);
     return result == BATON_ERROR_NOT_FOUND ? BATON_OK : result;
 }
 

@@ -9,7 +9,7 @@ static bool is_banned(const peer *leader, const bt_key *key) {
 }
 
 void bans_impose(swarm *self, const peer *leader, const peer *victim) {
-    char id[BATON_ID_TEXT_BYTES];
+    char id[BATON_KEY_TEXT_BYTES];
     ban *entry = &self->bans[victim - self->all->peers];
     assert_ok(baton_public_key(victim->secret, id));
     if (entry->lineage || baton_ban(leader->session, id, "by the swarm") != BATON_OK) return;

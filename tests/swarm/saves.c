@@ -201,7 +201,7 @@ static void check_disk(swarm *self, disk *checked) {
         baton_world_stamp stamp = {.size = sizeof stamp};
         spare += !*copy->name;
         if (!copy->count) continue;
-        assert_ok(baton_store_describe(&home->provider, copy->name, &stamp));
+        assert_ok(baton_describe_saved_world(&home->provider, copy->name, &stamp));
         if (memcmp(&stamp, &checked->stamps[i], sizeof stamp) != 0) check_copy(self, copy);
         checked->stamps[i] = stamp;
     }

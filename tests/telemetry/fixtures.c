@@ -21,7 +21,7 @@ baton_transport *open_clock(hand_clock *clock) {
     baton_driver driver = {
         .size = sizeof driver, .context = clock, .now_us = read_clock, .random = refuse_randomness};
     baton_transport *transport = NULL;
-    assert_ok(baton_transport_create(&driver, NULL, &transport));
+    assert_ok(baton_transport_open(&driver, NULL, &transport));
     return transport;
 }
 

@@ -268,7 +268,7 @@ TEST(time_asleep_is_no_part_of_a_frame) {
     baton_session *session = NULL;
     baton_session_config config = {.size = sizeof config, .tick_rate_hz = 10};
     assert_ok(baton_schema_create(NULL, &schema));
-    assert_ok(baton_transport_create(&driver, NULL, &config.transport));
+    assert_ok(baton_transport_open(&driver, NULL, &config.transport));
     config.schema = schema;
     assert_ok(baton_play_offline(&config, &session));
     baton_perf *perf = open_perf((baton_perf_config){0});

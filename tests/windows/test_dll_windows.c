@@ -63,7 +63,7 @@ TEST(a_device_is_never_taken_for_a_world) {
 static baton_result look_in(const char *folder) {
     baton_store_provider *worlds;
     assert_ok(baton_sqlite_provider_create(folder, &worlds));
-    baton_result result = baton_store_check(worlds, "w");
+    baton_result result = baton_check_saved_world(worlds, "w");
     baton_store_provider_destroy(worlds);
     return result;
 }

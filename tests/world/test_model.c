@@ -32,7 +32,7 @@ typedef struct trial {
     baton_random random;
     baton_player players[3]; /* The first is none. */
     baton_entity newest;
-    model now, saved[BATON_MAX_GROUP_DEPTH];
+    model now, saved[BATON_MAX_WRITES_DEPTH];
     size_t depth;
 } trial;
 
@@ -167,7 +167,7 @@ static void change_crate(trial *t, model_crate *crate) {
 
 static void step(trial *t) {
     size_t choice = below(t, 24);
-    if (choice < 2 && t->depth < BATON_MAX_GROUP_DEPTH) {
+    if (choice < 2 && t->depth < BATON_MAX_WRITES_DEPTH) {
         assert_ok(baton_begin_writes(t->play.world));
         t->saved[t->depth++] = t->now;
     } else if (choice == 2 && t->depth > 0) {

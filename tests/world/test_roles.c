@@ -104,12 +104,12 @@ TEST(a_handlers_group_lies_beneath_the_games) {
     game_start(&play, 0);
     baton_world *world = play.world;
     assert_fails(baton_keep_writes(world), BATON_ERROR_STATE, "no group");
-    for (int i = 0; i < BATON_MAX_GROUP_DEPTH; i++) assert_ok(baton_begin_writes(world));
+    for (int i = 0; i < BATON_MAX_WRITES_DEPTH; i++) assert_ok(baton_begin_writes(world));
     assert_ok(baton_set_int(world, BATON_SHARED, play.field[MONEY], 1));
 
     bt_world_begin_handler(world);
     assert_fails(baton_undo_writes(world), BATON_ERROR_STATE, "no group");
-    for (int i = 0; i < BATON_MAX_GROUP_DEPTH; i++) assert_ok(baton_begin_writes(world));
+    for (int i = 0; i < BATON_MAX_WRITES_DEPTH; i++) assert_ok(baton_begin_writes(world));
     assert_fails(baton_begin_writes(world), BATON_ERROR_LIMIT, "8 groups");
     assert_ok(baton_set_int(world, BATON_SHARED, play.field[MONEY], 2));
     bt_world_end_handler(world, false);

@@ -168,7 +168,7 @@ TEST(counts_and_sizes_have_limits) {
         assert_int_equal(baton_schema_add_field(schema, crate, field, NULL),
                          i + 1 < BATON_MAX_FIELDS ? BATON_OK : BATON_ERROR_LIMIT);
         assert_int_equal(baton_schema_add_member(schema, list, field, NULL),
-                         i < BATON_MAX_MEMBERS ? BATON_OK : BATON_ERROR_LIMIT);
+                         i < BATON_MAX_ELEMENT_MEMBERS ? BATON_OK : BATON_ERROR_LIMIT);
     }
     baton_world *world;
     assert_ok(create(schema, &world));

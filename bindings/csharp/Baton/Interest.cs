@@ -11,9 +11,10 @@ namespace Baton
         // As in baton_viewpoint.
         public readonly Entity Entity;
         public readonly Vec3 Position;
+        readonly ulong reserved0, reserved1;
 
-        public Viewpoint(Entity entity) => (Entity, Position) = (entity, default);
-        public Viewpoint(Vec3 position) => (Entity, Position) = (default, position);
+        public Viewpoint(Entity entity) : this() => Entity = entity;
+        public Viewpoint(Vec3 position) : this() => Position = position;
     }
 
     public readonly struct SightLine

@@ -74,7 +74,7 @@ namespace Baton
         /// <summary>For a SeededRandom: the same wherever and whenever this step is run.</summary>
         public ulong Seed => raw.seed;
         /// <summary>This machine has run it before, so its sounds and sparks are not wanted.</summary>
-        public bool IsReplay => raw.replay != 0;
+        public bool Again => raw.again != 0;
         public uint Controller => raw.controller;
     }
 }

@@ -87,7 +87,7 @@ namespace Baton
         /// <summary>Lets others join an offline session.</summary>
         public void Open(Transport transport)
         {
-            C.baton_open(Handle, transport.Handle).Check();
+            C.baton_go_online(Handle, transport.Handle).Check();
             Keep(transport);
         }
 

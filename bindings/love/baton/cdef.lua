@@ -1,6 +1,9 @@
 -- Baton's C API, for ffi.cdef. Generated from bindings/api.json by tools/bindings.
 -- luacheck: no max line length
 return [[
+enum { BATON_KEY_BYTES = 32 };
+enum { BATON_KEY_TEXT_BYTES = 65 };
+enum { BATON_MAX_REASON_BYTES = 255 };
 enum { BATON_MAX_DATAGRAM_BYTES = 1200 };
 enum { BATON_PULSE_SECRET_BYTES = 64 };
 enum { BATON_ADDRESS_TEXT_BYTES = 64 };
@@ -11,18 +14,16 @@ enum { BATON_MAX_TYPES = 1024 };
 enum { BATON_MAX_FIELDS = 64 };
 enum { BATON_MAX_RECORD_FIELDS = 60 };
 enum { BATON_MAX_ANCESTORS = 16 };
-enum { BATON_MAX_MEMBERS = 16 };
+enum { BATON_MAX_ELEMENT_MEMBERS = 16 };
 enum { BATON_MAX_ENUM_VALUES = 1024 };
 enum { BATON_MAX_INPUT_BYTES = 64 };
 enum { BATON_DEFAULT_CEILING_BYTES = 65536 };
 enum { BATON_MAX_CEILING_BYTES = 16777216 };
 enum { BATON_SHARED = 1 };
-enum { BATON_MAX_GROUP_DEPTH = 8 };
-enum { BATON_KEY_BYTES = 32 };
+enum { BATON_MAX_WRITES_DEPTH = 8 };
 enum { BATON_MAX_PLAYERS = 1024 };
 enum { BATON_MAX_HEIRS = 2 };
 enum { BATON_NO_HEIRS = 255 };
-enum { BATON_MAX_REASON_BYTES = 255 };
 enum { BATON_MAX_SCENE_BYTES = 255 };
 enum { BATON_MAX_STORED_NAME_BYTES = 127 };
 enum { BATON_MAX_WORLD_NAME_BYTES = 63 };
@@ -43,7 +44,6 @@ enum { BATON_FIRST_LAN_PORT = 27770 };
 enum { BATON_LAN_PORTS = 4 };
 enum { BATON_MAX_LAN_LISTINGS = 256 };
 enum { BATON_MAX_RELAY_LISTINGS = 4096 };
-enum { BATON_ID_TEXT_BYTES = 65 };
 enum { BATON_MAX_ID_BYTES = 64 };
 enum { BATON_MAX_TIER_BYTES = 31 };
 enum { BATON_MAX_CLAIM_BYTES = 2047 };
@@ -58,7 +58,6 @@ enum { BATON_MAX_IMPAIRMENT_US = 60000000 };
 enum { BATON_IMPAIRMENT_TEXT_BYTES = 80 };
 enum { BATON_RELAY_PORT = 7770 };
 enum { BATON_CODE_BYTES = 8 };
-enum { BATON_KEY_TEXT_BYTES = 65 };
 enum { BATON_MAX_GAME_KEY_BYTES = 128 };
 enum { BATON_GAME_NAME_BYTES = 40 };
 enum { BATON_INSPECTOR_PORT = 7780 };
@@ -74,9 +73,7 @@ enum { BATON_MAX_OPEN_TRANSFERS = 16 };
 enum { BATON_TRANSFER_OFFER_MS = 30000 };
 enum { BATON_TRANSFER_STALL_MS = 120000 };
 enum { BATON_LINK_STREAMS = 4 };
-enum { BATON_LINK_KEY_BYTES = 32 };
 enum { BATON_LINK_MAX_UNRELIABLE_BYTES = 8192 };
-enum { BATON_LINK_MAX_REASON_BYTES = 255 };
 enum { BATON_MAX_LOG_TAGS = 64 };
 enum { BATON_MAX_LOG_FIELDS = 16 };
 enum { BATON_MAX_LOG_SECRETS = 64 };
@@ -416,26 +413,26 @@ typedef enum baton_event_kind {
     BATON_EVENT_TRANSFER_OFFERED = 28,
     BATON_EVENT_TRANSFER_PROGRESS = 29,
     BATON_EVENT_TRANSFER_ENDED = 30,
-    BATON_EVENT_LOADED = 48,
-    BATON_EVENT_SAVED = 49,
-    BATON_EVENT_PLAYER_SAVED = 50,
-    BATON_EVENT_SAVE_FAILED = 51,
-    BATON_EVENT_OTHER_COPY = 52,
-    BATON_EVENT_TALLY = 54,
-    BATON_EVENT_INPUT = 60,
-    BATON_EVENT_STEP = 61,
-    BATON_EVENT_MATCH_STARTED = 65,
-    BATON_EVENT_MATCH_ENDED = 66,
-    BATON_EVENT_STALLED = 67,
-    BATON_EVENT_UNSTALLED = 68,
-    BATON_EVENT_DESYNC = 69,
-    BATON_EVENT_AUDIT = 70,
-    BATON_EVENT_REPLAY_ENDED = 71,
-    BATON_EVENT_ISLAND_GONE = 74,
-    BATON_EVENT_ISLAND = 75,
-    BATON_EVENT_HINGE = 76,
-    BATON_EVENT_KNOCK = 40,
-    BATON_EVENT_LOBBY = 36,
+    BATON_EVENT_LOBBY = 31,
+    BATON_EVENT_KNOCK = 32,
+    BATON_EVENT_LOADED = 33,
+    BATON_EVENT_SAVED = 34,
+    BATON_EVENT_PLAYER_SAVED = 35,
+    BATON_EVENT_SAVE_FAILED = 36,
+    BATON_EVENT_OTHER_COPY = 37,
+    BATON_EVENT_TALLY = 38,
+    BATON_EVENT_INPUT = 39,
+    BATON_EVENT_STEP = 40,
+    BATON_EVENT_MATCH_STARTED = 41,
+    BATON_EVENT_MATCH_ENDED = 42,
+    BATON_EVENT_STALLED = 43,
+    BATON_EVENT_UNSTALLED = 44,
+    BATON_EVENT_DESYNC = 45,
+    BATON_EVENT_AUDIT = 46,
+    BATON_EVENT_REPLAY_ENDED = 47,
+    BATON_EVENT_ISLAND_GONE = 48,
+    BATON_EVENT_ISLAND = 49,
+    BATON_EVENT_HINGE = 50,
 } baton_event_kind;
 typedef enum baton_outcome {
     BATON_OUTCOME_NONE = 0,
@@ -510,16 +507,16 @@ typedef enum baton_view_state {
     BATON_VIEW_WAITS_FOR_BUDGET = 5,
 } baton_view_state;
 typedef enum baton_view_rule {
-    BATON_RULE_EVERYONE = 1,
-    BATON_RULE_ALWAYS = 2,
-    BATON_RULE_OWNER = 3,
-    BATON_RULE_PIN = 4,
-    BATON_RULE_GROUP = 5,
-    BATON_RULE_DISTANCE = 6,
-    BATON_RULE_SIGHT = 7,
-    BATON_RULE_LEVEL = 8,
-    BATON_RULE_MATCH = 9,
-    BATON_RULE_HOST = 10,
+    BATON_VIEW_RULE_EVERYONE = 1,
+    BATON_VIEW_RULE_ALWAYS = 2,
+    BATON_VIEW_RULE_OWNER = 3,
+    BATON_VIEW_RULE_PIN = 4,
+    BATON_VIEW_RULE_GROUP = 5,
+    BATON_VIEW_RULE_DISTANCE = 6,
+    BATON_VIEW_RULE_SIGHT = 7,
+    BATON_VIEW_RULE_LEVEL = 8,
+    BATON_VIEW_RULE_MATCH = 9,
+    BATON_VIEW_RULE_HOST = 10,
 } baton_view_rule;
 typedef enum baton_nat {
     BATON_NAT_NONE = 0,
@@ -581,10 +578,10 @@ typedef enum baton_traffic_kind {
     BATON_TRAFFIC_UNTRACED = 24,
 } baton_traffic_kind;
 typedef enum baton_traffic_stream {
-    BATON_STREAM_NONE = 0,
-    BATON_STREAM_VIEW = 1,
-    BATON_STREAM_MIRROR = 2,
-    BATON_STREAM_OWNER = 3,
+    BATON_TRAFFIC_STREAM_NONE = 0,
+    BATON_TRAFFIC_STREAM_VIEW = 1,
+    BATON_TRAFFIC_STREAM_MIRROR = 2,
+    BATON_TRAFFIC_STREAM_OWNER = 3,
 } baton_traffic_stream;
 typedef void (*baton_pulse_sender)(void *context, const baton_datagram *datagrams, size_t count);
 typedef baton_result (*baton_record_visitor)(void *context, const baton_store_record *record);
@@ -745,6 +742,7 @@ struct baton_store_batch {
     uint64_t fence;
     uint32_t replace;
     uint32_t reserved;
+    uint64_t more_reserved[2];
 };
 struct baton_store_provider {
     size_t size;
@@ -768,6 +766,7 @@ struct baton_migration {
     const char *rename;
     baton_result (*convert)(void *context, baton_value *value);
     void *context;
+    uint64_t more_reserved[2];
 };
 struct baton_store_config {
     size_t size;
@@ -824,6 +823,7 @@ struct baton_archived_field {
     const char *const *members;
     const baton_value *values;
     size_t value_count;
+    uint64_t reserved[2];
 };
 struct baton_archived_record {
     size_t size;
@@ -939,6 +939,7 @@ struct baton_cloud_file {
     const char *version;
     const void *data;
     size_t length;
+    uint64_t reserved[2];
 };
 struct baton_cloud_provider {
     size_t size;
@@ -1128,6 +1129,7 @@ struct baton_inspector_config {
 struct baton_viewpoint {
     baton_entity entity;
     baton_vec3 position;
+    uint64_t reserved[2];
 };
 struct baton_sight_line {
     size_t size;
@@ -1268,14 +1270,14 @@ struct baton_step_info {
     double seconds;
     uint64_t number;
     uint64_t seed;
-    uint32_t replay;
+    uint32_t again;
     uint32_t controller;
 };
 struct baton_prediction_status {
     size_t size;
     uint64_t ticks;
     uint64_t corrections;
-    uint64_t replayed_ticks;
+    uint64_t rerun_ticks;
     uint64_t withdrawn;
     uint32_t ahead;
     uint32_t buffered;
@@ -1663,8 +1665,8 @@ const char *baton_error_text(void);
 baton_result baton_fail(baton_result result, const char *text);
 const char *baton_address_format(const baton_address *address, char *text, size_t capacity);
 bool baton_address_is_loopback(const baton_address *address);
-baton_result baton_transport_create(const baton_driver *driver, const baton_allocator *allocator, baton_transport **transport);
-baton_result baton_transport_create_pulsing(const baton_driver *driver, baton_pulse_sender send_pulses, const baton_allocator *allocator, baton_transport **transport);
+baton_result baton_transport_open(const baton_driver *driver, const baton_allocator *allocator, baton_transport **transport);
+baton_result baton_transport_open_pulsing(const baton_driver *driver, baton_pulse_sender send_pulses, const baton_allocator *allocator, baton_transport **transport);
 void baton_transport_close(baton_transport *transport);
 uint64_t baton_transport_now_us(baton_transport *transport);
 void baton_transport_random(baton_transport *transport, void *bytes, size_t length);
@@ -1725,7 +1727,7 @@ baton_result baton_complete_rules(baton_session_config *config);
 baton_result baton_rule_range(const char *name, uint32_t *least, uint32_t *most);
 baton_result baton_host(const baton_session_config *config, baton_session **session);
 baton_result baton_play_offline(const baton_session_config *config, baton_session **session);
-baton_result baton_open(baton_session *session, baton_transport *transport);
+baton_result baton_go_online(baton_session *session, baton_transport *transport);
 baton_result baton_join(const baton_session_config *config, const char *address, baton_session **session);
 baton_result baton_leave(baton_session *session);
 void baton_session_destroy(baton_session *session);
@@ -1748,19 +1750,19 @@ void baton_store_halt(baton_store *store);
 baton_result baton_store_get_status(const baton_store *store, baton_store_status *status);
 const char *baton_store_unrecognised(const baton_store *store, size_t index);
 baton_result baton_check_world_name(const char *name);
-baton_result baton_store_describe(const baton_store_provider *provider, const char *name, baton_world_stamp *stamp);
-baton_result baton_store_check(const baton_store_provider *provider, const char *name);
-baton_result baton_store_compare(const baton_store_provider *provider, const char *name, const baton_store_provider *other_provider, const char *other_name, baton_copy_relation *relation);
-baton_result baton_store_make(const baton_store_provider *provider, const char *name);
-baton_result baton_store_rename(const baton_store_provider *provider, const char *name, const char *new_name);
-baton_result baton_store_delete(const baton_store_provider *provider, const char *name);
+baton_result baton_describe_saved_world(const baton_store_provider *provider, const char *name, baton_world_stamp *stamp);
+baton_result baton_check_saved_world(const baton_store_provider *provider, const char *name);
+baton_result baton_compare_saved_worlds(const baton_store_provider *provider, const char *name, const baton_store_provider *other_provider, const char *other_name, baton_copy_relation *relation);
+baton_result baton_make_saved_world(const baton_store_provider *provider, const char *name);
+baton_result baton_rename_saved_world(const baton_store_provider *provider, const char *name, const char *new_name);
+baton_result baton_delete_saved_world(const baton_store_provider *provider, const char *name);
 baton_result baton_archive_load(const baton_allocator *allocator, const baton_store_provider *provider, const char *name, baton_archive **archive);
 baton_result baton_archive_load_file(const baton_allocator *allocator, const char *path, baton_archive **archive);
 void baton_archive_destroy(baton_archive *archive);
 baton_result baton_archive_save(const baton_archive *archive, const baton_store_provider *provider, const char *name, char *replaced);
 baton_result baton_archive_save_file(const baton_archive *archive, const char *path);
 baton_result baton_archive_get_head(baton_archive *archive, baton_archive_head *head);
-baton_result baton_archive_get_record(baton_archive *archive, size_t index, baton_archived_record *record);
+baton_result baton_archive_describe_record(baton_archive *archive, size_t index, baton_archived_record *record);
 baton_result baton_archive_begin(const baton_allocator *allocator, const baton_archive_head *head, baton_archive **archive);
 baton_result baton_archive_add(baton_archive *archive, const baton_archived_record *record);
 baton_result baton_archive_finish(baton_archive *archive);
@@ -1900,7 +1902,7 @@ void baton_relay_step(baton_relay *relay);
 uint64_t baton_relay_next_deadline_us(const baton_relay *relay);
 const char *baton_relay_key(const baton_relay *relay, char text[65]);
 baton_result baton_relay_set_secret(baton_relay *relay, const uint8_t *secret);
-const char *baton_relay_count(const baton_relay *relay, size_t index, uint64_t *value);
+const char *baton_relay_count_at(const baton_relay *relay, size_t index, uint64_t *value);
 baton_result baton_relay_set_game_keys(baton_relay *relay, const char *text, size_t length);
 baton_result baton_relay_describe_game(const baton_relay *relay, size_t index, baton_game_usage *usage);
 baton_result baton_relay_set_reservations(baton_relay *relay, const char *const *codes, const char *const *server_keys, size_t count, size_t *wrong);
@@ -2025,7 +2027,7 @@ baton_result baton_start_recording(baton_session *session, const baton_replay_la
 baton_result baton_take_recording(baton_session *session, const void **data, size_t *length);
 baton_result baton_stop_recording(baton_session *session, const void **data, size_t *length);
 baton_result baton_describe_replay(const void *data, size_t length, baton_replay_label *label);
-baton_result baton_open_replay(const baton_session_config *config, const void *data, size_t length, const char *build, baton_session **session);
+baton_result baton_play_replay(const baton_session_config *config, const void *data, size_t length, const char *build, baton_session **session);
 baton_result baton_seek_replay(baton_session *session, uint64_t tick);
 baton_result baton_get_replay_status(const baton_session *session, baton_replay_status *status);
 baton_result baton_request(baton_session *session, const char *name, const void *data, size_t length, uint64_t *request);
@@ -2036,7 +2038,7 @@ baton_result baton_commit_reply(baton_session *session);
 baton_result baton_message(baton_session *session, baton_player player, const char *name, const void *data, size_t length);
 baton_result baton_message_on(baton_session *session, uint32_t stream, baton_player player, const char *name, const void *data, size_t length);
 baton_result baton_request_timed(baton_session *session, const char *name, const void *data, size_t length, uint64_t *request);
-baton_result baton_request_moment(baton_session *session, baton_moment *moment);
+baton_result baton_get_moment(baton_session *session, baton_moment *moment);
 baton_result baton_rewind(baton_session *session, baton_entity entity, const baton_world **past);
 baton_result baton_sim_create(const baton_sim_config *config, baton_sim **sim);
 void baton_sim_destroy(baton_sim *sim);

@@ -12,7 +12,7 @@ local C = require("baton.library").C
 local containers = {}
 
 local lengthRead = ffi.new("size_t[1]")
-local elementRead = values.array(C.BATON_MAX_MEMBERS)
+local elementRead = values.array(C.BATON_MAX_ELEMENT_MEMBERS)
 
 --- Nil if the field cannot be read.
 ---@param owner baton.View A handle's.

@@ -128,7 +128,7 @@ function net.prediction(player)
   local status = library.struct("baton_prediction_status")
   errors.check(C.baton_get_prediction_status(expect.session("net.prediction"),
     handles.anyPlayerId(player, "net.prediction: the argument"), status), "net.prediction")
-  return figures.read(status, [[ticks corrections replayed_ticks withdrawn ahead buffered starved
+  return figures.read(status, [[ticks corrections rerun_ticks withdrawn ahead buffered starved
     dropped waited last_depth max_depth]])
 end
 

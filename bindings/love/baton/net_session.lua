@@ -138,10 +138,10 @@ local SAVE_OPTIONS =
   { world = options.checks.world, version = positive, intervalMs = positive, patienceMs = positive }
 
 ---@param given { world?: string, version?: integer, intervalMs?: integer, patienceMs?: integer }
-function net.save(given)
-  expect.declaring("net.save")
-  if sessions.saving then errors.raise("net.save: it has been declared already") end
-  sessions.saving = expect.options(given, "net.save", SAVE_OPTIONS)
+function net.saveOptions(given)
+  expect.declaring("net.saveOptions")
+  if sessions.saving then errors.raise("net.saveOptions: it has been declared already") end
+  sessions.saving = expect.options(given, "net.saveOptions", SAVE_OPTIONS)
 end
 
 --- Nil unless this machine is the one that saves the world.

@@ -41,7 +41,7 @@ end
 function net.lobbyCode() return library.text(C.baton_lobby_code(machine.stage.session)) end
 
 ---@return string?
-function net.invite() return library.text(C.baton_lobby_invite(machine.stage.session)) end
+function net.lobbyInvite() return library.text(C.baton_lobby_invite(machine.stage.session)) end
 
 ---@param player? baton.Handle The host, by default.
 ---@return "direct"|"relayed"|nil

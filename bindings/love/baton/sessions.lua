@@ -14,7 +14,7 @@ local schema = require "baton.schema"
 local C = library.C
 
 local sessions = {
-  --- What net.save declared.
+  --- What net.saveOptions declared.
   ---@type { world?: string, version?: integer, intervalMs?: integer, patienceMs?: integer }?
   saving = nil,
   --- What net.join was last given.

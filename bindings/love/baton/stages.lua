@@ -71,7 +71,7 @@ function stages.openToOthers(port)
   local stage = machine.stage
   local transport, failure = network.host(port)
   if not transport then return failure end
-  if C.baton_open(stage.session, transport) ~= 0 then
+  if C.baton_go_online(stage.session, transport) ~= 0 then
     failure = errors.sentence()
     C.baton_transport_close(transport)
     return failure

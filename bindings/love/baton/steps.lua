@@ -77,7 +77,7 @@ function steps.run(event)
   local entity = handles.entity(event.entity)
   machine.stepNumber = tonumber(info.number)
   maths.beginStep(info.seed)
-  handlers.call(step.run, entity, input, info.seconds, info.replay ~= 0)
+  handlers.call(step.run, entity, input, info.seconds, info.again ~= 0)
   maths.endStep()
   machine.stepNumber = nil
 end

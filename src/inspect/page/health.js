@@ -30,7 +30,7 @@ export function judgePrediction(now, then) {
       words: `The host agreed with all of the last ${counted(ticks, 'predicted tick')}.`
     }];
   }
-  const depth = (now.replayedTicks - then.replayedTicks) / corrections;
+  const depth = (now.rerunTicks - then.rerunTicks) / corrections;
   const words = `The host corrected ${percent(corrections / ticks)} of the last ${
                     whole(ticks)} predicted ticks, ` +
       `each time running about ${counted(depth, 'tick')} again.`;

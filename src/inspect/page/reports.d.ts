@@ -141,7 +141,7 @@ interface EntityReport {
 interface Prediction {
   ticks: number;
   corrections: number;
-  replayedTicks: number;
+  rerunTicks: number;
   withdrawn: number;
   ahead: number;
   lastDepth: number;

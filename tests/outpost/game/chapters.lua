@@ -7,7 +7,7 @@ local logos = require("rules.logos")
 
 local does, equal, holds = act.does, act.equal, act.holds
 
-net.save { intervalMs = 60 * 60 * 1000 }
+net.saveOptions { intervalMs = 60 * 60 * 1000 }
 net.shared { noted = { "string", lifetime = "permanent" } }
 
 local saves = 0

@@ -7,6 +7,12 @@ namespace Baton.Native
     public static unsafe partial class C
     {
         public const string BATON_VERSION = "0.1.0";
+        /// <summary>Of a secret, or a public key.</summary>
+        public const int BATON_KEY_BYTES = 32;
+        /// <summary>Holds a public key in hexadecimal, and its terminator.</summary>
+        public const int BATON_KEY_TEXT_BYTES = 65;
+        /// <summary>Of a reason for a refusal, a kick or an end.</summary>
+        public const int BATON_MAX_REASON_BYTES = 255;
         public const int BATON_MAX_DATAGRAM_BYTES = 1200;
         public const int BATON_PULSE_SECRET_BYTES = 64;
         /// <summary>Holds any formatted address and its terminator.</summary>
@@ -25,7 +31,7 @@ namespace Baton.Native
         /// <summary>Of one entity: its parent, and that one's, and so on.</summary>
         public const int BATON_MAX_ANCESTORS = 16;
         /// <summary>In one element of a list or map.</summary>
-        public const int BATON_MAX_MEMBERS = 16;
+        public const int BATON_MAX_ELEMENT_MEMBERS = 16;
         public const int BATON_MAX_ENUM_VALUES = 1024;
         /// <summary>Of one controller's input for one tick, packed.</summary>
         public const int BATON_MAX_INPUT_BYTES = 64;
@@ -34,14 +40,11 @@ namespace Baton.Native
         /// <summary>The entity that is the shared record.</summary>
         public const int BATON_SHARED = 1;
         /// <summary>Of nested groups of writes.</summary>
-        public const int BATON_MAX_GROUP_DEPTH = 8;
-        public const int BATON_KEY_BYTES = 32;
+        public const int BATON_MAX_WRITES_DEPTH = 8;
         public const int BATON_MAX_PLAYERS = 1024;
         public const int BATON_MAX_HEIRS = 2;
         /// <summary>For baton_session_config.heirs, where 0 means the default.</summary>
         public const int BATON_NO_HEIRS = 255;
-        /// <summary>Of a reason for a refusal, a kick or an end.</summary>
-        public const int BATON_MAX_REASON_BYTES = 255;
         public const int BATON_MAX_SCENE_BYTES = 255;
         /// <summary>Of a name that a provider is given. It is longer than a world's, for the copies
         /// beside it.</summary>
@@ -73,8 +76,6 @@ namespace Baton.Native
         public const int BATON_LAN_PORTS = 4;
         public const int BATON_MAX_LAN_LISTINGS = 256;
         public const int BATON_MAX_RELAY_LISTINGS = 4096;
-        /// <summary>Holds a public key in hexadecimal, or any id, and its terminator.</summary>
-        public const int BATON_ID_TEXT_BYTES = 65;
         /// <summary>An id is an account's, or a public key in hexadecimal. It and an audience are
         /// printable ASCII with no spaces, and do not start with #.</summary>
         public const int BATON_MAX_ID_BYTES = 64;
@@ -97,8 +98,6 @@ namespace Baton.Native
         public const int BATON_RELAY_PORT = 7770;
         /// <summary>Holds any lobby code and its terminator.</summary>
         public const int BATON_CODE_BYTES = 8;
-        /// <summary>Holds a public key in hexadecimal, and its terminator.</summary>
-        public const int BATON_KEY_TEXT_BYTES = 65;
         /// <summary>Of a game key.</summary>
         public const int BATON_MAX_GAME_KEY_BYTES = 128;
         /// <summary>Holds the name of a game key, and its terminator.</summary>
@@ -124,9 +123,7 @@ namespace Baton.Native
         /// <summary>One is lost after this long with no block.</summary>
         public const int BATON_TRANSFER_STALL_MS = 120000;
         public const int BATON_LINK_STREAMS = 4;
-        public const int BATON_LINK_KEY_BYTES = 32;
         public const int BATON_LINK_MAX_UNRELIABLE_BYTES = 8192;
-        public const int BATON_LINK_MAX_REASON_BYTES = 255;
         /// <summary>With levels of their own.</summary>
         public const int BATON_MAX_LOG_TAGS = 64;
         public const int BATON_MAX_LOG_FIELDS = 16;

@@ -333,62 +333,62 @@ namespace Baton
         /// <summary>The final baton_transfer_state in `number`. With DONE the receiver gets `data`;
         /// with any other the reason is in `text`.</summary>
         TransferEnded = 30,
-        /// <summary>These five come only with a store (store.h). The first takes the place of
-        /// CREATED on a host that loaded its world: `number` is the version in which that was
-        /// saved.</summary>
-        Loaded = 48,
-        /// <summary>The tick in `number` is on disk.</summary>
-        Saved = 49,
-        /// <summary>The record of `player`, who left, is on disk and reads back.</summary>
-        PlayerSaved = 50,
-        /// <summary>A write failed, and will be tried again: the baton_result in `number`, the
-        /// reason in `text`. It is not repeated until a write has succeeded or the result is
-        /// another.</summary>
-        SaveFailed = 51,
-        /// <summary>This machine has a copy of the world that the present one does not replace, and
-        /// keeps both: the baton_copy_relation of the other in `number`, and the two names in
-        /// `text`.</summary>
-        OtherCopy = 52,
-        /// <summary>A team event (baton_tally): its name in `text`, and how much it rose by in
-        /// `number`.</summary>
-        Tally = 54,
-        /// <summary>These two come only with play (play.h), before their BATON_EVENT_TICK. The
-        /// first asks for the input of the controller in `number`, at the machine of
-        /// `player`.</summary>
-        Input = 60,
-        /// <summary>Step `entity`, of `type`, once. `player` is its owner, and `number` rises by
-        /// one from each of its steps to the next.</summary>
-        Step = 61,
-        /// <summary>These come only with a match (match.h), on each machine. Also on one that joins
-        /// while it runs.</summary>
-        MatchStarted = 65,
-        MatchEnded = 66,
-        /// <summary>The match waits for the input of `player`, or with 0 for the host.</summary>
-        Stalled = 67,
-        Unstalled = 68,
-        /// <summary>The machine of `player`, or with 0 a server, diverged in the match's tick
-        /// `number`. `text` names it and the field. It is put right.</summary>
-        Desync = 69,
-        /// <summary>The tick in `number` came out differently when this machine ran it again: see
-        /// `text`.</summary>
-        Audit = 70,
-        /// <summary>A replay (replay.h) has played its last tick.</summary>
-        ReplayEnded = 71,
-        /// <summary>These three come only with assemblies (assembly.h), after the news of their
-        /// parts. When an assembly changes, all of its islands go, and then those that it has
-        /// become are to be built. `entity` was its root. Its hinges go with it.</summary>
-        IslandGone = 74,
-        /// <summary>Build it: the root in `entity`, `type`.</summary>
-        Island = 75,
-        /// <summary>Between two built islands: the parts in `entity` and `number`.</summary>
-        Hinge = 76,
+        /// <summary>This machine's standing with the relay has changed: the baton_lobby_state in
+        /// `number`, and words for a person in `text`.</summary>
+        Lobby = 31,
         /// <summary>On the host, if the door asks the game: a joiner waits for baton_admit or
         /// baton_turn_away. The knock is in `request`, and the name that they chose in
         /// `text`.</summary>
-        Knock = 40,
-        /// <summary>This machine's standing with the relay has changed: the baton_lobby_state in
-        /// `number`, and words for a person in `text`.</summary>
-        Lobby = 36,
+        Knock = 32,
+        /// <summary>These five come only with a store (store.h). The first takes the place of
+        /// CREATED on a host that loaded its world: `number` is the version in which that was
+        /// saved.</summary>
+        Loaded = 33,
+        /// <summary>The tick in `number` is on disk.</summary>
+        Saved = 34,
+        /// <summary>The record of `player`, who left, is on disk and reads back.</summary>
+        PlayerSaved = 35,
+        /// <summary>A write failed, and will be tried again: the baton_result in `number`, the
+        /// reason in `text`. It is not repeated until a write has succeeded or the result is
+        /// another.</summary>
+        SaveFailed = 36,
+        /// <summary>This machine has a copy of the world that the present one does not replace, and
+        /// keeps both: the baton_copy_relation of the other in `number`, and the two names in
+        /// `text`.</summary>
+        OtherCopy = 37,
+        /// <summary>A team event (baton_tally): its name in `text`, and how much it rose by in
+        /// `number`.</summary>
+        Tally = 38,
+        /// <summary>These two come only with play (play.h), before their BATON_EVENT_TICK. The
+        /// first asks for the input of the controller in `number`, at the machine of
+        /// `player`.</summary>
+        Input = 39,
+        /// <summary>Step `entity`, of `type`, once. `player` is its owner, and `number` rises by
+        /// one from each of its steps to the next.</summary>
+        Step = 40,
+        /// <summary>These come only with a match (match.h), on each machine. Also on one that joins
+        /// while it runs.</summary>
+        MatchStarted = 41,
+        MatchEnded = 42,
+        /// <summary>The match waits for the input of `player`, or with 0 for the host.</summary>
+        Stalled = 43,
+        Unstalled = 44,
+        /// <summary>The machine of `player`, or with 0 a server, diverged in the match's tick
+        /// `number`. `text` names it and the field. It is put right.</summary>
+        Desync = 45,
+        /// <summary>The tick in `number` came out differently when this machine ran it again: see
+        /// `text`.</summary>
+        Audit = 46,
+        /// <summary>A replay (replay.h) has played its last tick.</summary>
+        ReplayEnded = 47,
+        /// <summary>These three come only with assemblies (assembly.h), after the news of their
+        /// parts. When an assembly changes, all of its islands go, and then those that it has
+        /// become are to be built. `entity` was its root. Its hinges go with it.</summary>
+        IslandGone = 48,
+        /// <summary>Build it: the root in `entity`, `type`.</summary>
+        Island = 49,
+        /// <summary>Between two built islands: the parts in `entity` and `number`.</summary>
+        Hinge = 50,
     }
 
     public enum Outcome

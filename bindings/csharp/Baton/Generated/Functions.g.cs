@@ -36,13 +36,13 @@ namespace Baton.Native
         /// <summary>On success the transport owns the driver's context, and closes it in
         /// baton_transport_close. Errors: ARGUMENT, MEMORY.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_transport_create(baton_driver* driver, baton_allocator* allocator, baton_transport** transport);
+        public static extern Result baton_transport_open(baton_driver* driver, baton_allocator* allocator, baton_transport** transport);
 
         /// <summary>The same, for a driver on a real machine that has no pulse of its own. The
         /// transport brings a thread for one, and uses the system's time and randomness. The driver
         /// needs `receive`, `send`, `wait`, `resolve` and `address`. Errors: also SYSTEM.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_transport_create_pulsing(baton_driver* driver, IntPtr send_pulses, baton_allocator* allocator, baton_transport** transport);
+        public static extern Result baton_transport_open_pulsing(baton_driver* driver, IntPtr send_pulses, baton_allocator* allocator, baton_transport** transport);
 
         /// <summary>Close a transport after the session that uses it is destroyed. NULL is
         /// ignored.</summary>
@@ -315,7 +315,7 @@ namespace Baton.Native
         /// <summary>Lets others join an offline session, which uses `transport` from here on, in
         /// place of the one that it began with. Errors: ARGUMENT, STATE, MEMORY.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_open(baton_session* session, baton_transport* transport);
+        public static extern Result baton_go_online(baton_session* session, baton_transport* transport);
 
         /// <summary>Starts to join the session at "HOST:PORT", which may be any of its members, or
         /// the one that a lobby code or an invite names (lobby.h). It does not block:
@@ -367,7 +367,7 @@ namespace Baton.Native
         public static extern baton_schema* baton_session_schema(baton_session* session);
 
         /// <summary>The one that it now uses, which is still the game's: that of its config, or of
-        /// baton_open.</summary>
+        /// baton_go_online.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern baton_transport* baton_session_transport(baton_session* session);
 
@@ -435,29 +435,29 @@ namespace Baton.Native
         /// <summary>A world that was made and never written is NOT_FOUND. Errors: ARGUMENT,
         /// NOT_FOUND, UNAVAILABLE, DATA, TOO_NEW.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_store_describe(baton_store_provider* provider, byte* name, baton_world_stamp* stamp);
+        public static extern Result baton_describe_saved_world(baton_store_provider* provider, byte* name, baton_world_stamp* stamp);
 
         /// <summary>Reads and checks every record, with no need of a schema. Errors: as
         /// above.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_store_check(baton_store_provider* provider, byte* name);
+        public static extern Result baton_check_saved_world(baton_store_provider* provider, byte* name);
 
         /// <summary>What the first copy is to the second. Errors: as above.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_store_compare(baton_store_provider* provider, byte* name, baton_store_provider* other_provider, byte* other_name, CopyRelation* relation);
+        public static extern Result baton_compare_saved_worlds(baton_store_provider* provider, byte* name, baton_store_provider* other_provider, byte* other_name, CopyRelation* relation);
 
         /// <summary>Makes a world with nothing in it, whose first host hears BATON_EVENT_CREATED.
         /// Errors: ARGUMENT, STATE (the name is taken), UNAVAILABLE, SYSTEM.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_store_make(baton_store_provider* provider, byte* name);
+        public static extern Result baton_make_saved_world(baton_store_provider* provider, byte* name);
 
         /// <summary>These two refuse a world that someone has open, and work on one that is damaged
         /// or too new. Errors: as above, and NOT_FOUND.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_store_rename(baton_store_provider* provider, byte* name, byte* new_name);
+        public static extern Result baton_rename_saved_world(baton_store_provider* provider, byte* name, byte* new_name);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_store_delete(baton_store_provider* provider, byte* name);
+        public static extern Result baton_delete_saved_world(baton_store_provider* provider, byte* name);
 
         /// <summary>Reads a world as it was at one moment, even while a server has it open, and
         /// checks every record. `allocator` may be NULL. Errors: ARGUMENT, MEMORY, NOT_FOUND,
@@ -493,7 +493,7 @@ namespace Baton.Native
         /// <summary>From index 0, in the order of their ids. Errors: as above; NOT_FOUND past the
         /// last; DATA.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_archive_get_record(baton_archive* archive, nuint index, baton_archived_record* record);
+        public static extern Result baton_archive_describe_record(baton_archive* archive, nuint index, baton_archived_record* record);
 
         /// <summary>Begins an archive with no records. Errors: ARGUMENT, MEMORY; DATA or TOO_NEW,
         /// of the history.</summary>
@@ -896,7 +896,7 @@ namespace Baton.Native
         public static extern Result baton_browser_describe(baton_browser* browser, nuint index, baton_listing* listing);
 
         /// <summary>Writes the public key of a player's or an issuer's secret, which is
-        /// BATON_KEY_BYTES long, to `text`, which holds BATON_ID_TEXT_BYTES. Errors:
+        /// BATON_KEY_BYTES long, to `text`, which holds BATON_KEY_TEXT_BYTES. Errors:
         /// ARGUMENT.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern Result baton_public_key(byte* secret, byte* text);
@@ -1180,7 +1180,7 @@ namespace Baton.Native
         /// or NULL once `index` is past the last. Names are constants, and their order may differ
         /// between versions.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern byte* baton_relay_count(baton_relay* relay, nuint index, ulong* value);
+        public static extern byte* baton_relay_count_at(baton_relay* relay, nuint index, ulong* value);
 
         /// <summary>From now on only a host with one of these game keys opens a lobby; NULL lets
         /// anyone, as at first. Each line of the text is `NAME KEY [players=N] [lobbies=N]
@@ -1334,8 +1334,8 @@ namespace Baton.Native
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern void baton_endpoint_destroy(baton_endpoint* endpoint);
 
-        /// <summary>The BATON_LINK_KEY_BYTES by which peers know this machine. They live as long as
-        /// the endpoint.</summary>
+        /// <summary>The BATON_KEY_BYTES by which peers know this machine. They live as long as the
+        /// endpoint.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern byte* baton_endpoint_key(baton_endpoint* endpoint);
 
@@ -1744,8 +1744,8 @@ namespace Baton.Native
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern Result baton_explain_field(baton_session* session, ulong player, ulong entity, uint field, baton_view_reason* reason);
 
-        /// <summary>Lower-case names, such as "waits_for_budget" and "distance"; NULL for a value
-        /// that has none.</summary>
+        /// <summary>Names, such as "waitsForBudget" and "distance"; NULL for a value that has
+        /// none.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern byte* baton_view_state_name(ViewState state);
 
@@ -1803,7 +1803,7 @@ namespace Baton.Native
         /// as far as it is whole. With a `build` of NULL, any will do. Errors: ARGUMENT, DATA,
         /// TOO_NEW, MEMORY; SCHEMA, which says how the build differs.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_open_replay(baton_session_config* config, void* data, nuint length, byte* build, baton_session** session);
+        public static extern Result baton_play_replay(baton_session_config* config, void* data, nuint length, byte* build, baton_session** session);
 
         /// <summary>The next frame runs up to that tick, or the last, with no BATON_EVENT_TICK
         /// before it. Going back starts from the beginning. Errors: ARGUMENT, STATE (it is no
@@ -1865,7 +1865,7 @@ namespace Baton.Native
         public static extern Result baton_request_timed(baton_session* session, byte* name, void* data, nuint length, ulong* request);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern Result baton_request_moment(baton_session* session, baton_moment* moment);
+        public static extern Result baton_get_moment(baton_session* session, baton_moment* moment);
 
         /// <summary>Gives a world to read with fields.h, containers.h and baton_get_pose, which has
         /// the entity and its ancestors as they were at that moment: rounded, and between two
@@ -2099,8 +2099,8 @@ namespace Baton.Native
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern Result baton_steam_open_clock(baton_steam* steam, baton_transport** transport);
 
-        /// <summary>Call it straight after baton_host, baton_open or baton_join. A host makes a
-        /// lobby, by `config`, which may be NULL. Every member then helps to keep that with the
+        /// <summary>Call it straight after baton_host, baton_go_online or baton_join. A host makes
+        /// a lobby, by `config`, which may be NULL. Every member then helps to keep that with the
         /// host, through any takeover, and leaves it when its session is over. It is one of the
         /// session's observers. Errors: ARGUMENT, LIMIT, STATE (there is no transport, or a session
         /// is attached already).</summary>

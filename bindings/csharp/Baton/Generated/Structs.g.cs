@@ -357,6 +357,7 @@ namespace Baton.Native
         /// <summary>Nonzero: every record that is there goes first.</summary>
         public uint replace;
         public uint reserved;
+        public fixed ulong more_reserved[2];
     }
 
     public unsafe struct baton_store_provider
@@ -407,6 +408,7 @@ namespace Baton.Native
         /// result but BATON_OK fails the load.</summary>
         public IntPtr convert;
         public void* context;
+        public fixed ulong more_reserved[2];
     }
 
     public unsafe struct baton_store_config
@@ -502,6 +504,7 @@ namespace Baton.Native
         /// `length` are its name. Text has no terminator.</summary>
         public baton_value* values;
         public nuint value_count;
+        public fixed ulong reserved[2];
     }
 
     public unsafe struct baton_archived_record
@@ -693,6 +696,7 @@ namespace Baton.Native
         public byte* version;
         public void* data;
         public nuint length;
+        public fixed ulong reserved[2];
     }
 
     public unsafe struct baton_cloud_provider
@@ -1036,6 +1040,7 @@ namespace Baton.Native
         public ulong entity;
         /// <summary>it stays here. A vec2 position has a z of 0.</summary>
         public baton_vec3 position;
+        public fixed ulong reserved[2];
     }
 
     public unsafe struct baton_sight_line
@@ -1121,8 +1126,8 @@ namespace Baton.Native
         public baton_transport* transport;
         public baton_allocator* allocator;
         public baton_logger* logger;
-        /// <summary>BATON_LINK_KEY_BYTES of secret randomness, from which this machine's key
-        /// follows. NULL makes a new one.</summary>
+        /// <summary>BATON_KEY_BYTES of secret randomness, from which this machine's key follows.
+        /// NULL makes a new one.</summary>
         public byte* secret;
         /// <summary>1 lets others dial this endpoint.</summary>
         public uint listen;
@@ -1274,7 +1279,7 @@ namespace Baton.Native
         public ulong seed;
         /// <summary>Nonzero if this machine has run the step before, so its sounds and sparks are
         /// not wanted.</summary>
-        public uint replay;
+        public uint again;
         public uint controller;
     }
 
@@ -1285,7 +1290,7 @@ namespace Baton.Native
         public ulong ticks;
         /// <summary>States of the host's that differed from what it had predicted.</summary>
         public ulong corrections;
-        public ulong replayed_ticks;
+        public ulong rerun_ticks;
         /// <summary>Predicted spawns that the host did not make.</summary>
         public ulong withdrawn;
         /// <summary>Inputs that the host's newest state does not have yet.</summary>

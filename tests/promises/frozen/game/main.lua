@@ -126,6 +126,6 @@ net.on("tick", function()
   local walker, boxer = own("Walker", me), own("Boxer", me)
   seen.walk = walker and walker.at.x > 0
   seen.match = boxer and boxer.swings > 0
-  seen.award = net.achieved("ringer") and net.stat("bells") > 0
+  seen.award = net.hasAchieved("ringer") and net.stat("bells") > 0
   if net.isServer() then host() else assert(net.shared.secret == nil) end
 end)

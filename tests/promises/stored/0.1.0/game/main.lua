@@ -139,9 +139,9 @@ end
 function checks.profile()
   for name, value in pairs(PROFILE) do expect(net.profile[name], value, name) end
   expect({ net.stat("kills"), net.stat("depth") }, { 120, 55 }, "stats")
-  expect({ net.achieved("slayer"), net.achieved("legend") }, { true, false }, "achievements")
-  expect({ net.unlocked("axe"), net.unlocked("hat"), net.unlocked("cape") }, { true, true, false },
-    "unlocks")
+  expect({ net.hasAchieved("slayer"), net.hasAchieved("legend") }, { true, false }, "achievements")
+  expect({ net.hasUnlocked("axe"), net.hasUnlocked("hat"), net.hasUnlocked("cape") },
+    { true, true, false }, "unlocks")
 end
 
 function checks.blueprint()
