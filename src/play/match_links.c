@@ -133,6 +133,7 @@ static bt_match_link *link_for(bt_play *play, const bt_member *member) {
 /* Whoever is no heir now may be one before it has caught up. */
 static void note_safety(bt_play *play) {
     bt_match *match = play->match;
+    if (!play->session->host->lineup.has_every_heir) return;
     uint64_t safe = match->final;
     for (size_t i = 0; i < play->session->host->members.count; i++) {
         const bt_member *member = bt_member_at(play->session->host, i);

@@ -16,7 +16,7 @@ bt_elector *bt_electorate_find(const bt_electorate *electorate, const bt_voter *
 
 void bt_lineup_begin(bt_lineup *lineup, const bt_line *first, uint64_t now_us) {
     lineup->agreed = *first;
-    lineup->has_agreed = false;
+    lineup->has_agreed = lineup->has_every_heir = false;
     lineup->majority_heard_us = now_us;
     lineup->witness = (bt_witness_elector){.key = first->witness, .heard_us = now_us};
 }
@@ -72,6 +72,13 @@ static void confirm(bt_lineup *lineup, const bt_line *line, const bt_electorate 
     lineup->confirmed_tick = BT_MAX(lineup->confirmed_tick, tick);
 }
 
+static bool has_heirs_of(const bt_line *line, const bt_electorate *electorate) {
+    for (size_t rank = 1; rank <= line->heir_count; rank++) {
+        if (!bt_electorate_find(electorate, &line->voters[rank])) return false;
+    }
+    return true;
+}
+
 void bt_lineup_tally(bt_lineup *lineup, const bt_line *line, const bt_electorate *electorate) {
     bool unopposed = !bt_lineup_needs_majority(lineup, line);
     if (!bt_lineup_is_current(lineup, line)) {
@@ -82,6 +89,8 @@ void bt_lineup_tally(bt_lineup *lineup, const bt_line *line, const bt_electorate
         }
     }
     if (lineup->has_agreed && !electorate->host_has_voted) confirm(lineup, line, electorate);
+    lineup->has_every_heir = lineup->has_agreed && has_heirs_of(&lineup->agreed, electorate) &&
+                             has_heirs_of(line, electorate);
 
     unsigned heard = bt_lineup_heard(lineup, line, electorate, 2 * bt_beat_us(electorate->rules));
     if (unopposed || bt_line_is_majority(line, heard)) {

@@ -49,6 +49,7 @@ typedef struct bt_electorate {
 typedef struct bt_lineup {
     bt_line agreed;  /* The newest line that a majority has acknowledged. */
     bool has_agreed; /* False until one has in this round; `agreed` is then the round's first. */
+    bool has_every_heir; /* Whoever could be elected in this host's place is one of its members. */
     uint64_t confirmed_tick;
     uint64_t majority_heard_us;
     bt_witness_elector witness;

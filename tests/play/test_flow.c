@@ -1,6 +1,8 @@
 /* Matches and prediction through loads, pauses, new runs and changes of players. */
 #include "games.h"
 
+#include "session/lobbies.h"
+
 static void free_fighter(party *all, const peer *whose) {
     assert_ok(baton_set_owner(world_of(all->peers), fighter_of(all->peers, whose), 0));
 }
@@ -141,6 +143,29 @@ TEST(a_player_of_one_match_watches_the_next_and_then_steps_in) {
     party_destroy(all);
 }
 
+TEST(a_new_host_confirms_no_tick_of_a_match_while_the_old_one_could_win_again) {
+    party *all = arena_party((network){9, 50, 0});
+    all->arena->fighters = true;
+    start_relay(all);
+    lobby_fill(all, 2, BATON_NAT_NONE);
+    begin_match(all);
+    run_until(all, status_of(all->peers).witnessed, 3000);
+    run_for_ms(all, 1000);
+    peer *heir = &all->peers[1];
+    cut_off(all->peers);
+    run_until(all, baton_is_host(heir->session), 2000);
+    cut_off(heir);
+    baton_match_status before = match_of(heir->session);
+    run_for_ms(all, 1000);
+    assert_true(match_of(heir->session).tick > before.tick + 40);
+    assert_int_equal(match_of(heir->session).confirmed_tick, before.confirmed_tick);
+
+    crash(all->peers);
+    baton_sim_heal(all->sim);
+    run_until(all, match_of(heir->session).confirmed_tick > before.tick + 40, 1500);
+    party_destroy(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_player_who_loads_for_long_holds_the_match_up_once_and_then_comes_back),
@@ -151,6 +176,7 @@ int main(void) {
         cmocka_unit_test(a_member_waits_for_the_edits_that_it_lacks_however_many),
         cmocka_unit_test(input_for_a_lane_that_has_closed_is_not_taken_for_the_next),
         cmocka_unit_test(a_player_of_one_match_watches_the_next_and_then_steps_in),
+        cmocka_unit_test(a_new_host_confirms_no_tick_of_a_match_while_the_old_one_could_win_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
