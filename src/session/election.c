@@ -154,8 +154,19 @@ static void go_adrift(baton_session *session) {
     bt_takeover_begin(session);
 }
 
+/* A host with no heirs cannot be replaced, and may have too few voters left to win a round. Its
+ * only vote in this one was for itself, so it may take that back. A voter that has promised a later
+ * round then counts as silent, and leaving the line frees it. */
+static void withdraw_if_unopposed(baton_session *session) {
+    const bt_line *line = &session->proof.line;
+    if (!session->host || bt_lineup_needs_majority(&session->host->lineup, line)) return;
+    session->host->must_stand = false;
+    session->ballot = (bt_ballot){.promised_round = line->revision.round};
+}
+
 void bt_election_step(baton_session *session) {
     if (session->candidacy.stage == BT_CANDIDACY_WON) return;
+    withdraw_if_unopposed(session);
     if (should_go_adrift(session)) {
         go_adrift(session);
     } else if (should_stand(session)) {

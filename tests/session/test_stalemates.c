@@ -2,6 +2,8 @@
  * that can confirm anything. */
 #include "fair.h"
 
+#include "session/state.h"
+
 TEST(a_goodbye_does_not_give_a_deposed_host_its_majority_back) {
     party *all = fair_of(3, rough(1));
     peer *old = host_of(all);
@@ -188,6 +190,28 @@ TEST(a_restarted_host_does_not_lead_its_heir_to_a_side_that_lacks_confirmed_tick
     fair_close(all);
 }
 
+TEST(a_host_with_no_heir_needs_no_election_to_win_back_a_voter) {
+    party *all = fair_of(4, rough(12));
+    peer *leader = host_of(all);
+    for (size_t i = 1; i < 4; i++)
+        assert_ok(baton_allow_heir(leader->session, player_of(&all->peers[i]), false));
+    run_for_ms(all, 2000);
+    assert_int_equal(status_of(leader).heir_count, 0);
+    assert_int_equal(status_of(leader).voters, 4);
+
+    /* As if it had voted for an heir that has since been dropped. */
+    all->peers[1].session->ballot.promised_round++;
+    crash(&all->peers[2]);
+    crash(&all->peers[3]);
+    run_for_ms(all, 500);
+    assert_purchase(leader, BATON_OUTCOME_CONFIRMED);
+    assert_purchase(&all->peers[1], BATON_OUTCOME_CONFIRMED);
+    assert_ok(baton_allow_heir(leader->session, player_of(&all->peers[1]), true));
+    run_until(all, status_of(leader).heir_count == 1, 5000);
+    assert_int_equal(leader->events[BATON_EVENT_ADRIFT], 0);
+    fair_close(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_goodbye_does_not_give_a_deposed_host_its_majority_back),
@@ -202,6 +226,7 @@ int main(void) {
         cmocka_unit_test(a_member_hears_that_it_is_adrift_before_any_provisional_reply),
         cmocka_unit_test(
             a_restarted_host_does_not_lead_its_heir_to_a_side_that_lacks_confirmed_ticks),
+        cmocka_unit_test(a_host_with_no_heir_needs_no_election_to_win_back_a_voter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

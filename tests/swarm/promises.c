@@ -161,21 +161,21 @@ static bool should_have_met(const swarm *self, const peer *adrift, const peer *o
     return ours.adrift && !self->readdressed && knows(adrift, other);
 }
 
-bool promises_have_converged(swarm *self) {
+const char *promises_find_unsettled(swarm *self) {
     const party *all = self->all;
     for (const peer *each = all->peers; each < all->peers + all->count; each++) {
         if (!is_live(each)) continue;
         const peer *leader = host_of_term(self, status_of(each).term);
-        if (!is_playing(each) || !leader || each->session->requester.open.count > 0 ||
-            each->session->receipts.count > 0 || !saves_are_written(self, leader)) {
-            return false;
-        }
+        if (!is_playing(each) || !leader) return "a member's host";
+        if (each->session->requester.open.count > 0) return "a request";
+        if (each->session->receipts.count > 0) return "a commit or a hand-over";
+        if (!saves_are_written(self, leader)) return "a save";
         for (const peer *other = all->peers; each == leader && other < all->peers + all->count;
              other++) {
-            if (is_live(other) && should_have_met(self, each, other)) return false;
+            if (is_live(other) && should_have_met(self, each, other)) return "a split";
         }
     }
-    return relayed_codes_are_held(self);
+    return relayed_codes_are_held(self) ? NULL : "a lobby code";
 }
 
 bool promises_views_agree(swarm *self) {

@@ -11,8 +11,8 @@ bool promises_on_event(peer *self, const baton_event *event);
 /* Between frames, and after every fault. */
 void promises_note_deaths(swarm *self);
 
-/* Every live member plays, under one host for each lineage, and has no request open. */
-bool promises_have_converged(swarm *self);
+/* NULL if every live member plays, under one host for each lineage, and has no request open. */
+const char *promises_find_unsettled(swarm *self);
 bool promises_views_agree(swarm *self);
 void promises_check_outcomes(swarm *self);
 

@@ -119,6 +119,15 @@ static void step(swarm *self, uint64_t ms) {
     run_for_ms(self->all, ms);
 }
 
+/* NULL if nothing is. */
+static const char *find_unsettled(swarm *self) {
+    const char *found = promises_find_unsettled(self);
+    if (found) return found;
+    if (!transfers_have_ended(self)) return "a transfer";
+    if (!matches_are_level(self)) return "the match";
+    return promises_views_agree(self) ? NULL : "a view";
+}
+
 static void converge(swarm *self) {
     party *all = self->all;
     faults_end(self);
@@ -129,12 +138,11 @@ static void converge(swarm *self) {
     matches_rest(self);
     /* Twice running, so that a moment's calm before a last takeover is not taken for the end. */
     for (unsigned calm = 0; calm < 2;) {
-        assert_true(now_ms(all) < self->healed_ms + CONVERGE_MS);
         step(self, 300);
-        calm = promises_have_converged(self) && transfers_have_ended(self) &&
-                       matches_are_level(self) && promises_views_agree(self)
-                   ? calm + 1
-                   : 0;
+        const char *unsettled = find_unsettled(self);
+        if (unsettled && now_ms(all) >= self->healed_ms + CONVERGE_MS)
+            fail_msg("%s is still unsettled", unsettled);
+        calm = unsettled ? 0 : calm + 1;
     }
     promises_note_deaths(self);
     promises_check_outcomes(self);
