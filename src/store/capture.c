@@ -97,13 +97,13 @@ static baton_result capture(baton_store *store) {
     return BATON_OK;
 }
 
-/* False if nothing may be captured. Until its first host has heard that the world is new, a world
- * that was saved would never be set up. */
+/* False if nothing may be captured. Until its first host has heard that the world is new, or of an
+ * earlier version, a world that was saved would never be set up or brought up to date. */
 static bool take_stock(baton_store *store) {
     if (store->halted || !bt_save_hold_tenure(store)) return false;
     bt_tracker_note_despawns(&store->tracker);
     note_seats(store);
-    return store->session->news.visits != 0;
+    return store->session->news.visits != 0 || store->loaded_version == store->config.version;
 }
 
 void bt_save_end_tick(baton_store *store) {
@@ -131,8 +131,10 @@ void bt_save_start_over(baton_store *store) {
     store->urgent = true;
 }
 
+/* Before the first tick no line is agreed, but no one has a mirror either. */
 static bool has_no_heirs(const baton_session *session) {
-    return !bt_lineup_needs_majority(&session->host->lineup, &session->proof.line);
+    return session->ticker.tick == 0 ||
+           !bt_lineup_needs_majority(&session->host->lineup, &session->proof.line);
 }
 
 baton_result bt_save_capture_alone(baton_store *store) {

@@ -201,6 +201,34 @@ TEST(a_world_whose_host_never_heard_that_it_was_new_is_new_again) {
     homestead_close(home);
 }
 
+TEST(what_is_written_to_a_loaded_world_before_its_first_frame_is_saved_by_a_flush_or_a_quit) {
+    settler *ann = alone(1);
+    baton_field days = ann->home->days;
+    assert_ok(quit(ann));
+    assert_ok(start_hosting(ann));
+    set_int_at(ann, BATON_SHARED, days, 1);
+    assert_ok(baton_store_flush(ann->store));
+    assert_ok(start_hosting(ann));
+    assert_int_equal(int_at(ann, BATON_SHARED, days), 1);
+
+    set_int_at(ann, BATON_SHARED, days, 2);
+    assert_ok(quit(ann));
+    assert_ok(start_hosting(ann));
+    assert_int_equal(int_at(ann, BATON_SHARED, days), 2);
+    homestead_close(ann->home);
+}
+
+TEST(a_world_whose_host_never_heard_of_its_old_version_is_migrated_again) {
+    settler *ann = alone(1);
+    assert_ok(quit(ann));
+    ann->store_config.version = 2;
+    assert_ok(start_hosting(ann));
+    assert_ok(baton_store_flush(ann->store));
+    assert_ok(start_hosting(ann));
+    assert_int_equal(saving_at(ann).loaded_version, 1);
+    homestead_close(ann->home);
+}
+
 TEST(a_halted_store_keeps_its_last_whole_tick) {
     settler *ann = alone(1);
     set_int_at(ann, BATON_SHARED, ann->home->days, 1);
@@ -249,6 +277,9 @@ int main(void) {
         cmocka_unit_test(a_world_whose_host_never_heard_that_it_was_new_is_new_again),
         cmocka_unit_test(a_halted_store_keeps_its_last_whole_tick),
         cmocka_unit_test(each_of_a_stores_allocations_may_be_refused),
+        cmocka_unit_test(
+            what_is_written_to_a_loaded_world_before_its_first_frame_is_saved_by_a_flush_or_a_quit),
+        cmocka_unit_test(a_world_whose_host_never_heard_of_its_old_version_is_migrated_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
