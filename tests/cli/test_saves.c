@@ -226,6 +226,34 @@ TEST(a_shutdown_saves_what_the_bodies_of_those_still_there_held) {
     }
 }
 
+TEST(a_migration_converts_bools_and_floats) {
+    play(0, "net.type('Lamp', { lit = 'bool', oil = 'float' }, P)"
+            "net.on('created', function() net.spawn('Lamp', { lit = true, oil = 0.25 }) end)");
+    assert_string_equal(
+        play(0, "net.type('Lamp', { lit = 'float', oil = 'bool' }, P)"
+                "net.save { version = 2, migrations = {"
+                "  { version = 2, convert = 'Lamp.lit', with = function(lit)"
+                "      return lit == true and 0.5 or 0.0 end },"
+                "  { version = 2, convert = 'Lamp.oil', with = function(oil)"
+                "      return oil == 0.25 end } } }"
+                "net.on('loaded', function() print(first('Lamp').lit, first('Lamp').oil) end)"),
+        "0.5\ttrue\n");
+}
+
+TEST(a_successor_with_another_world_of_that_name_keeps_it_and_tells_the_script) {
+    write_game("game", "net.type('Rock', {}, { lifetime = 'permanent' })"
+                       "net.on('tick', function() print('heirs', #net.status().heirs) end)"
+                       "net.on('otherCopy', function(relation, text) print(relation, text) end)");
+    run(0, "baton run game --data bob --world w --seconds 0.1");
+    process *ann = start("baton run game --data ann --world w --host" LOCAL);
+    process *bob = start("baton run game --data bob --join %s" LOCAL, address_of(ann));
+    await_line(bob, OUT, "heirs\t1");
+    stop(ann);
+    await_line(bob, OUT, "unrelated\t...is a different world, and is kept as \"w.other-");
+    stop(bob);
+    run(0, "ls bob/worlds/w.db bob/worlds/w.other-*.db");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_kill_at_any_moment_loses_no_commit_and_no_coin),
@@ -239,6 +267,8 @@ int main(void) {
         scratch_test(a_script_calls_off_a_quit_until_the_save_works),
         scratch_test(what_a_leavers_body_held_is_saved_before_it_goes),
         scratch_test(a_shutdown_saves_what_the_bodies_of_those_still_there_held),
+        scratch_test(a_migration_converts_bools_and_floats),
+        scratch_test(a_successor_with_another_world_of_that_name_keeps_it_and_tells_the_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
