@@ -313,6 +313,24 @@ TEST(an_heir_that_dies_or_falls_behind_is_replaced_and_replies_go_on) {
     }
 }
 
+TEST(a_side_that_loses_its_members_before_they_hear_that_it_settled_stays_settled) {
+    party *all = fair_of(2, rough(30));
+    peer *leader = lose_host(all);
+    peer *followers[] = {latecomer(all), latecomer(all)};
+    assert_true(status_of(leader).adrift);
+    clear_diaries(all);
+    assert_ok(baton_settle(leader->session));
+    crash(followers[0]);
+    crash(followers[1]);
+    size_t order = buy(&all->market, leader->session);
+    run_for_ms(all, 6000);
+    assert_int_equal(count_notes(leader, BATON_EVENT_ADRIFT), 0);
+    assert_int_equal(count_notes(leader, BATON_EVENT_SETTLED), 1);
+    assert_false(status_of(leader).adrift);
+    assert_int_equal(await_outcome(all, order), BATON_OUTCOME_CONFIRMED);
+    fair_close(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(of_two_players_the_heir_goes_on_adrift_and_settles_after_thirty_seconds),
@@ -331,6 +349,8 @@ int main(void) {
         cmocka_unit_test(most_of_a_party_may_go_at_once),
         cmocka_unit_test(the_second_heir_takes_over_when_the_first_dies_with_the_host),
         cmocka_unit_test(an_heir_that_dies_or_falls_behind_is_replaced_and_replies_go_on),
+        cmocka_unit_test(
+            a_side_that_loses_its_members_before_they_hear_that_it_settled_stays_settled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

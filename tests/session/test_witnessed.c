@@ -272,6 +272,25 @@ TEST(informants_who_disagree_keep_no_one_from_the_host) {
     }
 }
 
+TEST(a_witness_that_missed_a_takeover_is_shown_the_proof_and_breaks_the_next_tie) {
+    party *all = witnessed_party(4, 30, BATON_NAT_NONE);
+    peer *second = heir_of(all, 0);
+    peer *third = heir_of(all, 1);
+    peer *voter = commoner_of(all);
+    run_for_ms(all, 2000);
+    set_network(all, 50, 0);
+    uint64_t epoch = status_of(second).epoch;
+    assert_ok(baton_sim_cut(all->sim, second->machine, all->relay_machine));
+    crash(host_of(all));
+    run_until(all, status_of(third).epoch > epoch && status_of(voter).epoch > epoch, 2500);
+    crash(second);
+    run_until(all, baton_is_host(third->session), 2900);
+    assert_false(status_of(third).adrift);
+    assert_int_equal(status_of(third).epoch, epoch + 2);
+    assert_buys(voter, BATON_OUTCOME_CONFIRMED);
+    party_destroy(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_of_two_players_is_elected_as_quickly_as_one_of_three),
@@ -289,6 +308,8 @@ int main(void) {
         cmocka_unit_test(two_who_met_by_code_find_each_other_again_without_the_relay),
         cmocka_unit_test(informants_who_disagree_keep_no_one_from_the_host),
         cmocka_unit_test(one_who_came_by_address_asks_the_relay_for_a_host_that_it_never_knew),
+        cmocka_unit_test(
+            a_witness_that_missed_a_takeover_is_shown_the_proof_and_breaks_the_next_tie),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
