@@ -150,6 +150,27 @@ TEST(a_standbys_older_file_does_not_bring_back_a_ban_that_was_lifted) {
     assert_contains(said(run(0, "baton admin bans"), OUT), "again");
 }
 
+TEST(the_deny_lists_of_the_script_and_the_option_both_hold_but_the_options_allow_list_wins) {
+    const char *ann = output_of("baton token key --data Ann");
+    const char *bob = output_of("baton token key --data Bob");
+    const char *cat = output_of("baton token key --data Cat");
+    const char *dan = output_of("baton token key --data Dan");
+    char text[512];
+    (void)snprintf(text, sizeof text, "\nnet.configure { deny = { '%s' }, allow = { '%s' } }", ann,
+                   dan);
+    write_game("game", visitor);
+    put_file("game/main.lua", "a", text);
+    put_file("denied", "w", bob);
+    (void)snprintf(text, sizeof text, "%s\n%s\n%s\n", ann, bob, cat);
+    put_file("allowed", "w", text);
+    process *server = start("baton serve game --deny denied --allow allowed" LOCAL);
+    assert_contains(said(visit(1, server, "--data Ann"), LOG), "deny list");
+    assert_contains(said(visit(1, server, "--data Bob"), LOG), "deny list");
+    assert_contains(said(visit(0, server, "--data Cat"), OUT), cat);
+    assert_contains(said(visit(1, server, "--data Dan"), LOG), "allow list");
+    stop(server);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(an_operator_lists_kicks_bans_and_stops_and_a_ban_outlives_a_restart),
@@ -157,6 +178,8 @@ int main(void) {
         scratch_test(servers_that_share_a_long_private_folder_are_told_apart_by_port),
         scratch_test(a_claim_a_list_and_a_password_get_a_player_in),
         scratch_test(a_standbys_older_file_does_not_bring_back_a_ban_that_was_lifted),
+        scratch_test(
+            the_deny_lists_of_the_script_and_the_option_both_hold_but_the_options_allow_list_wins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,12 +103,31 @@ TEST(a_bad_list_is_an_error_that_names_its_entry) {
     }
 }
 
+TEST(a_script_puts_a_player_on_the_allow_list_and_takes_them_off) {
+    static const uint8_t secrets[][BATON_KEY_BYTES] = {{2}, {3}}; /* B's and C's. */
+    char keys[2][BATON_ID_TEXT_BYTES];
+    for (size_t i = 0; i < 2; i++) assert_ok(baton_public_key(secrets[i], keys[i]));
+    char source[512];
+    (void)snprintf(source, sizeof source,
+                   "net.configure { allow = { '%s' } }\n"
+                   "net.on('created', function()\n"
+                   "  net.setAllowed('%s', false); net.setAllowed('%s', true) end)\n",
+                   keys[0], keys[0], keys[1]);
+    script_party *party = party_with(source);
+    member *host = arrive(party, BT_SCRIPT_START_HOST);
+    assert_contains(arrive(party, BT_SCRIPT_START_JOIN)->printed, "refused: ");
+    arrive(party, BT_SCRIPT_START_JOIN);
+    assert_string_equal(host->printed, "A\tfalse\tA\tunknown\nC\tfalse\tC\tunknown\n");
+    party_destroy(party);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_claim_for_the_players_own_key_gets_past_require_identity),
         cmocka_unit_test(the_knock_handler_admits_refuses_waits_and_fails_shut),
         cmocka_unit_test(a_lobby_offers_a_password_and_the_host_bans_and_unbans),
         cmocka_unit_test(a_bad_list_is_an_error_that_names_its_entry),
+        cmocka_unit_test(a_script_puts_a_player_on_the_allow_list_and_takes_them_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -476,6 +476,117 @@ TEST(a_door_that_is_refused_memory_neither_opens_to_the_banned_nor_stays_shut) {
     assert_true(refuse_at > 10);
 }
 
+TEST(after_five_minutes_away_only_a_fresh_claim_gets_a_player_back) {
+    party *all = fair_empty(rough(20));
+    all->market.still = true;
+    all->rules.heirs = BATON_NO_HEIRS;
+    open_behind(all, (baton_door_config){.require_identity = 1}, NULL);
+    peer *ready = try_as(all, "user:1", 60, NULL);
+    peer *lapsed = try_as(all, "user:2", 60, NULL);
+    baton_player player = player_of(ready);
+    assert_ok(baton_present_claim(ready->session,
+                                  claim_for(ready->secret, "user:1", "fair", 600, issuer)));
+    assert_ok(baton_sim_pause(all->sim, ready->machine));
+    assert_ok(baton_sim_pause(all->sim, lapsed->machine));
+    run_for_ms(all, 320000);
+    assert_int_equal(baton_player_count(host_of(all)->session), 1);
+
+    assert_ok(baton_sim_resume(all->sim, ready->machine));
+    assert_ok(baton_sim_resume(all->sim, lapsed->machine));
+    run_until(all, lapsed->over && ready->events[BATON_EVENT_JOINED] == 2, 20000);
+    assert_contains(lapsed->last_reason, "expired");
+    assert_int_equal(player_of(ready), player);
+    fair_close(all);
+}
+
+TEST(one_taken_off_the_allow_list_plays_on_but_no_host_lets_them_in_again) {
+    const char *const allowed[] = {"user:1", "user:2", "user:3"};
+    party *all = fair_behind((baton_door_config){.allow = allowed, .allow_count = 3}, NULL, 21);
+    try_as(all, "user:1", 600, NULL);
+    try_as(all, "user:2", 600, NULL);
+    peer *last = try_as(all, "user:3", 600, NULL);
+    assert_ok(baton_set_allowed(host_of(all)->session, "user:3", false));
+    assert_ok(baton_set_allowed(host_of(all)->session, "user:never", false));
+    run_for_ms(all, 1000);
+    lose_host(all);
+    assert_in(last);
+    leave(last);
+    last->config.claim = claim_for(last->secret, "user:3", "fair", 600, issuer);
+    assert_out(try_again(last), "list");
+    fair_close(all);
+
+    all = fair_of(1, rough(21));
+    assert_fails(baton_set_allowed(host_of(all)->session, "user:1", true), BATON_ERROR_STATE,
+                 "no allow list");
+    fair_close(all);
+}
+
+TEST(a_second_machine_cannot_take_the_seat_of_the_host) {
+    party *all = fair_behind((baton_door_config){0}, NULL, 22);
+    peer *heir = try_as(all, "user:1", 600, NULL);
+    try_as(all, NULL, 0, NULL);
+    assert_ptr_equal(lose_host(all), heir);
+    assert_out(try_as(all, "user:1", 600, NULL), "the host is playing under the same account");
+    assert_ptr_equal(host_of(all), heir);
+    assert_purchase(heir, BATON_OUTCOME_CONFIRMED);
+    fair_close(all);
+}
+
+TEST(a_first_host_whose_claim_is_no_good_plays_anonymously_and_gets_its_seat_back) {
+    party *all = fair_empty(rough(23));
+    all->rules.claim = "rubbish";
+    open_behind(all, (baton_door_config){0}, NULL);
+    all->rules.claim = NULL;
+    peer *first = host_of(all);
+    peer *witness = try_as(all, NULL, 0, NULL);
+    try_as(all, NULL, 0, NULL);
+    baton_player player = player_of(first);
+    assert_contains(first->log, "this player is anonymous: ");
+    assert_string_equal(info_of(witness, first).identity, key_of(first->secret));
+
+    cut_off(first);
+    run_for_ms(all, 5000);
+    baton_sim_heal(all->sim);
+    await_order(all);
+    assert_ptr_not_equal(host_of(all), first);
+    assert_in(first);
+    assert_int_equal(player_of(first), player);
+    fair_close(all);
+}
+
+TEST(the_games_word_on_one_account_does_not_let_in_another) {
+    party *all = fair_behind((baton_door_config){.ask_game = 1}, NULL, 24);
+    peer *first = host_of(all);
+    peer *joiner = fair_add(all, BATON_MEMBER_PLAYER);
+    joiner->config.claim = claim_for(joiner->secret, "user:1", "fair", 600, issuer);
+    join(joiner, first);
+    run_until(all, first->events[BATON_EVENT_KNOCK], 3000);
+    assert_ok(baton_present_claim(joiner->session,
+                                  claim_for(joiner->secret, "user:2", "fair", 600, issuer)));
+    assert_ok(
+        baton_admit(first->session, last_note(first, BATON_EVENT_KNOCK)->event.request, NULL));
+    run_until(all, joiner->over, 5000);
+    assert_out(joiner, "changed its identity");
+    assert_int_equal(baton_player_count(first->session), 1);
+    fair_close(all);
+}
+
+TEST(a_claim_or_password_past_its_limit_is_refused_and_the_old_password_stands) {
+    party *all = fair_behind((baton_door_config){0}, "old", 25);
+    baton_session *session = host_of(all)->session;
+    char text[BATON_MAX_CLAIM_BYTES + 2] = {0};
+    memset(text, 'x', sizeof text - 1);
+    assert_fails(baton_present_claim(session, text), BATON_ERROR_LIMIT, "its limit is 2047");
+    text[BATON_MAX_PASSWORD_BYTES + 1] = '\0';
+    assert_fails(baton_set_password(session, text), BATON_ERROR_LIMIT, "its limit is 255");
+    assert_out(try_as(all, NULL, 0, NULL), "password");
+    assert_in(try_as(all, NULL, 0, "old"));
+    text[BATON_MAX_PASSWORD_BYTES] = '\0';
+    assert_ok(baton_set_password(session, text));
+    assert_in(try_as(all, NULL, 0, text));
+    fair_close(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_claim_that_was_checked_makes_a_player_verified),
@@ -490,6 +601,13 @@ int main(void) {
         cmocka_unit_test(a_stranger_with_many_keys_uses_up_only_its_own_seats),
         cmocka_unit_test(a_backends_mistakes_are_named),
         cmocka_unit_test(a_door_that_is_refused_memory_neither_opens_to_the_banned_nor_stays_shut),
+        cmocka_unit_test(after_five_minutes_away_only_a_fresh_claim_gets_a_player_back),
+        cmocka_unit_test(one_taken_off_the_allow_list_plays_on_but_no_host_lets_them_in_again),
+        cmocka_unit_test(a_second_machine_cannot_take_the_seat_of_the_host),
+        cmocka_unit_test(
+            a_first_host_whose_claim_is_no_good_plays_anonymously_and_gets_its_seat_back),
+        cmocka_unit_test(the_games_word_on_one_account_does_not_let_in_another),
+        cmocka_unit_test(a_claim_or_password_past_its_limit_is_refused_and_the_old_password_stands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
