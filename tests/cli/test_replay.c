@@ -101,6 +101,33 @@ TEST(a_person_plays_the_samples_against_a_bot_and_the_duel_verifies) {
     }
 }
 
+TEST(a_script_records_part_of_its_play_and_seeks_in_it) {
+    write_game("g", "net.configure { tickRate = 240 }\n"
+                    "net.shared { count = 'int' }\n"
+                    "net.on('tick', function()\n"
+                    "  if net.replay() then\n"
+                    "    if not sought then sought = true\n"
+                    "      print('from', net.shared.count); net.seekReplay(30)\n"
+                    "    elseif sought == true then sought = 1\n"
+                    "      print('sought', net.shared.count >= 39) end\n"
+                    "    return end\n"
+                    "  local count = net.shared.count + 1; net.shared.count = count\n"
+                    "  if count == 5 then print(net.startRecording('absent/part')) end\n"
+                    "  if count == 10 then print(net.startRecording('part')) end\n"
+                    "  if count == 20 then print(net.startRecording('again')) end\n"
+                    "  if count == 60 then net.stopRecording() end\n"
+                    "  if count == 90 then net.quit() end end)\n"
+                    "net.on('replayEnded', function()\n"
+                    "  print('to', net.shared.count, net.replay().finished) end)\n");
+    assert_string_equal(said(run(0, "baton run g"), OUT),
+                        "false\tcannot record in absent/part: No such file or directory\n"
+                        "true\n"
+                        "false\tcannot record in again: this session is being recorded already.\n");
+    assert_false(exists("again"));
+    assert_string_equal(said(run(0, "baton replay part"), OUT),
+                        "from\t10\nsought\ttrue\nto\t59\ttrue\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_recording_plays_seeks_and_verifies),
@@ -110,6 +137,7 @@ int main(void) {
         scratch_test(the_samples_pass_the_simulator),
         scratch_test(the_simulator_fails_a_step_that_is_not_deterministic),
         scratch_test(a_person_plays_the_samples_against_a_bot_and_the_duel_verifies),
+        scratch_test(a_script_records_part_of_its_play_and_seeks_in_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -267,6 +267,52 @@ TEST(wrong_calls_say_what_is_missing) {
     party_destroy(party);
 }
 
+TEST(a_rider_is_rewound_with_what_carries_it_and_a_newborn_is_not_there) {
+    script_party *party = play(
+        "predicted", 2,
+        "net.configure { rewind = true }\n"
+        "net.step('Walker', function() end)\n"
+        "net.type('Raft', { at = { 'vec2', precision = 0.01, position = true },\n"
+        "  on = { 'entity', attachment = true }, load = { 'map', key = 'string', of = 'int' } })\n"
+        "acts[1] = function() if not net.isServer() then return end\n"
+        "  raft = net.spawn('Raft')\n"
+        "  rider = net.spawn('Raft', { at = { 0, 3 }, on = raft }) end\n"
+        "net.on('tick', function() if raft then\n"
+        "  raft.at = { raft.at.x + 0.5, 0 }; rider.load = { fish = net.tick() } end end)\n"
+        "acts[200] = function() if net.isServer() then return end\n"
+        "  for each in net.each('Raft') do if each.on then\n"
+        "    net.rpc('look', net.drawnPose(each).x, { timed = true }) end end end\n"
+        "net.on('tick', function() for each in net.each('Raft') do net.drawnPose(each) end end)\n"
+        "net.onRpc('look', function(seen)\n"
+        "  local was, newborn = net.rewoundPose(rider), net.spawn('Raft')\n"
+        "  print(math.abs(was.x - seen) < 0.011, was.y, net.pose(rider).x > was.x + 2,\n"
+        "        net.rewound(rider, 'load').fish <= net.moment().tick)\n"
+        "  print(net.rewoundPose(newborn), net.rewound(newborn, 'at')) end)\n");
+    run_for_ms(party, 5000);
+    assert_running(&party->members[1]);
+    assert_printed(&party->members[0], "true\t3.0\ttrue\ttrue\nnil\tnil\n");
+    party_destroy(party);
+}
+
+TEST(a_desync_shows_a_bool_and_an_enum_by_their_names) {
+    static const char *const cases[][2] = {{"lit = true", "is true, and should be false"},
+                                           {"hue = 'blue'", "is blue, and should be red"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char source[1024];
+        (void)snprintf(source, sizeof source,
+                       "net.type('Lamp', { lit = 'bool', hue = { 'enum', values = { 'red', 'blue' "
+                       "} } }, { mode = MODE })\n"
+                       "net.on('created', function() net.spawn('Lamp') end)\n"
+                       "net.step('Lamp', function(lamp)\n"
+                       "  if net.tick() == 70 and net.me().name == 'C' then lamp.%s end end)\n",
+                       cases[i][0]);
+        script_party *party = play_match(3, source);
+        run_for_ms(party, 5000);
+        assert_contains(party->members[1].printed, cases[i][1]);
+        party_destroy(party);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_step_that_draws_random_numbers_is_predicted_exactly),
@@ -284,6 +330,8 @@ int main(void) {
         cmocka_unit_test(a_host_that_quits_runs_its_steps_until_it_has_handed_over),
         cmocka_unit_test(a_match_tells_whose_input_is_late_and_what_has_been_agreed),
         cmocka_unit_test(wrong_calls_say_what_is_missing),
+        cmocka_unit_test(a_rider_is_rewound_with_what_carries_it_and_a_newborn_is_not_there),
+        cmocka_unit_test(a_desync_shows_a_bool_and_an_enum_by_their_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

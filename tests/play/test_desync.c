@@ -109,12 +109,70 @@ TEST(a_step_changes_only_what_is_rolled_back_even_on_the_host) {
     party_destroy(all);
 }
 
+static bool is_faulty_step(const peer *self, const baton_event *event) {
+    return event->kind == BATON_EVENT_STEP && event->type == self->party->arena->tally &&
+           event->number == FAULTY_TICK;
+}
+
+static baton_entity first_fighter(const peer *self) {
+    return baton_next(world_of(self), self->party->arena->fighter, 0);
+}
+
+static bool conjure(peer *self, const baton_event *event) {
+    if (is_faulty_step(self, event))
+        assert_ok(baton_spawn(world_of(self), self->party->arena->fighter, 0, NULL));
+    return false;
+}
+
+static bool banish(peer *self, const baton_event *event) {
+    if (is_faulty_step(self, event)) assert_ok(baton_despawn(world_of(self), first_fighter(self)));
+    return false;
+}
+
+static bool disown(peer *self, const baton_event *event) {
+    if (is_faulty_step(self, event))
+        assert_ok(baton_set_owner(world_of(self), first_fighter(self), 0));
+    return false;
+}
+
+static bool pad_moves(peer *self, const baton_event *event) {
+    if (is_faulty_step(self, event)) {
+        assert_ok(baton_list_insert(world_of(self), first_fighter(self),
+                                    self->party->arena->fighter_moves, 0,
+                                    &(baton_value){.kind = BATON_KIND_INT}, 1));
+    }
+    return false;
+}
+
+TEST(a_verdict_tells_an_extra_entity_from_a_missing_one_another_owner_and_a_list) {
+    static const struct {
+        peer_hook fault;
+        const char *words;
+    } cases[] = {{conjure, "a Fighter, should not exist"},
+                 {banish, "a Fighter, is missing"},
+                 {disown, "a Fighter, has another owner"},
+                 {pad_moves, "Fighter.moves of entity"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        party *all = fighters(3, (network){i, 40, 0.05});
+        all->arena->may_differ = all->arena->scripted = true;
+        all->peers[2].hook = cases[i].fault;
+        const arena_view *witness = all->peers[1].played;
+        run_until(all, witness->blamed == player_of(&all->peers[2]), 5000);
+        assert_int_equal(witness->blamed_tick, FAULTY_TICK);
+        assert_contains(witness->verdict, cases[i].words);
+        assert_is_put_right(all);
+        party_destroy(all);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_desync_is_traced_to_its_machine_its_tick_and_its_field),
         cmocka_unit_test(the_audit_names_what_a_step_reads_that_is_not_rolled_back),
         cmocka_unit_test(the_audit_can_be_turned_off),
         cmocka_unit_test(a_step_changes_only_what_is_rolled_back_even_on_the_host),
+        cmocka_unit_test(
+            a_verdict_tells_an_extra_entity_from_a_missing_one_another_owner_and_a_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

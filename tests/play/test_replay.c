@@ -1,8 +1,12 @@
 /* Recording a session, and playing the file back. */
 #include "games.h"
 
+#include "base/reader.h"
+#include "base/writer.h"
+
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 typedef struct reel {
     uint8_t bytes[1 << 18];
@@ -231,6 +235,51 @@ TEST(a_file_from_another_build_is_refused_with_the_reason) {
     finish(self, file);
 }
 
+TEST(a_change_of_owner_is_played_back_and_undone_by_seeking) {
+    party *all = runners(2, rough(20));
+    peer *leader = host_of(all);
+    baton_player heir = player_of(&all->peers[1]);
+    baton_entity cart = baton_next(world_of(leader), all->market.cart, 0);
+    reel *file = record(leader);
+    run_for_ms(all, 500);
+    assert_ok(baton_set_owner(world_of(leader), cart, heir));
+    run_for_ms(all, 500);
+    stop(file);
+
+    viewer *self = viewer_for(all);
+    open_reel(self, file, file->length);
+    assert_int_equal(seek(self, UINT64_MAX).diverged_tick, 0);
+    assert_int_equal(baton_owner_of(baton_session_world(self->session), cart), heir);
+    uint64_t request = 1;
+    assert_ok(baton_request(self->session, "buy", NULL, 0, &request));
+    assert_int_equal(request, 0);
+    seek(self, 10);
+    assert_true(baton_exists(baton_session_world(self->session), cart));
+    assert_int_equal(baton_owner_of(baton_session_world(self->session), cart), 0);
+    finish(self, file);
+}
+
+/* The label follows four letters and its length, starts with the format, and ends with its hash. */
+TEST(a_later_format_is_too_new_where_the_same_change_unsealed_is_damage) {
+    party *all = runners(1, rough(21));
+    reel *file = record(all->peers);
+    run_for_ms(all, 100);
+    stop(file);
+    bt_reader head = bt_reader_over(file->bytes + 4, 4);
+    size_t length = (size_t)bt_read_uint(&head, 4);
+    uint8_t *label = file->bytes + 8;
+    baton_replay_label read = {.size = sizeof read};
+    label[0]++;
+    assert_fails(baton_describe_replay(file->bytes, file->length, &read), BATON_ERROR_DATA,
+                 "cut short or damaged");
+    bt_writer seal = bt_writer_over(label + length, 8);
+    bt_write_u64(&seal, XXH3_64bits(label, length));
+    assert_fails(baton_describe_replay(file->bytes, file->length, &read), BATON_ERROR_TOO_NEW,
+                 "Play it with a newer build");
+    party_destroy(all);
+    free(file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_match_records_in_kilobytes_and_plays_back_the_same),
@@ -238,6 +287,8 @@ int main(void) {
         cmocka_unit_test(any_session_plays_back_as_its_recorder_saw_it_and_seeks),
         cmocka_unit_test(a_file_that_is_cut_short_or_damaged_plays_as_far_as_it_is_whole),
         cmocka_unit_test(a_file_from_another_build_is_refused_with_the_reason),
+        cmocka_unit_test(a_change_of_owner_is_played_back_and_undone_by_seeking),
+        cmocka_unit_test(a_later_format_is_too_new_where_the_same_change_unsealed_is_damage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
