@@ -108,6 +108,20 @@ TEST(a_script_hosts_and_joins_by_itself_and_loopback_binds_loopback) {
     assert_true(strstr(address_of(guest), "127.0.0.1:") || strstr(address_of(guest), "[::1]:"));
 }
 
+TEST(dofile_and_loadfile_run_text_and_refuse_a_binary_chunk) {
+    put_file("text.lua", "w", "return 1, two");
+    put_file("binary.lua", "w", "\033Lua");
+    write_game("game", "two = 2; print(dofile('text.lua'))\n"
+                       "print(loadfile('text.lua', 'b', { two = 'own' })())\n"
+                       "print(select(2, pcall(dofile, 'binary.lua')))\n"
+                       "print(select(2, loadfile('binary.lua', 'b')))\n"
+                       "net.on('tick', function() net.quit() end)");
+    assert_string_equal(said(run(0, "baton run game"), OUT),
+                        "1\t2\n1\town\n"
+                        "attempt to load a binary chunk (mode is 't')\n"
+                        "attempt to load a binary chunk (mode is 't')\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(print_goes_to_standard_output_and_words_to_the_script),
@@ -122,6 +136,7 @@ int main(void) {
         scratch_test(an_impairment_is_announced_and_applied),
         scratch_test(a_port_in_use_is_a_failure_that_names_it),
         scratch_test(a_script_hosts_and_joins_by_itself_and_loopback_binds_loopback),
+        scratch_test(dofile_and_loadfile_run_text_and_refuse_a_binary_chunk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

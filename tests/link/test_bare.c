@@ -273,6 +273,62 @@ TEST(a_transfer_goes_by_its_own_links_queue_and_leaves_room_for_messages) {
     pair_destroy(&net);
 }
 
+static uint64_t read_clock(void *context) {
+    (void)context;
+    return 5000000;
+}
+
+static void draw_ones(void *context, void *bytes, size_t length) {
+    (void)context;
+    memset(bytes, 1, length);
+}
+
+static void note_wait(void *context, uint64_t until_us) {
+    *(uint64_t *)context = until_us;
+}
+
+static size_t receive_nothing(void *context, baton_datagram *datagrams, size_t capacity) {
+    (void)context, (void)datagrams, (void)capacity;
+    return 0;
+}
+
+static void send_nowhere(void *context, const baton_datagram *datagrams, size_t count) {
+    (void)context, (void)datagrams, (void)count;
+}
+
+static baton_result find_anywhere(void *context, const char *text, baton_address *addresses,
+                                  size_t capacity, size_t *count) {
+    (void)context, (void)text, (void)capacity;
+    addresses[0] = (baton_address){BATON_FAMILY_IPV4, PORT, .bytes = {127, 0, 0, 1}};
+    *count = 1;
+    return BATON_OK;
+}
+
+TEST(a_wait_ends_at_its_limit_or_the_next_deadline_and_is_skipped_while_work_is_due) {
+    uint64_t until_us = 0;
+    baton_driver driver = {sizeof driver,   &until_us,    read_clock, draw_ones,
+                           receive_nothing, send_nowhere, note_wait,  .resolve = find_anywhere};
+    baton_endpoint_config config = {.size = sizeof config};
+    baton_endpoint *endpoint;
+    assert_ok(baton_transport_create(&driver, NULL, &config.transport));
+    assert_ok(baton_endpoint_create(&config, &endpoint));
+    baton_endpoint_wait(endpoint, 1000);
+    assert_int_equal(until_us, 5001000);
+
+    baton_link link;
+    assert_ok(baton_link_dial(endpoint, "server:7777", NULL, &link));
+    until_us = 0;
+    baton_endpoint_wait(endpoint, UINT64_MAX);
+    assert_int_equal(until_us, 0);
+    baton_endpoint_receive(endpoint);
+    baton_endpoint_flush(endpoint);
+    baton_endpoint_wait(endpoint, UINT64_MAX);
+    assert_in_range(until_us, 5000001, 6000000);
+    assert_int_equal(until_us, baton_endpoint_next_deadline_us(endpoint));
+    baton_endpoint_destroy(endpoint);
+    baton_transport_close(config.transport);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -284,6 +340,8 @@ int main(void) {
         cmocka_unit_test(creating_and_dialling_survive_each_refused_allocation),
         cmocka_unit_test(transfers_keep_to_the_receivers_limit_and_end_with_their_link),
         cmocka_unit_test(a_transfer_goes_by_its_own_links_queue_and_leaves_room_for_messages),
+        cmocka_unit_test(
+            a_wait_ends_at_its_limit_or_the_next_deadline_and_is_skipped_while_work_is_due),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

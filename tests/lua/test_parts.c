@@ -122,12 +122,32 @@ TEST(a_mistake_is_named_with_its_line) {
     }
 }
 
+TEST(a_rule_that_raises_refuses_the_edit_and_the_host_plays_on) {
+    char source[2048];
+    (void)snprintf(source, sizeof source, "%s%s", yard,
+                   "net.allowEdit(function(edit) edit[2].paint = 9; error('ouch') end)\n"
+                   "acts[60] = function(a, b) if net.isServer() then return end\n"
+                   "  net.requestEdits({ 'weld', a, b }, { reply = print }) end\n"
+                   "acts[200] = function(a) print(#net.island(a).parts, a.paint) end\n");
+    script_party *party = party_playing(source);
+    member *host = start(party, BT_SCRIPT_START_HOST);
+    member *asker = start(party, BT_SCRIPT_START_JOIN);
+    run_for_ms(party, 5000);
+    assert_running(host);
+    assert_contains(host->logged, "net.allowEdit failed: ");
+    assert_string_equal(host->printed, "1\t0\n");
+    assert_contains(asker->printed, "false\t");
+    assert_contains(asker->printed, "ouch");
+    party_destroy(party);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_member_builds_by_the_hosts_rules_and_a_successor_goes_on),
         cmocka_unit_test(the_host_moves_breaks_captures_and_rebuilds),
         cmocka_unit_test(a_blueprint_of_over_16_kib_is_captured_whole),
         cmocka_unit_test(a_mistake_is_named_with_its_line),
+        cmocka_unit_test(a_rule_that_raises_refuses_the_edit_and_the_host_plays_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

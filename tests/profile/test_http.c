@@ -21,17 +21,25 @@ static int tear_down(void **state) {
     return leave_scratch(state);
 }
 
+static void start_lighttpd_with(const char *settings) {
+    char script[1024];
+    snprintf(script, sizeof script,
+             "mkdir -p files/ann; cat > conf <<END\n"
+             "server.modules = (\"mod_webdav\")\n"
+             "server.bind = \"127.0.0.1\"\n"
+             "server.port = $PORT\n"
+             "server.document-root = \"$PWD/files\"\n"
+             "server.upload-dirs = (\"$PWD\")\n"
+             "mimetype.assign = (\"\" => \"application/octet-stream\")\n"
+             "webdav.activate = \"enable\"\n"
+             "%sEND\n"
+             "exec lighttpd -D -f conf",
+             settings);
+    daemon_start(&web, script);
+}
+
 static void start_lighttpd(void) {
-    daemon_start(&web, "mkdir -p files/ann; cat > conf <<END\n"
-                       "server.modules = (\"mod_webdav\")\n"
-                       "server.bind = \"127.0.0.1\"\n"
-                       "server.port = $PORT\n"
-                       "server.document-root = \"$PWD/files\"\n"
-                       "server.upload-dirs = (\"$PWD\")\n"
-                       "mimetype.assign = (\"\" => \"application/octet-stream\")\n"
-                       "webdav.activate = \"enable\"\n"
-                       "END\n"
-                       "exec lighttpd -D -f conf");
+    start_lighttpd_with("");
 }
 
 static baton_cloud_provider *provider_at(const char *address) {
@@ -148,6 +156,54 @@ TEST(nginx_is_found_out_and_named) {
     assert_contains(play("pc"), "read\t5");
 }
 
+static const char *play_with_token(const char *token, const char *data) {
+    return said(run(0, "export BATON_CLOUD_TOKEN=%s; baton run game --data %s --cloud %s -- x",
+                    token, data, url),
+                OUT);
+}
+
+static void start_guarded_lighttpd(void) {
+    start_lighttpd_with("server.modules += (\"mod_access\")\n"
+                        "\\$REQUEST_HEADER[\"Authorization\"] != \"Bearer sesame\" {\n"
+                        "  url.access-deny = (\"\") }\n");
+}
+
+TEST(a_bearer_token_opens_a_guarded_folder_and_cannot_add_a_header) {
+    start_guarded_lighttpd();
+    write_game("game", GAME);
+    assert_contains(play_with_token("wrong", "pc"), "noCloud");
+    assert_lacks(play_with_token("sesame", "pc"), "noCloud");
+    assert_contains(play_with_token("sesame", "deck"), "read\t10\t");
+
+    baton_cloud_provider *provider;
+    baton_http_cloud_config config = {.size = sizeof config, .url = url, .token = "a\r\nX: y"};
+    assert_fails(baton_http_cloud_create(&config, &provider), BATON_ERROR_ARGUMENT, "line ends");
+}
+
+TEST(a_script_names_its_profile_and_takes_back_the_value_that_a_conflict_kept) {
+    start_lighttpd();
+    write_game("game",
+               "net.profileOptions { name = 'dash', intervalMs = 10, cloudIntervalMs = 10 }\n"
+               "net.unlocks { hat = { tag = 'wizard' } }\n"
+               "net.profile { motto = { 'string', lifetime = 'permanent' },\n"
+               "  miles = { 'float', lifetime = 'permanent', merge = 'sum' } }\n"
+               "net.on('tick', function()\n"
+               "  if net.args[1] then net.tag('wizard')\n"
+               "    net.profile.motto, net.profile.miles = net.args[1], tonumber(net.args[2])\n"
+               "  else print(net.profile.miles, net.unlocked('hat'), net.profile.motto,\n"
+               "    net.swapKept('motto'), net.profile.motto) end\n"
+               "  net.quit() end)\n");
+    run(0, "baton run game --data pc --cloud %s -- onward 1.5", url);
+    run(0, "baton run game --data deck -- upward 0.25");
+    const process *merged = run(0, "baton run game --data deck --cloud %s", url);
+    assert_contains(said(merged, OUT), "1.75\ttrue\tupward\ttrue\tonward\n");
+    assert_contains(said(merged, LOG), "It is now \"upward\", and the other value, \"onward\",");
+    assert_contains(said(merged, LOG), "It is now 1.75, and the other value, ");
+    assert_true(exists("deck/profiles/dash.profile"));
+    assert_string_equal(said(run(0, "baton run game --data phone --cloud %s", url), OUT),
+                        "1.75\ttrue\tonward\tfalse\tonward\n");
+}
+
 #define web_test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -156,6 +212,8 @@ int main(void) {
         web_test(two_machines_that_upload_at_once_lose_nothing),
         web_test(a_lua_games_progress_follows_the_player),
         web_test(nginx_is_found_out_and_named),
+        web_test(a_bearer_token_opens_a_guarded_folder_and_cannot_add_a_header),
+        web_test(a_script_names_its_profile_and_takes_back_the_value_that_a_conflict_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
