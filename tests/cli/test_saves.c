@@ -231,7 +231,7 @@ TEST(a_migration_converts_bools_and_floats) {
             "net.on('created', function() net.spawn('Lamp', { lit = true, oil = 0.25 }) end)");
     assert_string_equal(
         play(0, "net.type('Lamp', { lit = 'float', oil = 'bool' }, P)"
-                "net.save { version = 2, migrations = {"
+                "net.saveOptions { version = 2, migrations = {"
                 "  { version = 2, convert = 'Lamp.lit', with = function(lit)"
                 "      return lit == true and 0.5 or 0.0 end },"
                 "  { version = 2, convert = 'Lamp.oil', with = function(oil)"

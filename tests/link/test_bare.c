@@ -310,7 +310,7 @@ TEST(a_wait_ends_at_its_limit_or_the_next_deadline_and_is_skipped_while_work_is_
                            receive_nothing, send_nowhere, note_wait,  .resolve = find_anywhere};
     baton_endpoint_config config = {.size = sizeof config};
     baton_endpoint *endpoint;
-    assert_ok(baton_transport_create(&driver, NULL, &config.transport));
+    assert_ok(baton_transport_open(&driver, NULL, &config.transport));
     assert_ok(baton_endpoint_create(&config, &endpoint));
     baton_endpoint_wait(endpoint, 1000);
     assert_int_equal(until_us, 5001000);

@@ -105,7 +105,7 @@ TEST(a_bad_list_is_an_error_that_names_its_entry) {
 
 TEST(a_script_puts_a_player_on_the_allow_list_and_takes_them_off) {
     static const uint8_t secrets[][BATON_KEY_BYTES] = {{2}, {3}}; /* B's and C's. */
-    char keys[2][BATON_ID_TEXT_BYTES];
+    char keys[2][BATON_KEY_TEXT_BYTES];
     for (size_t i = 0; i < 2; i++) assert_ok(baton_public_key(secrets[i], keys[i]));
     char source[512];
     (void)snprintf(source, sizeof source,

@@ -125,7 +125,7 @@ TEST(a_mistake_is_named_with_its_line) {
 TEST(a_rule_that_raises_refuses_the_edit_and_the_host_plays_on) {
     char source[2048];
     (void)snprintf(source, sizeof source, "%s%s", yard,
-                   "net.allowEdit(function(edit) edit[2].paint = 9; error('ouch') end)\n"
+                   "net.onEdit(function(edit) edit[2].paint = 9; error('ouch') end)\n"
                    "acts[60] = function(a, b) if net.isServer() then return end\n"
                    "  net.requestEdits({ 'weld', a, b }, { reply = print }) end\n"
                    "acts[200] = function(a) print(#net.island(a).parts, a.paint) end\n");
@@ -134,7 +134,7 @@ TEST(a_rule_that_raises_refuses_the_edit_and_the_host_plays_on) {
     member *asker = start(party, BT_SCRIPT_START_JOIN);
     run_for_ms(party, 5000);
     assert_running(host);
-    assert_contains(host->logged, "net.allowEdit failed: ");
+    assert_contains(host->logged, "net.onEdit failed: ");
     assert_string_equal(host->printed, "1\t0\n");
     assert_contains(asker->printed, "false\t");
     assert_contains(asker->printed, "ouch");

@@ -190,7 +190,7 @@ TEST(a_script_names_its_profile_and_takes_back_the_value_that_a_conflict_kept) {
                "net.on('tick', function()\n"
                "  if net.args[1] then net.tag('wizard')\n"
                "    net.profile.motto, net.profile.miles = net.args[1], tonumber(net.args[2])\n"
-               "  else print(net.profile.miles, net.unlocked('hat'), net.profile.motto,\n"
+               "  else print(net.profile.miles, net.hasUnlocked('hat'), net.profile.motto,\n"
                "    net.swapKept('motto'), net.profile.motto) end\n"
                "  net.quit() end)\n");
     run(0, "baton run game --data pc --cloud %s -- onward 1.5", url);

@@ -59,7 +59,7 @@ static void host_with_loopback(peer *self, baton_machine machine, uint32_t port)
                            .send = send_to_loopback,
                            .address = pass_address,
                            .close = pass_close};
-    assert_ok(baton_transport_create(&driver, NULL, &self->transport));
+    assert_ok(baton_transport_open(&driver, NULL, &self->transport));
     self->config.transport = self->transport;
     assert_ok(baton_host(&self->config, &self->session));
 }

@@ -159,7 +159,7 @@ TEST(a_migration_that_makes_no_sense_of_the_saved_value_refuses_the_load_by_name
 static baton_copy_relation relation_to_home(const settler *self, const char *name) {
     const baton_store_provider *provider = &self->cellar.provider;
     baton_copy_relation relation;
-    assert_ok(baton_store_compare(provider, name, provider, "home", &relation));
+    assert_ok(baton_compare_saved_worlds(provider, name, provider, "home", &relation));
     return relation;
 }
 

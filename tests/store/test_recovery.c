@@ -148,9 +148,9 @@ TEST(a_world_renamed_after_a_kill_keeps_the_commits_in_its_log_even_under_a_read
             assert_int_equal(
                 sqlite3_exec(reader, "BEGIN; SELECT id FROM records", NULL, NULL, NULL), SQLITE_OK);
         }
-        assert_ok(baton_store_rename(provider, "killed", "rescued"));
+        assert_ok(baton_rename_saved_world(provider, "killed", "rescued"));
         sqlite3_close(reader);
-        assert_fails(baton_store_check(provider, "killed"), BATON_ERROR_NOT_FOUND, "missing");
+        assert_fails(baton_check_saved_world(provider, "killed"), BATON_ERROR_NOT_FOUND, "missing");
         ann->store_config.world = "rescued";
         assert_day_after_a_crash(ann, 5);
         homestead_close(ann->home);
