@@ -108,6 +108,43 @@ TEST(requests_wait_behind_4_mib_of_replies_that_their_sender_has_not_had_and_the
     fair_close(all);
 }
 
+/* Runs one frame of a game that never polls. */
+static baton_result run_unpolled(peer *self) {
+    run_for_ms(self->party, 16);
+    baton_result result = baton_receive(self->session);
+    if (result == BATON_OK) assert_ok(baton_send(self->session));
+    return result;
+}
+
+TEST(a_game_that_never_polls_is_told_to_before_it_loses_an_event) {
+    party *all = fair_empty((network){5, 1, 0});
+    all->market.still = true;
+    fair_fill(all, 2);
+    peer *deaf = fair_add(all, BATON_MEMBER_GUEST);
+    join(deaf, host_of(all));
+    await_order(all);
+    run_for_ms(all, 500);
+    deaf->frame_due_us = UINT64_MAX;
+    uint64_t first_epoch = status_of(deaf).epoch;
+    baton_result result = BATON_OK;
+    for (int frame = 0; frame < 3000 && result == BATON_OK; frame++) {
+        peer *leader = host_of(all);
+        if (leader && is_playing(leader) && status_of(deaf).epoch == status_of(leader).epoch) {
+            (void)baton_hand_over(leader->session, 0, NULL);
+        }
+        result = run_unpolled(deaf);
+    }
+    assert_fails(result, BATON_ERROR_LIMIT, "33 events are waiting. Call baton_poll");
+
+    size_t changes = 0;
+    for (baton_event event; baton_poll(deaf->session, &event);) {
+        changes += event.kind == BATON_EVENT_HOST_CHANGED;
+    }
+    assert_int_equal(changes, status_of(deaf).epoch - first_epoch);
+    assert_ok(run_unpolled(deaf));
+    fair_close(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_joiner_that_loads_for_ever_is_refused_after_the_gates_and_one_load),
@@ -116,6 +153,7 @@ int main(void) {
             the_names_of_team_events_are_bounded_under_any_host_and_old_ones_still_count),
         cmocka_unit_test(
             requests_wait_behind_4_mib_of_replies_that_their_sender_has_not_had_and_then_run),
+        cmocka_unit_test(a_game_that_never_polls_is_told_to_before_it_loses_an_event),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -587,6 +587,52 @@ TEST(a_claim_or_password_past_its_limit_is_refused_and_the_old_password_stands) 
     fair_close(all);
 }
 
+/* The puppet is sent away, but keeps its idle link to the heir, which then takes over. */
+static bool is_told_of_the_takeover(bool still_banned) {
+    party *all = fair_of(3, rough(9));
+    baton_session *first = host_of(all)->session;
+    peer *heir = heir_of(all, 0);
+    puppet *rogue = puppet_join(all, BATON_MEMBER_GUEST);
+    const char *id = key_of((const uint8_t[BATON_KEY_BYTES]){9});
+    puppet_call(rogue, heir);
+    assert_ok(baton_ban(first, id, NULL));
+    if (!still_banned) assert_ok(baton_unban(first, id));
+    puppet_run(rogue, 600);
+    assert_int_equal(baton_player_count(first), 3);
+    crash(host_of(all));
+    puppet_run(rogue, 3000);
+    assert_ptr_equal(host_of(all), heir);
+    assert_int_not_equal(rogue->links[heir - all->peers], 0);
+    bool told = rogue->proof.line.epoch == status_of(heir).epoch;
+    puppet_destroy(rogue);
+    fair_close(all);
+    return told;
+}
+
+TEST(a_successor_tells_its_line_to_a_caller_who_has_a_seat_unless_they_are_banned) {
+    assert_true(is_told_of_the_takeover(false));
+    assert_false(is_told_of_the_takeover(true));
+}
+
+/* An account needs a seat of its own, while the same key's anonymous one is still occupied. */
+TEST(with_every_seat_occupied_one_who_signs_in_is_refused_until_a_seat_is_empty) {
+    party *all = fair_empty(rough(10));
+    all->rules.max_players = all->rules.max_seats = 2;
+    all->rules.heirs = BATON_NO_HEIRS;
+    open_behind(all, (baton_door_config){0}, NULL);
+    peer *player = try_as(all, NULL, 0, NULL);
+    baton_player anonymous = player_of(player);
+    crash(player);
+    player->config.claim = claim_for(player->secret, "user:1", "fair", 600, issuer);
+    assert_out(try_again(player), "all 2 seats are taken");
+    assert_int_equal(baton_player_count(host_of(all)->session), 2);
+
+    run_until(all, baton_player_count(host_of(all)->session) == 1, 11000);
+    assert_in(try_again(player));
+    assert_int_not_equal(player_of(player), anonymous);
+    fair_close(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_claim_that_was_checked_makes_a_player_verified),
@@ -608,6 +654,10 @@ int main(void) {
             a_first_host_whose_claim_is_no_good_plays_anonymously_and_gets_its_seat_back),
         cmocka_unit_test(the_games_word_on_one_account_does_not_let_in_another),
         cmocka_unit_test(a_claim_or_password_past_its_limit_is_refused_and_the_old_password_stands),
+        cmocka_unit_test(
+            a_successor_tells_its_line_to_a_caller_who_has_a_seat_unless_they_are_banned),
+        cmocka_unit_test(
+            with_every_seat_occupied_one_who_signs_in_is_refused_until_a_seat_is_empty),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

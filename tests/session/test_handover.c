@@ -332,6 +332,30 @@ TEST(the_host_and_its_first_heir_may_leave_together) {
     }
 }
 
+TEST(a_reclaim_that_runs_out_while_the_host_prepares_for_it_moves_nothing) {
+    party *all = fair_empty((network){1, 50, 0});
+    all->rules.timeout_ms = 4000;
+    fair_fill(all, 3);
+    peer *lender = host_of(all);
+    peer *keeper = &all->peers[1];
+    hand_over(all, keeper);
+    assert_ok(baton_allow_heir(keeper->session, player_of(lender), false));
+    run_for_ms(all, 1000);
+    uint64_t request;
+    assert_ok(baton_reclaim(lender->session, &request));
+    run_for_ms(all, 3900);
+    assert_ok(baton_allow_heir(keeper->session, player_of(lender), true));
+    const note *reply = await_reply(lender, request);
+    assert_int_equal(reply->event.outcome, BATON_OUTCOME_FAILED);
+    assert_contains(reply->text, "did not hand over in time");
+    run_for_ms(all, 2000);
+    assert_contains(keeper->log, "the hand-over failed: it is no longer asked for");
+    assert_ptr_equal(host_of(all), keeper);
+    for_each_live(each, all) assert_story(each, "");
+    reclaim(lender);
+    fair_close(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_role_goes_to_any_named_player_and_no_one_leaves),
@@ -352,6 +376,7 @@ int main(void) {
         cmocka_unit_test(a_wrong_hand_over_says_what_is_wrong),
         cmocka_unit_test(everyone_may_leave_at_once),
         cmocka_unit_test(the_host_and_its_first_heir_may_leave_together),
+        cmocka_unit_test(a_reclaim_that_runs_out_while_the_host_prepares_for_it_moves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
