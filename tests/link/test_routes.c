@@ -310,6 +310,59 @@ TEST(messages_around_a_full_packet_all_fit_a_tunnel_by_either_route) {
     }
 }
 
+static baton_address ipv6_of(baton_machine machine) {
+    return (baton_address){BATON_FAMILY_IPV6, RIG_PORT,
+                           .bytes = {0x20, 0x01, 0x0D, 0xB8, [15] = (uint8_t)machine}};
+}
+
+/* The simulator has no IPv6, so this tap carries it between the two ends. It is their only direct
+ * way. */
+static bool carry_ipv6(void *context, baton_machine from, baton_machine to,
+                       const baton_datagram *datagram) {
+    scene *self = context;
+    if (from == self->relay_machine || to == self->relay_machine) return true;
+    const node *other = from == self->a->machine ? self->b : self->a;
+    baton_address wanted = ipv6_of(other->machine);
+    assert_true(bt_address_equal(&datagram->peer, &wanted));
+    baton_datagram copy = *datagram;
+    copy.local = ipv6_of(from);
+    baton_transport_address(other->transport, &copy.peer);
+    assert_ok(baton_sim_inject(self->rig->sim, &copy, 20000));
+    return false;
+}
+
+TEST(a_link_that_came_through_an_ipv4_relay_goes_direct_over_ipv6) {
+    scene *self = scene_of(1, BATON_NAT_NONE, BATON_NAT_NONE, 0);
+    baton_sim_set_tap(self->rig->sim, carry_ipv6, self);
+    baton_address addresses[] = {ipv6_of(self->a->machine), ipv6_of(self->b->machine)};
+    bt_link_punch(self->a->endpoint, self->a->link, &addresses[1], 1);
+    bt_link_punch(self->b->endpoint, self->b->link, &addresses[0], 1);
+    play_for_ms(self, 1000);
+    assert_relayed(self, false);
+    size_t forwarded_bytes = self->forwarded_bytes;
+    play_for_ms(self, 1000);
+    assert_int_equal(self->forwarded_bytes, forwarded_bytes);
+    scene_end(self);
+}
+
+TEST(a_peer_cannot_have_ipv6_loopback_a_group_or_a_mapped_address_probed) {
+    static const baton_address addresses[] = {
+        {BATON_FAMILY_IPV6, RIG_PORT, .bytes = {[15] = 1}},
+        {BATON_FAMILY_IPV6, RIG_PORT, .bytes = {0}},
+        {BATON_FAMILY_IPV6, RIG_PORT, .bytes = {0xFF, 2, [15] = 1}},
+        {BATON_FAMILY_IPV6, RIG_PORT, .bytes = {[10] = 0xFF, 0xFF, 224, 0, 0, 1}}};
+    scene *self = scene_of(1, BATON_NAT_NONE, BATON_NAT_NONE, 0);
+    for (size_t i = 0; i < sizeof addresses / sizeof *addresses; i++) {
+        bt_link_punch(self->a->endpoint, self->a->link, &addresses[i], 1);
+        pass_ms(self, 300);
+    }
+    assert_int_equal(self->direct_datagrams, 0);
+    bt_link_punch(self->a->endpoint, self->a->link, (baton_address[]){ipv6_of(9)}, 1);
+    pass_ms(self, 300);
+    assert_int_not_equal(self->direct_datagrams, 0);
+    scene_end(self);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_link_goes_direct_unless_a_random_nat_meets_another_nat),
@@ -323,6 +376,8 @@ int main(void) {
         cmocka_unit_test(a_peer_cannot_have_loopback_or_a_group_probed),
         cmocka_unit_test(a_transfer_is_paced_to_the_cap_and_a_flood_is_cut_to_it),
         cmocka_unit_test(messages_around_a_full_packet_all_fit_a_tunnel_by_either_route),
+        cmocka_unit_test(a_link_that_came_through_an_ipv4_relay_goes_direct_over_ipv6),
+        cmocka_unit_test(a_peer_cannot_have_ipv6_loopback_a_group_or_a_mapped_address_probed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -359,6 +359,65 @@ TEST(a_browser_gives_up_on_a_relay_that_takes_links_and_sends_no_list) {
     finish(&eye);
 }
 
+/* The simulator has no IPv6, so this driver takes only its time and randomness from there. */
+typedef struct interface_card {
+    baton_transport *clock;
+    baton_address bound;
+    baton_datagram sent[BATON_LAN_PORTS];
+    size_t sent_count;
+} interface_card;
+
+static uint64_t card_now_us(void *context) {
+    return baton_transport_now_us(((interface_card *)context)->clock);
+}
+
+static void card_random(void *context, void *bytes, size_t length) {
+    baton_transport_random(((interface_card *)context)->clock, bytes, length);
+}
+
+static void card_send(void *context, const baton_datagram *datagrams, size_t count) {
+    interface_card *card = context;
+    assert_in_range(card->sent_count + count, 0, BATON_LAN_PORTS);
+    for (size_t i = 0; i < count; i++) card->sent[card->sent_count++] = datagrams[i];
+}
+
+static void card_address(void *context, baton_address *address) {
+    *address = ((interface_card *)context)->bound;
+}
+
+static void assert_announces_to(baton_address bound, baton_address audience) {
+    party *all = party_empty(rough(1));
+    peer *first = party_add(all);
+    interface_card card = {.bound = bound};
+    assert_ok(baton_sim_open(all->sim, first->machine, 0, &card.clock));
+    baton_driver driver = {
+        sizeof driver, &card, card_now_us, card_random, .send = card_send, .address = card_address};
+    assert_ok(baton_transport_open(&driver, NULL, &first->transport));
+    first->config.transport = first->transport;
+    assert_ok(baton_host(&first->config, &first->session));
+    assert_ok(announce(first, "Six", true, false));
+    run_for_ms(all, 100);
+    assert_int_equal(card.sent_count, BATON_LAN_PORTS);
+    for (size_t i = 0; i < card.sent_count; i++) {
+        bt_beacon beacon;
+        audience.port = (uint16_t)(BATON_FIRST_LAN_PORT + i);
+        assert_memory_equal(&card.sent[i].peer, &audience, sizeof audience);
+        assert_true(bt_read_beacon(&card.sent[i], &beacon));
+        assert_string_equal(beacon.listing.name, "Six");
+    }
+    crash(first);
+    baton_transport_close(card.clock);
+    party_destroy(all);
+}
+
+TEST(an_ipv6_host_announces_to_all_nodes_of_its_own_interface_and_on_loopback_only_there) {
+    const baton_address link_local = {BATON_FAMILY_IPV6, PARTY_PORT, 3, {0xFE, 0x80, [15] = 9}};
+    const baton_address all_nodes = {BATON_FAMILY_IPV6, 0, 3, {0xFF, 2, [15] = 1}};
+    const baton_address loopback = {BATON_FAMILY_IPV6, PARTY_PORT, 0, {[15] = 1}};
+    assert_announces_to(link_local, all_nodes);
+    assert_announces_to(loopback, loopback);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_session_is_found_in_both_places_through_a_takeover_until_it_stops),
@@ -372,6 +431,8 @@ int main(void) {
         cmocka_unit_test(a_browser_holds_no_more_of_the_lan_than_its_limit),
         cmocka_unit_test(a_browser_reads_page_after_page_up_to_its_limit),
         cmocka_unit_test(a_browser_gives_up_on_a_relay_that_takes_links_and_sends_no_list),
+        cmocka_unit_test(
+            an_ipv6_host_announces_to_all_nodes_of_its_own_interface_and_on_loopback_only_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
