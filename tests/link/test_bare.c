@@ -1,4 +1,5 @@
 /* The public API for bare links, used as a game would use it. */
+#include "link/bare.h"
 #include "support/check.h"
 #include "support/counting_allocator.h"
 
@@ -22,6 +23,8 @@ typedef struct side {
     baton_link_event last;
     size_t transfers_ended, transferred_bytes;
     char text[256]; /* The last message, or reason. */
+    uint32_t closing_code;
+    char closing_reason[256];
 } side;
 
 typedef struct pair {
@@ -65,7 +68,10 @@ static void run_frame(side *self) {
         self->opened += event.kind == BATON_LINK_OPENED;
         self->closed += event.kind == BATON_LINK_CLOSED;
         (void)snprintf(self->text, sizeof self->text, "%s", event.reason);
-        if (event.kind == BATON_LINK_TRANSFER_OFFERED) {
+        if (event.kind == BATON_LINK_CLOSED) {
+            self->closing_code = event.code;
+            (void)snprintf(self->closing_reason, sizeof self->closing_reason, "%s", event.reason);
+        } else if (event.kind == BATON_LINK_TRANSFER_OFFERED) {
             assert_ok(baton_link_accept_transfer(self->endpoint, event.transfer));
         } else if (event.kind == BATON_LINK_TRANSFER_ENDED) {
             self->transfers_ended++;
@@ -329,6 +335,40 @@ TEST(a_wait_ends_at_its_limit_or_the_next_deadline_and_is_skipped_while_work_is_
     baton_transport_close(config.transport);
 }
 
+/* No public call can send these, so they go by the endpoint's inside. */
+TEST(a_malformed_transfer_closes_its_link_and_ends_its_transfers_and_no_other) {
+    static const struct {
+        uint8_t bytes[4];
+        size_t length;
+    } messages[] = {{{9, 1}, 2},         /* Of no kind. */
+                    {{1}, 1},            /* An offer with no number, */
+                    {{1, 7, 5, 60}, 4}}; /* and one whose name is cut short. */
+    pair net = pair_of((baton_endpoint_config){.listen = 1}, 0);
+    baton_link bystander = dial(&net, net.address, NULL);
+    for (size_t i = 0; i < sizeof messages / sizeof *messages; i++) {
+        baton_link link = dial(&net, net.address, NULL);
+        baton_transfer_config config = {
+            .size = sizeof config, .name = "picture", .data = picture, .length = 1000, .to = link};
+        assert_ok(baton_link_send_transfer(net.client.endpoint, &config, NULL));
+        run_for_ms(&net, 5);
+        assert_ok(bt_link_send_reliable(net.client.endpoint->inner, link, BT_TRANSFER_TALK_STREAM,
+                                        messages[i].bytes, messages[i].length));
+        run_for_ms(&net, 500);
+        for (size_t end = 0; end < 2; end++) {
+            const side *each = end ? &net.client : &net.server;
+            assert_int_equal(each->closed, i + 1);
+            assert_int_equal(each->closing_code, BATON_CLOSE_VIOLATION);
+            assert_contains(each->closing_reason, "a transfer was malformed");
+            assert_int_equal(each->transfers_ended, i + 1);
+            assert_int_equal(each->transferred_bytes, 0);
+        }
+    }
+    assert_ok(baton_link_send(net.client.endpoint, bystander, 0, "still here", 10));
+    run_for_ms(&net, 100);
+    assert_string_equal(net.server.text, "still here");
+    pair_destroy(&net);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -342,6 +382,7 @@ int main(void) {
         cmocka_unit_test(a_transfer_goes_by_its_own_links_queue_and_leaves_room_for_messages),
         cmocka_unit_test(
             a_wait_ends_at_its_limit_or_the_next_deadline_and_is_skipped_while_work_is_due),
+        cmocka_unit_test(a_malformed_transfer_closes_its_link_and_ends_its_transfers_and_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
