@@ -170,7 +170,6 @@ static baton_result take_authored(loader *self, const bt_saved_type *saved,
 static baton_result take_record(loader *self, const baton_store_record *raw) {
     bt_stored_record record;
     BT_TRY(bt_stored_record_read(raw, &record));
-    if (!record.type.length) return bt_stored_record_damaged(raw->id, "has no type");
     self->records++;
     BT_TRY(migrate(self, &record));
     if (!record.type.length) return BATON_OK;

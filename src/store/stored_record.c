@@ -72,5 +72,6 @@ baton_result bt_stored_record_read(const baton_store_record *raw, bt_stored_reco
     }
     record->owner = bt_read_id(&reader);
     record->fields = bt_read_rest(&reader);
-    return reader.failed ? bt_stored_record_damaged(raw->id, "is malformed") : BATON_OK;
+    if (reader.failed) return bt_stored_record_damaged(raw->id, "is malformed");
+    return record->type.length ? BATON_OK : bt_stored_record_damaged(raw->id, "has no type");
 }

@@ -27,8 +27,8 @@ typedef struct bt_stored_record {
 size_t bt_stored_record_begin(bt_writer *writer, const bt_stored_record *record);
 void bt_stored_record_end(bt_writer *writer, size_t start, uint64_t id);
 
-/* Checks the checksum, the format and the id, and borrows from the bytes. The fields are left for
- * the caller to walk. Errors: DATA, TOO_NEW. */
+/* Checks the checksum, the format, the id and that there is a type, and borrows from the bytes. The
+ * fields are left for the caller to walk. Errors: DATA, TOO_NEW. */
 baton_result bt_stored_record_read(const baton_store_record *raw, bt_stored_record *record);
 /* For the head too: checks the checksum and the format, and reads what lies between them. */
 baton_result bt_stored_envelope_open(const baton_store_record *raw, bt_reader *reader);

@@ -167,6 +167,15 @@ TEST(two_entities_that_are_each_others_parent_are_refused) {
     baton_schema_destroy(schema);
 }
 
+TEST(a_check_finds_a_record_with_no_type_as_a_load_does) {
+    forgery forged;
+    begin(&forged);
+    put_record(&forged, (bt_stored_record){.id = forged.chest, .type = bt_span_of_text("")});
+    assert_fails(baton_check_saved_world(&forged.ann->cellar.provider, "home"), BATON_ERROR_DATA,
+                 "has no type");
+    homestead_close(forged.ann->home);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_record_with_no_format_or_no_end_is_refused),
@@ -175,6 +184,7 @@ int main(void) {
         cmocka_unit_test(a_save_that_lacks_part_of_the_sessions_books_is_refused),
         cmocka_unit_test(an_entity_of_a_level_that_was_never_entered_is_refused),
         cmocka_unit_test(two_entities_that_are_each_others_parent_are_refused),
+        cmocka_unit_test(a_check_finds_a_record_with_no_type_as_a_load_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
