@@ -339,6 +339,39 @@ TEST(every_copy_stays_whole_through_a_chain_of_faults) {
     }
 }
 
+/* Another program holds Bob's file for all of his spell as host, and puts his successor's save in
+ * it. */
+TEST(a_save_that_comes_late_keeps_the_newer_copy_that_it_finds) {
+    homestead *home = party_of(3, 1);
+    settler *ann = home->settlers;
+    settler *bob = ann + 1;
+    settler *cy = ann + 2;
+    cellar_world *held = cellar_add(&bob->cellar, "home", NULL);
+    held->holder = home;
+    set_int_at(ann, BATON_SHARED, home->days, 1);
+    assert_ok(baton_hand_over(ann->session, baton_me(bob->session), NULL));
+    pass_until(home, bob->events[BATON_EVENT_SAVE_FAILED], 5000);
+    pass_until(home, status_at(bob).heir_count == 2, 5000);
+    assert_ok(baton_hand_over(bob->session, baton_me(cy->session), NULL));
+    pass_until(home, baton_is_host(cy->session), 5000);
+    set_int_at(cy, BATON_SHARED, home->days, 2);
+    assert_int_equal(commit(cy), BATON_OUTCOME_CONFIRMED);
+
+    const cellar_world *newer = cellar_find(&cy->cellar, "home");
+    for (size_t i = 0; i < newer->count; i++) cellar_put(held, &newer->records[i]);
+    held->holder = NULL;
+    pass_until(home, bob->events[BATON_EVENT_OTHER_COPY], 10000);
+    assert_int_equal(bob->last[BATON_EVENT_OTHER_COPY].number, BATON_COPY_NEWER);
+    assert_int_equal(compare(bob, "home.other-", cy), BATON_COPY_SAME);
+    kill_all(home);
+    assert_ok(start_hosting(bob));
+    assert_int_equal(int_at(bob, BATON_SHARED, home->days), 1);
+    bob->store_config.world = cellar_find(&bob->cellar, "home.other-")->name;
+    assert_ok(start_hosting(bob));
+    assert_int_equal(int_at(bob, BATON_SHARED, home->days), 2);
+    homestead_close(home);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_successor_saves_everything_at_once_absent_players_included),
@@ -353,6 +386,7 @@ int main(void) {
         cmocka_unit_test(a_successor_replaces_only_an_older_copy),
         cmocka_unit_test(a_shared_store_goes_to_a_majority_and_never_to_a_side_adrift),
         cmocka_unit_test(every_copy_stays_whole_through_a_chain_of_faults),
+        cmocka_unit_test(a_save_that_comes_late_keeps_the_newer_copy_that_it_finds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
