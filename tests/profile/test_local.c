@@ -200,6 +200,68 @@ TEST(each_allocation_may_be_refused_and_loses_nothing_that_was_saved) {
     }
 }
 
+enum {
+    ALBUMS = 4,
+    ALBUM_BYTES = BATON_MAX_PROFILE_BYTES / ALBUMS
+};
+
+static baton_profile *open_albums(void) {
+    baton_schema *schema;
+    assert_ok(baton_schema_create(NULL, &schema));
+    for (int i = 0; i < ALBUMS; i++) {
+        const char name[] = {(char)('a' + i), '\0'};
+        baton_field_config album = {sizeof album, name, BATON_KIND_BYTES,
+                                    .lifetime = BATON_LIFETIME_PERMANENT, .max_bytes = ALBUM_BYTES};
+        assert_ok(baton_schema_add_field(schema, BATON_TYPE_SHARED, &album, NULL));
+    }
+    baton_profile_config config = device_at("a", NULL).config;
+    config.schema = schema;
+    baton_profile *profile;
+    assert_ok(baton_profile_create(&config, &profile));
+    baton_schema_destroy(schema);
+    assert_ok(baton_profile_load(profile));
+    return profile;
+}
+
+TEST(a_profile_past_64_mib_is_not_written_over_the_last_and_is_saved_once_it_shrinks) {
+    baton_profile *profile = open_albums();
+    baton_world *world = baton_profile_world(profile);
+    assert_ok(baton_set_bytes(world, BATON_SHARED, 1, "small", 5));
+    assert_ok(baton_profile_flush(profile));
+    size_t saved_bytes = file_bytes(FILE_PATH);
+    void *album = calloc(1, ALBUM_BYTES);
+    assert_non_null(album);
+    for (baton_field each = 1; each <= ALBUMS; each++) {
+        assert_ok(baton_set_bytes(world, BATON_SHARED, each, album, ALBUM_BYTES));
+    }
+    free(album);
+    assert_fails(baton_profile_flush(profile), BATON_ERROR_LIMIT, "its limit is 67108864");
+    assert_int_equal(file_bytes(FILE_PATH), saved_bytes);
+    baton_profile_news news;
+    assert_true(baton_profile_poll(profile, &news));
+    assert_int_equal(news.kind, BATON_PROFILE_SAVE_FAILED);
+
+    for (baton_field each = 1; each <= ALBUMS; each++) {
+        assert_ok(baton_set_bytes(world, BATON_SHARED, each, "smaller", 7));
+    }
+    assert_ok(baton_profile_flush(profile));
+    assert_in_range(file_bytes(FILE_PATH), saved_bytes + 1, saved_bytes + 100);
+    baton_profile_destroy(profile);
+}
+
+TEST(a_file_past_64_mib_is_put_aside_whole) {
+    device pc = played();
+    cut_file(FILE_PATH, BATON_MAX_PROFILE_BYTES + 1);
+    assert_ok(launch(&pc));
+    baton_profile_news news;
+    assert_true(baton_profile_poll(pc.profile, &news));
+    assert_int_equal(news.kind, BATON_PROFILE_QUARANTINED);
+    assert_contains(news.text, "it is too large");
+    assert_int_equal(file_bytes(only_file_in("a/quarantine")), BATON_MAX_PROFILE_BYTES + 1);
+    assert_int_equal(value_of(&pc, BEST), 0);
+    crash(&pc);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(changes_are_written_once_a_second_and_only_if_there_are_any),
@@ -212,6 +274,9 @@ int main(void) {
         scratch_test(a_kill_during_a_write_leaves_a_whole_profile),
 #endif
         scratch_test(each_allocation_may_be_refused_and_loses_nothing_that_was_saved),
+        scratch_test(
+            a_profile_past_64_mib_is_not_written_over_the_last_and_is_saved_once_it_shrinks),
+        scratch_test(a_file_past_64_mib_is_put_aside_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* Stats, awards and lifetimes, alone and in sessions at 100 ms and 5% loss. */
 #include "device.h"
 #include "store/homestead.h"
+#include "store/profile_state.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -182,6 +183,45 @@ TEST(a_team_event_counts_once_for_each_player_whenever_the_host_dies) {
     }
 }
 
+/* As another build might have saved it. */
+static void store_as_text(const device *self, const char *name) {
+    uint8_t bytes[16];
+    bt_writer writer = bt_writer_over(bytes, sizeof bytes);
+    bt_scalar_write(&writer, &(baton_value){BATON_KIND_STRING, 4, .as.data = "many"});
+    bt_variable variable = {.rule = BATON_MERGE_LARGER,
+                            .lifetime = BATON_LIFETIME_PERMANENT,
+                            .value = {bytes, writer.length}};
+    (void)snprintf(variable.name, sizeof variable.name, "%s", name);
+    assert_ok(bt_sheet_put(&self->profile->allocator, &self->profile->file.own, &variable));
+    self->profile->disk.changes++;
+}
+
+TEST(a_stat_that_cannot_be_read_is_reported_and_never_written_and_the_others_count_on) {
+    const baton_stats_platform platform = {sizeof platform, NULL,    get_stat,
+                                           set_stat,        achieve, store};
+    device pc = device_at("pc", NULL);
+    assert_ok(launch(&pc));
+    store_as_text(&pc, "stat:kills");
+    close_game(&pc);
+
+    calls[0] = '\0';
+    kills_unreadable = false;
+    pc.platform = &platform;
+    assert_ok(launch(&pc));
+    assert_string_equal(news_of(&pc), "u stat:kills;");
+    assert_ok(baton_profile_record(pc.profile, "kill", 20));
+    assert_string_equal(news_of(&pc), "a spree;");
+    close_game(&pc);
+    assert_contains(calls, "streak=20");
+    assert_null(strstr(calls, "kills"));
+
+    int64_t kills;
+    assert_ok(launch(&pc));
+    assert_fails(baton_profile_get_stat(pc.profile, "kills", &kills), BATON_ERROR_DATA,
+                 "the stat \"kills\" could not be read");
+    crash(&pc);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(awards_are_saved_at_once_and_told_once),
@@ -189,6 +229,8 @@ int main(void) {
             a_platform_judges_before_and_after_a_boundary_and_gets_no_stat_that_it_did_not_give),
         scratch_test(lifetimes_end_at_boundaries_and_not_at_a_takeover_or_a_return),
         scratch_test(a_team_event_counts_once_for_each_player_whenever_the_host_dies),
+        scratch_test(
+            a_stat_that_cannot_be_read_is_reported_and_never_written_and_the_others_count_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
