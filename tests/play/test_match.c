@@ -306,6 +306,65 @@ TEST(registered_state_is_rolled_back_and_sent_to_joiners) {
     party_destroy(all);
 }
 
+enum {
+    SLAB_BYTES = 1 << 20,
+    SLABS = 17
+};
+
+/* Two fighters, whose game also has a rollback type that can be large. */
+static party *masons(baton_type *slab, baton_field *carving) {
+    party *all = arena_party((network){44, 10, 0});
+    baton_type_config type = {sizeof type, "Slab", .mode = BATON_MODE_ROLLBACK};
+    baton_field_config field = {sizeof field, "carving", BATON_KIND_BYTES, .max_bytes = SLAB_BYTES};
+    assert_ok(baton_schema_add_type(all->market.schema, &type, slab));
+    assert_ok(baton_schema_add_field(all->market.schema, *slab, &field, carving));
+    all->arena->fighters = true;
+    party_fill(all, 2);
+    return all;
+}
+
+static void carve_too_much(baton_world *world, baton_type slab, baton_field carving) {
+    static const uint8_t bytes[SLAB_BYTES];
+    for (int i = 0; i < SLABS; i++) {
+        baton_entity made;
+        assert_ok(baton_spawn(world, slab, 0, &made));
+        assert_ok(baton_set_bytes(world, made, carving, bytes, sizeof bytes));
+    }
+}
+
+TEST(an_edit_past_16_mib_is_logged_and_undone_and_the_match_goes_on) {
+    baton_type slab;
+    baton_field carving;
+    party *all = masons(&slab, &carving);
+    begin_match(all);
+    carve_too_much(world_of(all->peers), slab, carving);
+    assert_match_goes_on(all, 1000);
+    assert_contains(all->peers->log, "past 16 MiB");
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(baton_count(world_of(&all->peers[i]), slab), 0);
+        assert_int_equal(all->peers[i].events[BATON_EVENT_DESYNC], 0);
+    }
+    party_destroy(all);
+}
+
+TEST(a_state_past_16_mib_between_matches_is_logged_and_a_match_starts_once_it_shrinks) {
+    baton_type slab;
+    baton_field carving;
+    party *all = masons(&slab, &carving);
+    baton_world *world = world_of(all->peers);
+    carve_too_much(world, slab, carving);
+    run_for_ms(all, 200);
+    assert_int_equal(occurrences(all->peers->log, "past 16 MiB"), 1);
+    assert_int_equal(baton_count(world_of(all->peers + 1), slab), 0);
+    for (baton_entity each = 0; (each = baton_next(world, slab, each));) {
+        assert_ok(baton_set_bytes(world, each, carving, "small", 5));
+    }
+    begin_match(all);
+    assert_match_goes_on(all, 1000);
+    assert_int_equal(baton_count(world_of(all->peers + 1), slab), SLABS);
+    party_destroy(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(players_agree_on_every_tick),
@@ -324,6 +383,9 @@ int main(void) {
         cmocka_unit_test(what_the_host_does_between_steps_is_done_everywhere),
         cmocka_unit_test(a_match_ends_in_one_state_and_another_begins),
         cmocka_unit_test(registered_state_is_rolled_back_and_sent_to_joiners),
+        cmocka_unit_test(an_edit_past_16_mib_is_logged_and_undone_and_the_match_goes_on),
+        cmocka_unit_test(
+            a_state_past_16_mib_between_matches_is_logged_and_a_match_starts_once_it_shrinks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

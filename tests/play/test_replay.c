@@ -280,6 +280,42 @@ TEST(a_later_format_is_too_new_where_the_same_change_unsealed_is_damage) {
     free(file);
 }
 
+TEST(a_recording_with_64_mib_untaken_stops_and_what_came_before_plays_back) {
+    enum {
+        MURAL_BYTES = 8 << 20
+    };
+    party *all = arena_party(rough(1));
+    baton_field mural;
+    baton_field_config field = {sizeof field, "mural", BATON_KIND_BYTES, .max_bytes = MURAL_BYTES};
+    assert_ok(baton_schema_add_field(all->market.schema, BATON_TYPE_SHARED, &field, &mural));
+    party_fill(all, 1);
+    baton_session *session = all->peers->session;
+    reel *file = record(all->peers);
+    all->after_frame = NULL;
+    run_for_ms(all, 1100);
+    uint8_t *paint = calloc(1, MURAL_BYTES);
+    assert_non_null(paint);
+    for (int coat = 1; coat <= BATON_MAX_UNTAKEN_REPLAY_BYTES / MURAL_BYTES; coat++) {
+        paint[0] = (uint8_t)coat;
+        assert_ok(baton_set_bytes(world_of(all->peers), BATON_SHARED, mural, paint, MURAL_BYTES));
+        run_for_ms(all, 34);
+    }
+    free(paint);
+    run_for_ms(all, 1000);
+
+    const void *data;
+    size_t length;
+    assert_ok(baton_take_recording(session, &data, &length));
+    keep(file, data, length);
+    assert_fails(baton_take_recording(session, &data, &length), BATON_ERROR_LIMIT, "over 64 MiB");
+    assert_fails(baton_take_recording(session, &data, &length), BATON_ERROR_STATE, "not being");
+    assert_ok(baton_start_recording(session, NULL));
+    viewer *watcher = viewer_for(all);
+    open_reel(watcher, file, file->length);
+    assert_int_equal(show_frame(watcher).ticks, 60);
+    finish(watcher, file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_match_records_in_kilobytes_and_plays_back_the_same),
@@ -289,6 +325,7 @@ int main(void) {
         cmocka_unit_test(a_file_from_another_build_is_refused_with_the_reason),
         cmocka_unit_test(a_change_of_owner_is_played_back_and_undone_by_seeking),
         cmocka_unit_test(a_later_format_is_too_new_where_the_same_change_unsealed_is_damage),
+        cmocka_unit_test(a_recording_with_64_mib_untaken_stops_and_what_came_before_plays_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
