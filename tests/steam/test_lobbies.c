@@ -414,6 +414,49 @@ TEST(on_another_transport_only_a_host_that_began_as_a_steam_id_has_one) {
     town_destroy(town);
 }
 
+typedef struct refusal {
+    int code;
+    const char *words;
+} refusal;
+
+TEST(each_of_steams_reasons_to_keep_a_player_out_is_put_into_words) {
+    static const refusal refusals[] = {{6, "this player is banned from it"},
+                                       {7, "this player's account is limited"},
+                                       {9, "this player's account is locked"},
+                                       {10, "one of its members has blocked this player"},
+                                       {11, "this player has blocked one of its members"},
+                                       {15, "this player has tried too often"}};
+    steam_town *town = town_create();
+    host(sign_in(town, ANN), BATON_STEAM_PUBLIC, 0);
+    town_resident *bo = sign_in(town, BO);
+    for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
+        client_of(bo)->enter_response = (uint32_t)refusals[i].code;
+        assert_contains(be_refused(bo, first_lobby), refusals[i].words);
+    }
+    client_of(bo)->enter_response = 0;
+    join(bo, first_lobby);
+    assert_int_equal(town->valve->lobbies[0].member_count, 2);
+    town_destroy(town);
+}
+
+TEST(each_of_steams_reasons_to_make_no_lobby_is_put_into_words_and_the_host_plays_on) {
+    static const refusal refusals[] = {{2, "the request failed"},
+                                       {3, "it has no connection to its servers"},
+                                       {16, "its servers did not answer"},
+                                       {25, "this player has made too many"}};
+    for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
+        steam_town *town = town_create();
+        town_resident *ann = sign_in(town, ANN);
+        client_of(ann)->create_result = refusals[i].code;
+        begin_hosting(ann, BATON_STEAM_FRIENDS, 0);
+        run_until(town, ann->news[BATON_STEAM_LOBBY_LOST]);
+        assert_contains(ann->news_text[BATON_STEAM_LOBBY_LOST], refusals[i].words);
+        assert_int_equal(info_of(ann).lobby, 0);
+        assert_ptr_equal(host_of(town), ann);
+        town_destroy(town);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_lobby_follows_a_takeover_and_a_late_joiner_finds_the_new_host),
@@ -433,6 +476,9 @@ int main(void) {
         cmocka_unit_test(only_a_trusted_issuer_can_give_a_player_another_account),
         cmocka_unit_test(a_host_that_began_offline_comes_back_to_its_own_seat),
         cmocka_unit_test(on_another_transport_only_a_host_that_began_as_a_steam_id_has_one),
+        cmocka_unit_test(each_of_steams_reasons_to_keep_a_player_out_is_put_into_words),
+        cmocka_unit_test(
+            each_of_steams_reasons_to_make_no_lobby_is_put_into_words_and_the_host_plays_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,6 +46,7 @@ uint64_t SteamAPI_ISteamMatchmaking_CreateLobby(void *self, int type, int max_me
 static uint32_t admit(valve_lobby *lobby) {
     if (me->offline || me->calls_fail) return ERROR;
     if (!lobby) return DOES_NOT_EXIST;
+    if (me->enter_response) return me->enter_response;
     if (valve_place_in(lobby, my_index) >= 0) return SUCCESS;
     bool closed = lobby->type == PRIVATE || (lobby->type == FRIENDS_ONLY && me->stranger);
     if (closed && !lobby->invited[my_index]) return NOT_ALLOWED;

@@ -77,6 +77,7 @@ typedef struct valve_user {
     bool unreachable; /* By networking messages. */
     bool account_cloud_off, app_cloud_off, reads_fail, writes_fail;
     int create_result, store_result; /* An EResult, in place of success. */
+    uint32_t enter_response;         /* An EChatRoomEnterResponse, likewise. */
     bool calls_fail, store_refused;
     uint64_t answer_delay_us; /* For calls and callbacks. */
 
