@@ -16,7 +16,7 @@ static bool turn_back(baton_relay *relay, baton_datagram *datagram, bt_forwarded
     return true;
 }
 
-static bool drop(baton_relay *relay, bt_tally cause) {
+static bool drop(baton_relay *relay, bt_relay_count cause) {
     relay->tallies[cause]++;
     return false;
 }

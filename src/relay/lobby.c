@@ -62,7 +62,7 @@ static void unseat(baton_relay *relay, bt_visitor *visitor) {
     bt_games_usage(&relay->games, lobby->game)->players--;
 }
 
-void bt_lobby_close(baton_relay *relay, bt_lobby *lobby, bt_tally cause, const char *why) {
+void bt_lobby_close(baton_relay *relay, bt_lobby *lobby, bt_relay_count cause, const char *why) {
     const char *code = lobby->title.code.text;
     bt_log(&relay->logger, BATON_LOG_INFO, "relay", "lobby %s %s", code, why);
     while (lobby->members.count > 0) {

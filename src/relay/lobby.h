@@ -35,7 +35,7 @@ bt_lobby *bt_lobby_find(const baton_relay *relay, const bt_code *code);
 bt_lobby *bt_lobby_open(baton_relay *relay, const bt_title *title, const bt_witness *witness,
                         uint64_t game);
 /* Its members are told `why`, which follows "lobby CODE", and keep their links. */
-void bt_lobby_close(baton_relay *relay, bt_lobby *lobby, bt_tally cause, const char *why);
+void bt_lobby_close(baton_relay *relay, bt_lobby *lobby, bt_relay_count cause, const char *why);
 /* Tells no one. Only a relay that is being destroyed frees a lobby that has members. */
 void bt_lobby_free(baton_relay *relay, bt_lobby *lobby);
 

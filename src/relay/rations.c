@@ -53,7 +53,7 @@ bool bt_rations_spend(baton_relay *relay, const bt_visitor *visitor, bt_ration r
     const baton_relay_config *config = &relay->config;
     const struct {
         uint32_t limit;
-        bt_tally cause;
+        bt_relay_count cause;
         const char *verb, *things;
     } rules[] = {
         [BT_RATION_LOBBIES] = {config->lobbies_per_minute, BT_REFUSED_LOBBY_RATE, "open",

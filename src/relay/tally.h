@@ -2,7 +2,7 @@
 #ifndef BT_RELAY_TALLY_H
 #define BT_RELAY_TALLY_H
 
-typedef enum bt_tally {
+typedef enum bt_relay_count {
     BT_TALLY_LINKS, /* These three are of the present; the rest only rise. */
     BT_TALLY_LOBBIES,
     BT_TALLY_MEMBERS,
@@ -40,6 +40,6 @@ typedef enum bt_tally {
     BT_CLOSED_IDLE,
     BT_CLOSED_MISBEHAVED,
     BT_TALLIES
-} bt_tally;
+} bt_relay_count;
 
 #endif

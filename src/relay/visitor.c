@@ -37,7 +37,7 @@ void bt_visitor_forget(baton_relay *relay, bt_visitor *visitor) {
     relay->tallies[BT_TALLY_LINKS]--;
 }
 
-static void note(baton_relay *relay, const bt_visitor *visitor, bt_tally cause,
+static void note(baton_relay *relay, const bt_visitor *visitor, bt_relay_count cause,
                  const char *sentence) {
     char address[BATON_ADDRESS_TEXT_BYTES];
     relay->tallies[cause]++;
@@ -45,8 +45,8 @@ static void note(baton_relay *relay, const bt_visitor *visitor, bt_tally cause,
            baton_address_format(&visitor->address, address, sizeof address), sentence);
 }
 
-void bt_visitor_expel(baton_relay *relay, bt_visitor *visitor, bt_tally cause, const char *format,
-                      ...) {
+void bt_visitor_expel(baton_relay *relay, bt_visitor *visitor, bt_relay_count cause,
+                      const char *format, ...) {
     char sentence[BT_SENTENCE_BYTES];
     va_list arguments;
     va_start(arguments, format);
@@ -83,7 +83,7 @@ bool bt_visitor_answer(const baton_relay *relay, const bt_visitor *visitor,
            BATON_OK;
 }
 
-bool bt_visitor_refuse(baton_relay *relay, const bt_visitor *visitor, bt_tally cause,
+bool bt_visitor_refuse(baton_relay *relay, const bt_visitor *visitor, bt_relay_count cause,
                        const char *format, ...) {
     bt_control_answer refusal = {.kind = BT_CONTROL_REFUSAL, .placed = visitor->lobby != NULL};
     va_list arguments;

@@ -29,8 +29,8 @@ void bt_visitor_arrive(baton_relay *relay, bt_link_id link);
 /* Takes it out of its lobby, and frees it. */
 void bt_visitor_forget(baton_relay *relay, bt_visitor *visitor);
 /* Closes its link with a sentence, counts the cause, and forgets it. */
-void bt_visitor_expel(baton_relay *relay, bt_visitor *visitor, bt_tally cause, const char *format,
-                      ...) BT_PRINTF(4, 5);
+void bt_visitor_expel(baton_relay *relay, bt_visitor *visitor, bt_relay_count cause,
+                      const char *format, ...) BT_PRINTF(4, 5);
 
 /* Sets the longest message that it may send. This also frees its link from its address's share of
  * strangers' links, so it is for a visitor that has spent a ration or shown a title. */
@@ -42,7 +42,7 @@ void bt_visitor_locate(const baton_relay *relay, bt_visitor *visitor);
 bool bt_visitor_answer(const baton_relay *relay, const bt_visitor *visitor,
                        const bt_control_answer *answer);
 /* Sends a sentence, and counts the cause. Always false, for a check to return. */
-bool bt_visitor_refuse(baton_relay *relay, const bt_visitor *visitor, bt_tally cause,
+bool bt_visitor_refuse(baton_relay *relay, const bt_visitor *visitor, bt_relay_count cause,
                        const char *format, ...) BT_PRINTF(4, 5);
 bool bt_visitor_refuse_for_memory(baton_relay *relay, const bt_visitor *visitor);
 
