@@ -23,6 +23,7 @@ typedef struct bt_batch {
     bool last;    /* The world is closed after it. */
     bt_save_tenure tenure;
     uint64_t captured_us;
+    uint64_t fence; /* It rises with each load, and with each election on its side. */
     bt_head head;
     bt_writer bytes;                      /* Of the records, one after another. */
     BT_ARRAY(baton_store_record) records; /* Their `data` is set by bt_batch_sort. */

@@ -35,11 +35,17 @@ static void name_beside(bt_stored_name name, const bt_batch *batch) {
                    bt_head_side(&batch->head));
 }
 
+/* The last host of this side may still hold a shared copy. */
+static baton_result take(bt_berth *berth, const char *name, const bt_batch *batch) {
+    baton_store_access access = berth->provider.shared ? BATON_STORE_SEIZE : BATON_STORE_CREATE;
+    return bt_berth_open(berth, name, access, batch->fence);
+}
+
 static baton_result open_beside(bt_berth *berth, const bt_batch *batch,
                                 baton_copy_relation relation, const char *why) {
     bt_stored_name name;
     name_beside(name, batch);
-    BT_TRY(bt_berth_open(berth, name, BATON_STORE_CREATE, 0));
+    BT_TRY(take(berth, name, batch));
     berth->other.relation = relation;
     (void)snprintf(berth->other.text, sizeof berth->other.text,
                    "\"%s\" is left as it is, since %s, and this world is saved as \"%s\".",
@@ -119,10 +125,8 @@ static baton_result take_name(bt_berth *berth, const bt_batch *batch) {
     bt_stored_name beside;
     name_beside(beside, batch);
     if (strcmp(berth->name, beside) == 0) memcpy(berth->outgrown, beside, sizeof beside);
-    baton_store_access access = berth->provider.shared ? BATON_STORE_SEIZE : BATON_STORE_CREATE;
     bt_head found;
-    baton_result result =
-        bt_berth_open(berth, batch->tenure.world, access, bt_head_fence(&batch->head));
+    baton_result result = take(berth, batch->tenure.world, batch);
     if (result == BATON_OK) result = bt_head_fetch(&berth->provider, berth->world, &found);
     if (result == BATON_OK && found.version > batch->head.version) result = BATON_ERROR_TOO_NEW;
     if (result == BATON_ERROR_DATA || result == BATON_ERROR_TOO_NEW) {
@@ -184,7 +188,7 @@ static baton_result write_records(bt_berth *berth, bt_batch *batch) {
     bt_batch_sort(batch);
     baton_store_batch records = {.records = batch->records.items,
                                  .count = batch->records.count,
-                                 .fence = bt_head_fence(&batch->head),
+                                 .fence = batch->fence,
                                  .replace = batch->whole};
     BT_TRY(berth->provider.write(berth->world, &records));
     for (size_t i = 0; i < batch->leavers.count; i++) {

@@ -74,6 +74,8 @@ static baton_result capture(baton_store *store) {
     stamp(store);
     batch->tenure = store->tenure;
     batch->head = store->head;
+    batch->fence = (uint64_t)store->head.sessions << 32 |
+                   (store->session->proof.line.revision.round & UINT32_MAX);
     for (size_t i = 0; i < store->leavers.count; i++) {
         add_leaver(store, &batch->leavers, store->leavers.items[i]);
     }

@@ -58,9 +58,4 @@ static inline uint64_t bt_head_side(const bt_head *head) {
     return head->chapters[head->chapter_count - 1].side;
 }
 
-/* It rises with each load, and with each election that a majority wins. */
-static inline uint64_t bt_head_fence(const bt_head *head) {
-    return (uint64_t)head->sessions << 32 | (head->moment.epoch & UINT32_MAX);
-}
-
 #endif

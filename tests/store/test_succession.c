@@ -284,6 +284,35 @@ TEST(a_shared_store_goes_to_a_majority_and_never_to_a_side_adrift) {
     homestead_close(home);
 }
 
+TEST(a_successor_on_a_side_apart_takes_its_copy_from_a_host_that_still_holds_it) {
+    for (int settles = 0; settles < 2; settles++) {
+        homestead *home = homestead_open(2);
+        settler *ann = add_settler(home);
+        ann->cellar.provider.shared = 1;
+        while (home->count < 5) add_settler(home)->store_config.provider = &ann->cellar.provider;
+        settle_party(home, 3);
+        for (size_t i = 1; i < 3; i++) kill_settler(&home->settlers[i]);
+        pass_until(home, status_at(ann).adrift, 5000);
+        for (size_t i = 3; i < 5; i++) start_joining(&home->settlers[i], ann);
+        pass_until(home, status_at(ann).heir_count == 2, 5000);
+        if (settles) assert_ok(baton_settle(ann->session));
+        pass_ms(home, 800);
+        baton_outcome outcome = settles ? BATON_OUTCOME_CONFIRMED : BATON_OUTCOME_PROVISIONAL;
+        assert_int_equal(commit(ann), outcome);
+
+        cut_off(ann);
+        settler *heir = await_successor(ann);
+        assert_int_equal(heir->events[BATON_EVENT_SAVE_FAILED], 0);
+        assert_string_equal(saving_at(heir).copy, saving_at(ann).copy);
+        baton_sim_heal(home->sim);
+        pass_until(home, !baton_is_host(ann->session), 3000);
+        pass_ms(home, 1000);
+        assert_int_equal(commit(heir), outcome);
+        assert_ok(quit(ann));
+        homestead_close(home);
+    }
+}
+
 /* Every stretch of play moves the day on, and is committed. Returns the last confirmed day. */
 static int64_t play_on(homestead *home, int64_t confirmed) {
     for (settler *each = home->settlers; each < home->settlers + home->count; each++) {
@@ -385,6 +414,8 @@ int main(void) {
         cmocka_unit_test(a_host_that_leaves_unheard_keeps_its_play_as_a_copy_that_diverged),
         cmocka_unit_test(a_successor_replaces_only_an_older_copy),
         cmocka_unit_test(a_shared_store_goes_to_a_majority_and_never_to_a_side_adrift),
+        cmocka_unit_test(
+            a_successor_on_a_side_apart_takes_its_copy_from_a_host_that_still_holds_it),
         cmocka_unit_test(every_copy_stays_whole_through_a_chain_of_faults),
         cmocka_unit_test(a_save_that_comes_late_keeps_the_newer_copy_that_it_finds),
     };
