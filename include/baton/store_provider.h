@@ -32,7 +32,8 @@ typedef enum baton_store_access {
     BATON_STORE_WRITE = 2,  /* For one holder at a time, in any process, until it closes or dies. */
     BATON_STORE_CREATE = 3, /* As WRITE, but a world that is missing is made, with no records. */
     /* Only for a shared provider. As CREATE, but it takes the world from its holder, and raises the
-     * world's fence at once. A fence below the world's is DENIED. */
+     * world's fence at once. A fence below the world's is DENIED. WRITE and CREATE put the fence
+     * back to that of the last write, lest one who seized and never wrote shut out all others. */
     BATON_STORE_SEIZE = 4
 } baton_store_access;
 

@@ -161,8 +161,9 @@ static void capture_last(baton_store *store, bt_parting parting) {
     bool passed_on =
         parting == BT_PARTING_HANDED_OVER || (host->handover.stage == BT_HANDOVER_ABDICATED &&
                                               confirmed_tick >= bt_host_last_tick(session));
-    if (!passed_on && !has_no_heirs(session) && !store->tenure.apart) {
-        if (store->berth.provider.shared) return;
+    bool contested = !passed_on && !has_no_heirs(session);
+    if (contested && store->berth.provider.shared) return;
+    if (contested && !store->tenure.apart) {
         bt_head_begin_chapter(&store->head, session->proof.line.term,
                               (bt_moment){session->proof.line.epoch, confirmed_tick});
     }
@@ -182,6 +183,7 @@ void bt_save_part(baton_store *store, bt_parting parting) {
     if (!store->saving) return;
     if (!bt_save_is_confirmed(store, batch)) bt_batch_clear(batch);
     batch->open = batch->cleared = batch->last = true;
+    store->may_have_successor = parting != BT_PARTING_LEFT || !has_no_heirs(session);
     store->saving = store->published = false;
     store->leavers.count = 0;
     store->keeper.kept_tick = UINT64_MAX;

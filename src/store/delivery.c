@@ -70,7 +70,8 @@ static bool take_result(baton_store *store) {
         bt_log(&store->logger, BATON_LOG_WARNING, "store", "%s", store->news.other.text);
     }
     /* Behind the fence is a successor that has all that was confirmed. */
-    bool superseded = scribe->result == BATON_ERROR_DENIED && !store->saving;
+    bool superseded =
+        scribe->result == BATON_ERROR_DENIED && !store->saving && store->may_have_successor;
     if (superseded) {
         store->writing->records.count = store->waiting->records.count = 0;
         store->retry_us = 0;

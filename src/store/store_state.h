@@ -24,7 +24,8 @@ struct baton_store {
     baton_store_config config; /* With its defaults filled in. Its `world` is the tenure's. */
     baton_session *session;    /* NULL before it is attached, and after. */
     bool used, halted;
-    bool lost_last; /* Memory ran out as the last tick was captured. */
+    bool lost_last;          /* Memory ran out as the last tick was captured. */
+    bool may_have_successor; /* As of the end of its last tenure. */
     uint64_t now_us;
 
     bool saving; /* There is a tenure, which these are of: */

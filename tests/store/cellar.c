@@ -79,6 +79,8 @@ static baton_result open_world(void *context, const char *name, baton_store_acce
         world->fence = fence;
     } else if (access != BATON_STORE_READ && world->holder) {
         return baton_fail(BATON_ERROR_UNAVAILABLE, "it is held.");
+    } else if (access != BATON_STORE_READ) {
+        world->fence = world->written_fence;
     }
     handle *made = malloc(sizeof *made);
     if (!made) abort();
@@ -118,7 +120,7 @@ static baton_result write_world(void *opened, const baton_store_batch *batch) {
         if (self->world->holder != self || batch->fence < self->world->fence) {
             return baton_fail(BATON_ERROR_DENIED, "it is fenced.");
         }
-        self->world->fence = batch->fence;
+        self->world->fence = self->world->written_fence = batch->fence;
     }
     if (home->forgetful) return BATON_OK;
     if (batch->replace) empty(self->world);

@@ -15,7 +15,7 @@ typedef struct cellar_world {
     char name[BATON_MAX_STORED_NAME_BYTES + 1]; /* Empty in a free place. */
     baton_store_record *records;                /* In rising order. */
     size_t count;
-    uint64_t fence;
+    uint64_t fence, written_fence;
     const void *holder;
 } cellar_world;
 

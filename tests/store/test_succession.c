@@ -284,17 +284,29 @@ TEST(a_shared_store_goes_to_a_majority_and_never_to_a_side_adrift) {
     homestead_close(home);
 }
 
+static homestead *sharing_party_of(size_t count, uint64_t seed) {
+    homestead *home = homestead_open(seed);
+    settler *first = add_settler(home);
+    first->cellar.provider.shared = 1;
+    while (home->count < MAX_SETTLERS)
+        add_settler(home)->store_config.provider = &first->cellar.provider;
+    settle_party(home, count);
+    return home;
+}
+
+static settler *drift_with_two_newcomers(homestead *home) {
+    settler *first = home->settlers;
+    for (size_t i = 1; i < 3; i++) kill_settler(&home->settlers[i]);
+    pass_until(home, status_at(first).adrift, 5000);
+    for (size_t i = 3; i < 5; i++) start_joining(&home->settlers[i], first);
+    pass_until(home, status_at(first).heir_count == 2, 5000);
+    return first;
+}
+
 TEST(a_successor_on_a_side_apart_takes_its_copy_from_a_host_that_still_holds_it) {
     for (int settles = 0; settles < 2; settles++) {
-        homestead *home = homestead_open(2);
-        settler *ann = add_settler(home);
-        ann->cellar.provider.shared = 1;
-        while (home->count < 5) add_settler(home)->store_config.provider = &ann->cellar.provider;
-        settle_party(home, 3);
-        for (size_t i = 1; i < 3; i++) kill_settler(&home->settlers[i]);
-        pass_until(home, status_at(ann).adrift, 5000);
-        for (size_t i = 3; i < 5; i++) start_joining(&home->settlers[i], ann);
-        pass_until(home, status_at(ann).heir_count == 2, 5000);
+        homestead *home = sharing_party_of(3, 2);
+        settler *ann = drift_with_two_newcomers(home);
         if (settles) assert_ok(baton_settle(ann->session));
         pass_ms(home, 800);
         baton_outcome outcome = settles ? BATON_OUTCOME_CONFIRMED : BATON_OUTCOME_PROVISIONAL;
@@ -311,6 +323,30 @@ TEST(a_successor_on_a_side_apart_takes_its_copy_from_a_host_that_still_holds_it)
         assert_ok(quit(ann));
         homestead_close(home);
     }
+}
+
+TEST(a_host_with_no_heirs_is_told_if_its_last_save_is_fenced_out) {
+    homestead *home = sharing_party_of(1, 3);
+    settler *ann = home->settlers;
+    assert_int_equal(commit(ann), BATON_OUTCOME_CONFIRMED);
+    cellar_find(&ann->cellar, "home")->holder = NULL;
+    set_int_at(ann, BATON_SHARED, home->days, 1);
+    assert_int_equal(quit(ann), BATON_ERROR_DENIED);
+    homestead_close(home);
+}
+
+TEST(a_settled_host_that_leaves_unheard_puts_no_unconfirmed_play_in_a_shared_store) {
+    homestead *home = sharing_party_of(3, 4);
+    settler *ann = drift_with_two_newcomers(home);
+    assert_ok(baton_settle(ann->session));
+    pass_ms(home, 800);
+    assert_int_equal(commit(ann), BATON_OUTCOME_CONFIRMED);
+    for (size_t i = 3; i < 5; i++) kill_settler(&home->settlers[i]);
+    size_t writes = ann->cellar.writes;
+    set_int_at(ann, BATON_SHARED, home->days, 1);
+    assert_ok(quit(ann));
+    assert_int_equal(ann->cellar.writes, writes);
+    homestead_close(home);
 }
 
 /* Every stretch of play moves the day on, and is committed. Returns the last confirmed day. */
@@ -416,6 +452,9 @@ int main(void) {
         cmocka_unit_test(a_shared_store_goes_to_a_majority_and_never_to_a_side_adrift),
         cmocka_unit_test(
             a_successor_on_a_side_apart_takes_its_copy_from_a_host_that_still_holds_it),
+        cmocka_unit_test(a_host_with_no_heirs_is_told_if_its_last_save_is_fenced_out),
+        cmocka_unit_test(
+            a_settled_host_that_leaves_unheard_puts_no_unconfirmed_play_in_a_shared_store),
         cmocka_unit_test(every_copy_stays_whole_through_a_chain_of_faults),
         cmocka_unit_test(a_save_that_comes_late_keeps_the_newer_copy_that_it_finds),
     };

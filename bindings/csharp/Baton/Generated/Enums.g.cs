@@ -163,7 +163,9 @@ namespace Baton
         /// <summary>As WRITE, but a world that is missing is made, with no records.</summary>
         Create = 3,
         /// <summary>Only for a shared provider. As CREATE, but it takes the world from its holder,
-        /// and raises the world's fence at once. A fence below the world's is DENIED.</summary>
+        /// and raises the world's fence at once. A fence below the world's is DENIED. WRITE and
+        /// CREATE put the fence back to that of the last write, lest one who seized and never wrote
+        /// shut out all others.</summary>
         Seize = 4,
     }
 
