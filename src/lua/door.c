@@ -94,7 +94,6 @@ void bt_lua_settle_door(lua_State *lua, const bt_script_config *config) {
     baton_door_config *ours = &door->config;
     const baton_session_config *session = &config->session;
     if (session->claim) (void)snprintf(door->claim, sizeof door->claim, "%s", session->claim);
-    bt_lua_hide_secret(script, session->claim);
     if (session->password) {
         (void)snprintf(door->password, sizeof door->password, "%s", session->password);
         memcpy(door->offered_password, door->password, sizeof door->password);
@@ -135,7 +134,6 @@ void bt_lua_take_credentials(lua_State *lua, int options) {
     }
     if (lua_getfield(lua, options, "claim") != LUA_TNIL) {
         bt_lua_copy_text(lua, -1, "the claim", door->claim, sizeof door->claim);
-        bt_lua_hide_secret(bt_script_of(lua), door->claim);
     }
     lua_pop(lua, 2);
 }

@@ -49,7 +49,6 @@ static int net_present_claim(lua_State *lua) {
     bt_script *script = bt_script_of(lua);
     bt_lua_copy_text(lua, 1, "net.presentClaim: the claim", script->door.claim,
                      sizeof script->door.claim);
-    bt_lua_hide_secret(script, script->door.claim);
     if (!script->stage.session) return 0;
     bt_lua_check(lua, baton_present_claim(script->stage.session, script->door.claim),
                  "net.presentClaim");

@@ -28,8 +28,17 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+/* Claims are renewed without end, so they are known by their start: "baton-claim " in base64url. */
+static size_t claim_bytes(const char *at) {
+    static const char base64url[] = HEX_DIGITS "ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ-_=";
+    if (!starts_with(at, "YmF0b24tY2xhaW0g")) return 0;
+    size_t body = strspn(at, base64url);
+    size_t signature = at[body] == '.' ? strspn(at + body + 1, base64url) : 0;
+    return signature ? body + 1 + signature : body;
+}
+
 static size_t secret_bytes(const bt_censor *censor, const char *text, const char *at) {
-    size_t longest = 0;
+    size_t longest = claim_bytes(at);
     for (size_t i = 0; i < censor->secret_count; i++) {
         if (*at != censor->secrets[i][0]) continue;
         size_t length = strlen(censor->secrets[i]);

@@ -41,24 +41,10 @@ TEST(an_error_about_a_player_has_no_name_for_the_log_to_keep) {
     party_destroy(party);
 }
 
-static void note_secret(void *context, const char *secret) {
-    if (secret && *secret) snprintf(context, BATON_MAX_NAME_BYTES, "%s", secret);
-}
-
-TEST(a_claim_that_is_presented_is_hidden_from_the_log) {
-    char hidden[BATON_MAX_NAME_BYTES] = "";
-    script_party *party = party_playing("net.presentClaim('a-claim')\n");
-    party->config.telemetry = (bt_script_telemetry){.context = hidden, .hide = note_secret};
-    load(party);
-    assert_string_equal(hidden, "a-claim");
-    party_destroy(party);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(they_work_and_check_their_arguments_with_no_log_behind_them),
         cmocka_unit_test(an_error_about_a_player_has_no_name_for_the_log_to_keep),
-        cmocka_unit_test(a_claim_that_is_presented_is_hidden_from_the_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

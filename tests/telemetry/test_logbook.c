@@ -175,6 +175,20 @@ TEST(secrets_and_what_is_personal_are_kept_out) {
                      "@\"Ann\" at 192.0.2.1 said <hidden>");
 }
 
+TEST(a_claim_is_hidden_though_no_one_has_said_to) {
+    const uint8_t issuer[BATON_KEY_BYTES] = {1};
+    char key[BATON_KEY_TEXT_BYTES];
+    char claim[BATON_MAX_CLAIM_BYTES + 1];
+    char text[sizeof claim + 32];
+    assert_ok(baton_public_key(issuer, key));
+    assert_ok(baton_sign_claim(
+        &(baton_claim){sizeof(baton_claim), key, "raft", "ann", .expires_unix_s = 1}, issuer,
+        claim));
+    snprintf(text, sizeof text, "got claim=%s. Joining", claim);
+    for (int personal = 0; personal < 2; personal++)
+        assert_logged_as(personal, "game", text, "got claim=<hidden>. Joining");
+}
+
 TEST(no_name_gets_out_of_its_mark_whatever_the_sentence) {
     char longest[BATON_MAX_ID_BYTES + 1] = "";
     memset(longest, 'n', BATON_MAX_ID_BYTES);
@@ -349,6 +363,7 @@ int main(void) {
         cmocka_unit_test(each_tag_has_its_own_level),
         cmocka_unit_test(a_playtest_logs_everything),
         cmocka_unit_test(secrets_and_what_is_personal_are_kept_out),
+        cmocka_unit_test(a_claim_is_hidden_though_no_one_has_said_to),
         cmocka_unit_test(no_name_gets_out_of_its_mark_whatever_the_sentence),
         scratch_test(an_event_and_a_fields_name_keep_nothing_that_text_would_not),
         scratch_test(two_logbooks_share_their_files_within_the_bound),
