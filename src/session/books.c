@@ -214,8 +214,13 @@ baton_entity bt_books_seat_of_player(const bt_books *books, baton_player player)
     return 0;
 }
 
+baton_member_kind bt_seat_kind(const bt_books *books, baton_entity seat) {
+    uint64_t kind = bt_books_number(books, seat, BT_SEAT_KIND);
+    return kind <= BATON_MEMBER_SERVER ? (baton_member_kind)kind : BATON_MEMBER_GUEST;
+}
+
 baton_player bt_seat_player(const bt_books *books, baton_entity seat) {
-    if (bt_books_number(books, seat, BT_SEAT_KIND) == BATON_MEMBER_SERVER) return 0;
+    if (bt_seat_kind(books, seat) == BATON_MEMBER_SERVER) return 0;
     return bt_books_number(books, seat, BT_SEAT_PLAYER);
 }
 

@@ -127,6 +127,8 @@ baton_entity bt_books_next_seat(const bt_books *books, baton_entity after);
 baton_entity bt_books_seat_of_key(const bt_books *books, const bt_key *key);
 baton_entity bt_books_seat_of_player(const bt_books *books, baton_player player);
 bt_key bt_seat_key(const bt_books *books, baton_entity seat);
+/* The host wrote it, so one that this build does not know counts as a guest. */
+baton_member_kind bt_seat_kind(const bt_books *books, baton_entity seat);
 /* 0 while a server sits there. */
 baton_player bt_seat_player(const bt_books *books, baton_entity seat);
 

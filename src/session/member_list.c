@@ -84,8 +84,7 @@ baton_result baton_describe_member(const baton_session *session, baton_member me
     bool is_self = member == session->self.seat;
     size_t rank = is_self ? bt_own_rank(session) : bt_line_rank_of_key(line, &key);
     baton_member_info ours = {.player = bt_seat_player(books, member),
-                              .kind =
-                                  (baton_member_kind)bt_books_number(books, member, BT_SEAT_KIND),
+                              .kind = bt_seat_kind(books, member),
                               .is_self = is_self,
                               .is_host = is_self ? session->host != NULL : rank == 0,
                               .heir_place = bt_line_is_heir(line, rank) ? (uint32_t)rank : 0,

@@ -34,7 +34,7 @@ void bt_members_fill(baton_session *session, bt_member *member, baton_entity sea
     const bt_books *books = &session->books;
     member->seat = seat;
     member->marks = bt_books_number(books, seat, BT_SEAT_MARKS);
-    member->kind = (baton_member_kind)bt_books_number(books, seat, BT_SEAT_KIND);
+    member->kind = bt_seat_kind(books, seat);
     member->present = bt_books_number(books, seat, BT_SEAT_PRESENT) != 0;
     member->process = bt_books_number(books, member->marks, BT_MARKS_PROCESS);
     member->marked_bytes = bt_marks_bytes(books, member->marks);
@@ -131,6 +131,7 @@ void bt_member_depart(baton_session *session, bt_member *member, uint8_t code, c
     memmove(host->members.items + place, host->members.items + place + 1,
             (--host->members.count - place) * sizeof(bt_elector *));
     bt_member_free(session, member);
+    host->lineup.has_every_heir = false; /* Until the next tally. */
     if (link) {
         bt_link_close(session->endpoint, link, code, reason);
         bt_callers_remove(&session->callers, link);

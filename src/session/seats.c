@@ -42,8 +42,7 @@ static void copy_text(const bt_books *books, baton_entity seat, bt_entry entry, 
 }
 
 bt_person bt_seat_person(const bt_books *books, baton_entity seat) {
-    bt_person person = {.key = bt_seat_key(books, seat),
-                        .kind = (baton_member_kind)bt_books_number(books, seat, BT_SEAT_KIND)};
+    bt_person person = {.key = bt_seat_key(books, seat), .kind = bt_seat_kind(books, seat)};
     copy_text(books, seat, BT_SEAT_NAME, person.name, sizeof person.name);
     copy_text(books, seat, BT_SEAT_ACCOUNT, person.account, sizeof person.account);
     copy_text(books, seat, BT_SEAT_ACCOUNT_NAME, person.account_name, sizeof person.account_name);

@@ -2,6 +2,7 @@
  * value is; and that a member which asks learns nothing that it is not sent. */
 #include "lobbies.h"
 #include "realm.h"
+#include "session/state.h"
 #include "wiretap.h"
 
 #include <baton/members.h>
@@ -267,6 +268,17 @@ TEST(every_machine_lists_standbys_and_guests_too) {
     fair_close(all);
 }
 
+TEST(a_kind_of_member_that_only_the_host_knows_is_given_as_a_guest) {
+    party *all = fair_of(2, rough(9));
+    const peer *leader = host_of(all);
+    const bt_books *books = &leader->session->books;
+    assert_ok(bt_books_set_number(books, leader->session->self.seat, BT_SEAT_KIND, 1000000));
+    baton_member member;
+    run_until(all, member_named(&all->peers[1], leader, &member).kind != BATON_MEMBER_PLAYER, 1000);
+    assert_int_equal(member_named(&all->peers[1], leader, &member).kind, BATON_MEMBER_GUEST);
+    party_destroy(all);
+}
+
 TEST(a_relayed_link_is_listed_as_such) {
     party *all = lobby_of(3, rough(4), BATON_NAT_RANDOM);
     assert_members(all, BATON_ROUTE_RELAYED);
@@ -392,6 +404,7 @@ int main(void) {
             what_waits_for_the_budget_says_since_when_and_is_never_called_current_early),
         cmocka_unit_test(a_type_with_a_send_rate_waits_for_that),
         cmocka_unit_test(every_machine_lists_standbys_and_guests_too),
+        cmocka_unit_test(a_kind_of_member_that_only_the_host_knows_is_given_as_a_guest),
         cmocka_unit_test(a_relayed_link_is_listed_as_such),
         cmocka_unit_test(a_value_is_measured_as_its_ceiling_counts_it),
         cmocka_unit_test(a_sessions_impairment_is_read_and_changed_as_it_runs),
