@@ -26,8 +26,8 @@ OTHER_NAMES = [
       "bindings/love/**/*"], r"BATON_\w+"),
 ]
 # Patterns, and names that the build puts together.
-PLACEHOLDERS = {"baton_OBJECT_create", "BATON_NAME_LIBRARY", "BATON_NAME_INCLUDE_DIR",
-                "BATON_SODIUM_LIBRARY", "BATON_HAS_PART"}
+PLACEHOLDERS = {"BATON_NAME_LIBRARY", "BATON_NAME_INCLUDE_DIR", "BATON_SODIUM_LIBRARY",
+                "BATON_HAS_PART"}
 
 
 def found_in(globs: list[str], pattern: str) -> set[str]:

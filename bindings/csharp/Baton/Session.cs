@@ -66,7 +66,7 @@ namespace Baton
         public static Session Host(Schema schema, Transport transport,
             SessionOptions? options = null) => new(schema, transport, options, C.baton_host);
 
-        /// <summary>The same with no network, until Open.</summary>
+        /// <summary>The same with no network, until GoOnline.</summary>
         public static Session Offline(Schema schema, SessionOptions? options = null)
         {
             using Transport clock = Transport.Clock();
@@ -85,7 +85,7 @@ namespace Baton
         }
 
         /// <summary>Lets others join an offline session.</summary>
-        public void Open(Transport transport)
+        public void GoOnline(Transport transport)
         {
             C.baton_go_online(Handle, transport.Handle).Check();
             Keep(transport);

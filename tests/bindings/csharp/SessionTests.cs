@@ -136,7 +136,7 @@ static unsafe class SessionTests
         using Transport near = Transport.Udp("127.0.0.1"), far = Transport.Udp("127.0.0.1");
         Assert.Fails(Result.ErrorSystem, $"{near.Port}", () => Transport.Udp("127.0.0.1", (uint)near.Port));
         Assert.Fails(Result.ErrorArgument, "soon", () => Transport.Udp("127.0.0.1", 0, "soon"));
-        host.Open(near);
+        host.GoOnline(near);
         using Session guest = Session.Join(Game.Schema, far, near.Address);
         while (guest.Status.Phase == Phase.Joining)
         {
