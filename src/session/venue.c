@@ -233,8 +233,10 @@ static void follow_status(baton_session *session, const bt_tether_status *status
         venue->has_code = true;
         venue->refusals = 0;
     } else if (status->state == BT_TETHER_REFUSED && !status->places) {
-        /* The relay may be down for now. One that expelled this machine meant it. */
-        unsigned doublings = BT_MIN(venue->refusals, (unsigned)MOST_DOUBLINGS);
+        /* The relay may be down for now. One that expelled this machine meant it. A member
+         * that has lost its host will soon give up, so it has no time to back off. */
+        bool urgent = !session->host && session->news.started && bt_follower_has_lost_host(session);
+        unsigned doublings = urgent ? 0 : BT_MIN(venue->refusals, (unsigned)MOST_DOUBLINGS);
         venue->retry_us = session->now_us + ((uint64_t)FIRST_RETRY_US << doublings);
         venue->refusals++;
     }

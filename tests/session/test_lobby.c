@@ -427,6 +427,28 @@ TEST(a_successor_with_no_game_key_has_the_code_back_after_the_relay_restarts) {
     party_destroy(all);
 }
 
+TEST(a_member_that_has_lost_its_host_keeps_asking_the_relay_without_slowing) {
+    party *all = party_empty((network){31, 50, 0});
+    all->rules.heirs = BATON_NO_HEIRS;
+    start_relay(all);
+    peer *leader = party_add(all);
+    peer *member = party_add(all);
+    host_lobby(leader);
+    join(member, leader);
+    run_until(all, is_playing(member) && baton_lobby_code(member->session), 3000);
+
+    /* The member is refused twice before the host is back, at an address that it cannot know. */
+    assert_ok(baton_sim_pause(all->sim, leader->machine));
+    assert_ok(baton_sim_change_address(all->sim, leader->machine));
+    assert_ok(baton_sim_cut(all->sim, leader->machine, member->machine));
+    crash_relay(all);
+    start_relay(all);
+    run_for_ms(all, 6000);
+    assert_ok(baton_sim_resume(all->sim, leader->machine));
+    run_until(all, is_playing(member), 3900);
+    party_destroy(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_code_works_however_it_is_typed_and_every_member_knows_it),
@@ -449,6 +471,7 @@ int main(void) {
         cmocka_unit_test(a_member_keeps_its_place_in_a_full_lobby_under_any_host),
         cmocka_unit_test(a_joiner_that_is_refused_gives_up_its_place_though_it_sends_no_more),
         cmocka_unit_test(a_successor_with_no_game_key_has_the_code_back_after_the_relay_restarts),
+        cmocka_unit_test(a_member_that_has_lost_its_host_keeps_asking_the_relay_without_slowing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

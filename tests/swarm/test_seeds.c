@@ -28,7 +28,8 @@ TEST(seeds_that_once_failed_keep_every_promise) {
         51,   277,    288,    1518,   1771,   1898,   1983,   2009,   2058,   4572,  5579,  7750,
         9042, 12856,  13788,  13849,  14278,  14658,  14996,  25390,  28690,  37936, 53552, 55330,
         79,   133530, 133590, 161046, 170800, 400121, 401037, 432085, 432369, 519157};
-    static const uint64_t mixed[] = {26, 167, 177, 308, 2335, 3249, 9081, 10138, 11069, 59985};
+    static const uint64_t mixed[] = {26,   167,   177,   308,   2335,  3249,
+                                     9081, 10138, 11069, 59985, 105996};
     swarm_tally tally = {0};
     for (size_t i = 0; i < sizeof plain / sizeof *plain; i++)
         swarm_run(last_seed = SWARM_PLAIN + plain[i], &tally);
