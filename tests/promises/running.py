@@ -10,13 +10,16 @@ import time
 PATIENCE_S = 120
 
 
+def settings() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items()
+            if not name.startswith(("BATON_", "PG")) and not name.lower().endswith("_proxy")}
+
+
 class Baton:
     def __init__(self, program, folder):
         self.program = os.path.abspath(program)
-        kept = {name: value for name, value in os.environ.items()
-                if not name.startswith("BATON_") and not name.lower().endswith("_proxy")}
         self.place = {"cwd": folder, "stdin": subprocess.DEVNULL,
-                      "env": kept | {"XDG_DATA_HOME": os.path.abspath(folder)}}
+                      "env": settings() | {"XDG_DATA_HOME": os.path.abspath(folder)}}
 
     def run(self, *words):
         """Its standard output. It must succeed."""

@@ -15,6 +15,7 @@ import tempfile
 import threading
 from pathlib import Path
 
+import postgres
 from running import Baton
 
 STORED = Path(__file__).resolve().parent / "stored"
@@ -23,7 +24,8 @@ ON_LOOPBACK = ("--bind", "127.0.0.1", "--port", "0")
 KEY, WORLD, PROFILE, BANS = "test-only.key", "home.db", "player.profile", "bans.txt"
 PLACES = {KEY: "player.key", WORLD: "worlds/home.db", PROFILE: "profiles/player.profile",
           BANS: "bans.txt"}
-LOOSE = ("home.json", "cloud.profile", "raft.blueprint", "bout.replay", "ann.jsonl", "facts.json")
+LOOSE = ("home.json", "home.sql", "cloud.profile", "raft.blueprint", "bout.replay", "ann.jsonl",
+         "facts.json")
 
 
 class Cloud(http.server.BaseHTTPRequestHandler):
@@ -68,6 +70,12 @@ def cloud(files):
             server.shutdown()
 
 
+def make_dump(baton: Baton, folder: Path) -> None:
+    with postgres.database() as address:
+        baton.run("world", "restore", "home", WORLD, "--database", address)
+        (folder / "home.sql").write_text(postgres.dump(address), encoding="utf-8")
+
+
 def make(baton, folder):
     files = {}
     with cloud(files) as url, baton.started(
@@ -89,6 +97,7 @@ def make(baton, folder):
     (folder / "facts.json").write_text(json.dumps(facts, indent=2) + "\n")
     for name, place in PLACES.items():
         shutil.copy(folder / "data" / place, folder / name)
+    make_dump(baton, folder)
 
 
 def assert_within(old, new, path):
@@ -128,9 +137,15 @@ class Release:
         assert f"{job} is whole" in said, said
         return said
 
-    def play_world(self):
-        said = self.play("world", "--world", "home", "--name", "Ann")
+    def play_world(self, *options):
+        said = self.play("world", "--world", "home", "--name", "Ann", *options)
         assert self.facts["ids"] in said, said
+
+    def compare_export(self, *options):
+        old = json.loads(self.text("home.json"))
+        new = json.loads(self.baton.run("world", "export", "home", *options))
+        del old["batonWorld"]
+        assert_within(old, new, "the export")
 
     def check_key(self):
         self.install(KEY)
@@ -138,11 +153,15 @@ class Release:
 
     def check_world(self):
         self.install(KEY, WORLD)
-        old = json.loads(self.text("home.json"))
-        new = json.loads(self.run("world", "export", "home"))
-        del old["batonWorld"]
-        assert_within(old, new, "the export")
+        self.compare_export("--data", "data")
         self.play_world()
+
+    def check_world_in_postgres(self):
+        self.install(KEY)
+        with postgres.database() as address:
+            postgres.restore(address, self.text("home.sql"))
+            self.compare_export("--database", address)
+            self.play_world("--database", address)
 
     def check_export(self):
         self.install(KEY)
