@@ -6,9 +6,10 @@
 
 typedef struct counting_allocator {
     baton_allocator allocator;
-    size_t calls;     /* That asked for memory. */
-    size_t live;      /* Blocks not yet freed. */
-    size_t refuse_at; /* The call, from 1, that is refused; 0 for none. */
+    size_t calls;      /* That asked for memory. */
+    size_t live;       /* Blocks not yet freed. */
+    size_t live_bytes; /* In those. */
+    size_t refuse_at;  /* The call, from 1, that is refused; 0 for none. */
 } counting_allocator;
 
 void counting_allocator_start(counting_allocator *counter);

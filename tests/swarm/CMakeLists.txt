@@ -10,13 +10,17 @@ foreach(call judge row_await ration island_news_take)
   target_link_options(test_swarm_part_mutants PRIVATE LINKER:--wrap=bt_${call})
 endforeach()
 
-add_executable(soak soak/soak.c soak/toy_crypto.c)
+add_executable(soak soak/soak.c)
 target_link_libraries(soak PRIVATE swarm_test_support test_support ${swarm_libraries})
-foreach(call scalarmult_base scalarmult sign_detached sign_verify_detached
-    aead_chacha20poly1305_ietf_encrypt aead_chacha20poly1305_ietf_decrypt)
-  target_link_options(soak PRIVATE LINKER:--wrap=crypto_${call})
+
+foreach(program soak test_swarm_churn)
+  target_sources(${program} PRIVATE soak/toy_crypto.c)
+  foreach(call scalarmult_base scalarmult sign_detached sign_verify_detached
+      aead_chacha20poly1305_ietf_encrypt aead_chacha20poly1305_ietf_decrypt)
+    target_link_options(${program} PRIVATE LINKER:--wrap=crypto_${call})
+  endforeach()
+  target_link_options(${program} PRIVATE LINKER:--wrap=bt_stamp_search_on)
 endforeach()
-target_link_options(soak PRIVATE LINKER:--wrap=bt_stamp_search_on)
 
 # It is long, so it starts early.
 set_tests_properties(swarm/seeds PROPERTIES COST 400)
