@@ -1,6 +1,5 @@
 """What is done to a party. Each act starts and ends with the keeper as the host."""
 
-import itertools
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -9,7 +8,7 @@ from party import Party
 from process import Process
 
 VISITORS = 4
-RETURNING_SHARE = 0.5
+POPULATION = 24  # More than the seats, but a saved world keeps every player's record.
 RELAYED_SHARE = 0.5
 PROOF_DEEDS = 256  # BT_MAX_DEEDS
 
@@ -18,18 +17,17 @@ class Churn:
     def __init__(self, party: Party, dice: random.Random) -> None:
         self.party, self.dice = party, dice
         self.away: list[str] = []
-        self.names = (f"visitor{number}" for number in itertools.count(1))
+        self.newcomers = [f"visitor{number}" for number in range(POPULATION, 0, -1)]
         self.counts: Counter[str] = Counter()
 
     def fill(self) -> None:
         while len(self.party.visitors) < VISITORS:
-            if self.away and self.dice.random() < RETURNING_SHARE:
+            if self.newcomers:
+                name = self.newcomers.pop()
+            else:
                 # Half are the last to go, who may not have been missed yet.
                 name = self.away.pop(self.dice.choice((-1, self.dice.randrange(len(self.away)))))
-                self.counts["returns"] += 1
-            else:
-                name = next(self.names)
-                self.counts["newcomers"] += 1
+            self.counts["joins"] += 1
             self.party.admit(name, relayed=self.dice.random() < RELAYED_SHARE)
         self.party.agree()
 
@@ -67,10 +65,13 @@ class Churn:
         self.party.keeper.order("reclaim")
         self.party.agree(self.party.keeper)
 
-    def fill_proofs(self) -> None:
-        """A member's proof grows with each change of host, by design, until it is full."""
+    def warm_up(self) -> None:
+        """By design a proof grows with each change of host until it is full, and a world with each
+        new player."""
         for _ in range(PROOF_DEEDS // 2):
             self.reclaim()
+            if self.newcomers:
+                self.lose_player(Process.leave)
         self.counts.clear()
 
     def acts(self) -> Iterator[str]:

@@ -8,6 +8,10 @@ tuning.CREATURES, tuning.PILE_SECONDS, tuning.BAG_SECONDS = 100, 60, 60
 require("rules")
 require("audit").start()
 require("bot").start()
+
+-- Squads and their buildings last for good, so a world that has them never stops growing.
+local chores = require("bot.chores")
+chores.build, chores.recruit = chores.trade, chores.craft
 math.randomseed(tonumber(net.args[1]))
 
 -- Few enough that newcomers soon have to free the seats of others.

@@ -6,7 +6,7 @@ from statistics import median_low
 
 from process import Usage
 
-MEMORY_ALLOWANCE = 0.05  # A heap's high-water mark still creeps up when its contents do not.
+MEMORY_ALLOWANCE = 0.01  # A heap's high-water mark still creeps up when its contents do not.
 LEAST_TICK_SHARE = 0.75
 TICK_RATE_HZ = 60
 

@@ -27,8 +27,8 @@ class Verdict(unittest.TestCase):
     def test_a_passing_peak_is_not_growth(self) -> None:
         self.assertEqual(growth(lambda act: Usage(9000, 9, 4) if act > 290 else Usage(1, 1, 1)), [])
 
-    def test_three_kilobytes_an_act_are_growth(self) -> None:
-        self.assert_one(growth(lambda act: Usage(5000 + 3 * act, 7, 3)), "memory_kb grew")
+    def test_a_kilobyte_an_act_is_growth(self) -> None:
+        self.assert_one(growth(lambda act: Usage(5000 + act, 7, 3)), "memory_kb grew")
 
     def test_one_descriptor_or_thread_is_growth(self) -> None:
         self.assert_one(growth(lambda act: Usage(5000, 7 + (act > 220), 3)), "descriptors grew")
