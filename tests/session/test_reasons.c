@@ -276,7 +276,7 @@ TEST(a_kind_of_member_that_only_the_host_knows_is_given_as_a_guest) {
     baton_member member;
     run_until(all, member_named(&all->peers[1], leader, &member).kind != BATON_MEMBER_PLAYER, 1000);
     assert_int_equal(member_named(&all->peers[1], leader, &member).kind, BATON_MEMBER_GUEST);
-    party_destroy(all);
+    fair_close(all);
 }
 
 TEST(a_relayed_link_is_listed_as_such) {
