@@ -23,7 +23,7 @@ enum {
     IDENTITY = 2,
     NAME = 3,
 
-    MIN_SWEEP = 256
+    MIN_SWEEP = 32
 };
 
 bt_handle *bt_lua_test_handle(lua_State *lua, int index) {
@@ -173,7 +173,7 @@ void bt_lua_sweep_handles(bt_script *script) {
         stage->pinned_count--;
     }
     lua_pop(lua, 1);
-    stage->sweep_at = 2 * stage->pinned_count;
+    stage->sweep_at = stage->pinned_count + (stage->pinned_count / 8);
 }
 
 /* The metamethods have the handle at index 1, and a key at index 2. */
