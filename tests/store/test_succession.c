@@ -260,12 +260,19 @@ TEST(a_successor_replaces_only_an_older_copy) {
     inherit_over(BATON_COPY_UNREADABLE, "home.side-", "home");
 }
 
+static homestead *sharing_party_of(size_t count, uint64_t seed) {
+    homestead *home = homestead_open(seed);
+    settler *first = add_settler(home);
+    first->cellar.provider.shared = 1;
+    while (home->count < MAX_SETTLERS)
+        add_settler(home)->store_config.provider = &first->cellar.provider;
+    settle_party(home, count);
+    return home;
+}
+
 TEST(a_shared_store_goes_to_a_majority_and_never_to_a_side_adrift) {
-    homestead *home = homestead_open(1);
-    settler *ann = add_settler(home);
-    ann->cellar.provider.shared = 1;
-    while (home->count < 3) add_settler(home)->store_config.provider = &ann->cellar.provider;
-    settle_party(home, 3);
+    homestead *home = sharing_party_of(3, 1);
+    settler *ann = home->settlers;
     cut_off(ann);
     set_int_at(ann, BATON_SHARED, home->days, 1);
     assert_int_equal(commit(ann), BATON_OUTCOME_PROVISIONAL);
@@ -282,16 +289,6 @@ TEST(a_shared_store_goes_to_a_majority_and_never_to_a_side_adrift) {
     assert_ok(start_hosting(ann));
     assert_int_equal(int_at(ann, BATON_SHARED, home->days), 2);
     homestead_close(home);
-}
-
-static homestead *sharing_party_of(size_t count, uint64_t seed) {
-    homestead *home = homestead_open(seed);
-    settler *first = add_settler(home);
-    first->cellar.provider.shared = 1;
-    while (home->count < MAX_SETTLERS)
-        add_settler(home)->store_config.provider = &first->cellar.provider;
-    settle_party(home, count);
-    return home;
 }
 
 static settler *drift_with_two_newcomers(homestead *home) {
