@@ -27,6 +27,14 @@ run_suite() {
     "$@"
 }
 
+# Prints a page's C#, from its first `using` on, in a namespace of its own.
+game_on_page() {
+    echo "namespace Page.$1 {"
+    awk '/^```/ { code = /csharp/; next } code && (begun = begun || /^using /)' \
+        "$here/../../docs/engines/$1.md"
+    echo '}'
+}
+
 includes=()
 for header in "$here"/../../include/baton/*.h; do includes+=(-include "$header"); done
 
@@ -44,13 +52,15 @@ mono)
     # Unity's editor runs Mono. Debian's lacks netstandard.dll, so this compiles for its own classes.
     sdk=$("$dotnet" --list-sdks | sed -nE 's/^(8\.[^ ]*) \[(.*)\]$/\2\/\1/p' | tail -n 1)
     classes=$(dirname -- "$(readlink -f -- "$(command -v mono)")")/../lib/mono/4.5
-    # The game on the page is compiled too, so that it keeps up with the binding.
-    awk 'BEGIN { print "namespace Page {" } /^```/ { code = /csharp/; next } code; END { print "}" }' \
-        "$here/../../docs/engines/csharp.md" >"$work/Page.cs"
-    "$dotnet" "$sdk/Roslyn/bincore/csc.dll" -nologo -nostdlib -langversion:9.0 -unsafe -optimize \
-        -nullable:enable -warnaserror -r:"$classes"/{mscorlib,System,System.Core,System.Numerics}.dll \
-        -main:Runner -out:"$work/Tests.exe" "$binding"/Baton/{,Generated/}*.cs \
-        "$here"/csharp/*.cs "$work/Page.cs"
+    # The games on the pages are compiled too, so that they keep up with the binding.
+    for page in csharp unity godot; do game_on_page $page >"$work/$page.cs"; done
+    compile=("$dotnet" "$sdk/Roslyn/bincore/csc.dll" -nologo -nostdlib -langversion:9.0 -unsafe
+        -optimize -warnaserror -r:"$classes"/{mscorlib,System,System.Core,System.Numerics}.dll)
+    "${compile[@]}" -nullable:enable -main:Runner -out:"$work/Tests.exe" \
+        "$binding"/Baton/{,Generated/}*.cs "$here"/csharp/*.cs "$work/csharp.cs"
+    # Warning 649 is of a field that only an engine's editor sets.
+    "${compile[@]}" -nowarn:649 -target:library -out:"$work/Engines.dll" -r:"$work/Tests.exe" \
+        "$here"/engines/*.cs "$work"/{unity,godot}.cs
     LD_LIBRARY_PATH=$build/plain run_suite mono "$work/Tests.exe"
     ;;
 hello)
