@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(baton VERSION 0.1.0 LANGUAGES C
+
+file(STRINGS include/baton/core.h baton_version REGEX "^#define BATON_VERSION ")
+string(REGEX MATCH "[0-9.]+" baton_version "${baton_version}")
+project(baton VERSION ${baton_version} LANGUAGES C
         DESCRIPTION "The multiplayer layer of a game, with sessions that outlive their host")
 
 include(cmake/Choices.cmake)

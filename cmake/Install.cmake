@@ -115,7 +115,7 @@ endforeach()
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/baton-config.cmake.in ${staged}/baton-config.cmake @ONLY)
 write_basic_package_version_file(${staged}/baton-config-version.cmake
-                                 COMPATIBILITY SameMajorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
 install(FILES ${staged}/baton-config.cmake ${staged}/baton-config-version.cmake
               ${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake
         DESTINATION ${package_folder})

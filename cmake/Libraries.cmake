@@ -39,9 +39,10 @@ function(baton_add_library name shared_type)
   endif()
 endfunction()
 
+# No release breaks a program that was linked to an earlier one, so the soname never changes.
 function(baton_name_shared_library target name)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name}
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    VERSION ${PROJECT_VERSION} SOVERSION 0)
   if(WIN32)
     set_target_properties(${target} PROPERTIES PREFIX "")
   endif()

@@ -73,7 +73,7 @@ use_find_package() {
 
     refuses 'has no component "stroe". It has: baton, store' find_in_subshell stroe
     refuses 'static or shared, not both' find_in_subshell 'static shared'
-    refuses 'compatible with requested version "1"' find_in_subshell '' -DVERSION=1
+    refuses 'compatible with requested version "999"' find_in_subshell '' -DVERSION=999
     refuses 'Baton needs libsodium, which was not found' find_in_subshell static \
         -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON -DCMAKE_FIND_ROOT_PATH="$prefix" \
         -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY

@@ -21,7 +21,8 @@ def constants(_baton, _folder):
     """Debug information has no enum that is anonymous, or that no function takes."""
     api = json.loads((ROOT / "bindings/api.json").read_text())
     values = api["constants"] + [value for enum in api["enums"] for value in enum["values"]]
-    return {f"{value['name']} = {value['value']}" for value in values}
+    return {f"{value['name']} = {value['value']}" for value in values
+            if value["name"] != "BATON_VERSION"}
 
 
 def annotated():
