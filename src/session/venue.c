@@ -233,10 +233,8 @@ static void follow_status(baton_session *session, const bt_tether_status *status
         venue->has_code = true;
         venue->refusals = 0;
     } else if (status->state == BT_TETHER_REFUSED && !status->places) {
-        /* The relay may be down for now. One that expelled this machine meant it. A member
-         * that has lost its host will soon give up, so it has no time to back off. */
-        bool urgent = !session->host && session->news.started && bt_follower_has_lost_host(session);
-        unsigned doublings = urgent ? 0 : BT_MIN(venue->refusals, (unsigned)MOST_DOUBLINGS);
+        /* The relay may be down for now. One that expelled this machine meant it. */
+        unsigned doublings = BT_MIN(venue->refusals, (unsigned)MOST_DOUBLINGS);
         venue->retry_us = session->now_us + ((uint64_t)FIRST_RETRY_US << doublings);
         venue->refusals++;
     }
@@ -254,9 +252,22 @@ static void step_tether(baton_session *session) {
     session->contacts.has_relay = status->pass != 0;
 }
 
+/* A member that has lost its host will soon give up, and so will those who wait for a new host to
+ * claim the code. So either ends the backing off, even a wait that has begun. */
+static void hurry_if_urgent(baton_session *session) {
+    bt_venue *venue = &session->venue;
+    uint64_t round = session->proof.line.revision.round;
+    bool lost = !session->host && session->news.started && bt_follower_has_lost_host(session);
+    if (!lost && round == venue->round) return;
+    venue->round = round;
+    venue->refusals = 0;
+    venue->retry_us = BT_MIN(venue->retry_us, session->now_us + FIRST_RETRY_US);
+}
+
 void bt_venue_step(baton_session *session) {
     bt_venue *venue = &session->venue;
     if (!session->host) read_books(session);
+    hurry_if_urgent(session);
     bool retry = venue->retry_us && session->now_us >= venue->retry_us;
     if ((retry || (!venue->tether && needs_relay(session))) && attach(session) != BATON_OK) {
         session->short_of_memory = true;

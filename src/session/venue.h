@@ -24,7 +24,8 @@ typedef struct bt_venue {
 
     uint64_t changes;  /* Of the tether's status, as far as they have been acted on. */
     uint64_t retry_us; /* When to ask again after a refusal; 0 for never. */
-    unsigned refusals; /* In a row. */
+    unsigned refusals; /* In a row, */
+    uint64_t round;    /* within this round of the line. */
     bt_tenure claimed;
     uint64_t roll_due_us;
     char booked[BT_INVITE_TEXT_BYTES]; /* What the books last said. */

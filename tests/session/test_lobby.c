@@ -449,6 +449,30 @@ TEST(a_member_that_has_lost_its_host_keeps_asking_the_relay_without_slowing) {
     party_destroy(all);
 }
 
+TEST(a_successor_that_had_backed_off_from_the_relay_claims_the_code_at_once) {
+    for (int crashes = 0; crashes < 2; crashes++) {
+        party *all = party_empty((network){32, 50, 0});
+        start_relay(all);
+        peer *leader = party_add(all);
+        peer *heir = party_add(all);
+        host_lobby(leader);
+        run_until(all, state_of(leader) == BATON_LOBBY_OPEN, 3000);
+        crash_relay(all);
+        join(heir, leader);
+        const baton_session *session = heir->session;
+        run_until(all, session->venue.retry_us > session->now_us + 30000000, 200000);
+
+        start_relay(all);
+        if (crashes) {
+            crash(leader);
+        } else {
+            assert_ok(baton_leave(leader->session));
+        }
+        run_until(all, baton_is_host(session) && state_of(heir) == BATON_LOBBY_OPEN, 9000);
+        party_destroy(all);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_code_works_however_it_is_typed_and_every_member_knows_it),
@@ -472,6 +496,7 @@ int main(void) {
         cmocka_unit_test(a_joiner_that_is_refused_gives_up_its_place_though_it_sends_no_more),
         cmocka_unit_test(a_successor_with_no_game_key_has_the_code_back_after_the_relay_restarts),
         cmocka_unit_test(a_member_that_has_lost_its_host_keeps_asking_the_relay_without_slowing),
+        cmocka_unit_test(a_successor_that_had_backed_off_from_the_relay_claims_the_code_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
