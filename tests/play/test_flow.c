@@ -1,7 +1,10 @@
 /* Matches and prediction through loads, pauses, new runs and changes of players. */
 #include "games.h"
 
+#include "play/state.h"
 #include "session/lobbies.h"
+#include "session/members.h"
+#include "session/state.h"
 
 static void free_fighter(party *all, const peer *whose) {
     assert_ok(baton_set_owner(world_of(all->peers), fighter_of(all->peers, whose), 0));
@@ -166,6 +169,18 @@ TEST(a_new_host_confirms_no_tick_of_a_match_while_the_old_one_could_win_again) {
     party_destroy(all);
 }
 
+TEST(an_heir_that_departs_in_the_middle_of_a_send_confirms_nothing_by_its_absence) {
+    party *all = fighters(2, (network){9, 50, 0});
+    baton_session *host = all->peers->session;
+    run_for_ms(all, 1000);
+    assert_true(host->play->match->final > host->play->match->safe);
+    uint64_t confirmed_tick = match_of(host).confirmed_tick;
+    bt_member_depart(host, bt_member_at(host->host, 0), BT_CLOSE_UNWANTED, "its queue is full.");
+    bt_match_send_to_members(host->play);
+    assert_int_equal(match_of(host).confirmed_tick, confirmed_tick);
+    party_destroy(all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_player_who_loads_for_long_holds_the_match_up_once_and_then_comes_back),
@@ -177,6 +192,8 @@ int main(void) {
         cmocka_unit_test(input_for_a_lane_that_has_closed_is_not_taken_for_the_next),
         cmocka_unit_test(a_player_of_one_match_watches_the_next_and_then_steps_in),
         cmocka_unit_test(a_new_host_confirms_no_tick_of_a_match_while_the_old_one_could_win_again),
+        cmocka_unit_test(
+            an_heir_that_departs_in_the_middle_of_a_send_confirms_nothing_by_its_absence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
