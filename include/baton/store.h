@@ -80,7 +80,8 @@ BATON_API void baton_store_destroy(baton_store *store);
 
 /* Blocks until all that can be saved now is on disk: what a host held as it left, or, between
  * frames, the world of a host that has no heirs. Call it after BATON_EVENT_LEFT. If it fails, it
- * can be called again. Errors: ARGUMENT, MEMORY, and the provider's. */
+ * can be called again. A host that left without reaching its heirs adds nothing unconfirmed to a
+ * shared provider, and is told DENIED. Errors: ARGUMENT, MEMORY, DENIED, and the provider's. */
 BATON_API baton_result baton_store_flush(baton_store *store);
 /* Saves nothing from here on but the whole ticks that it has taken already. It is for a game that
  * has failed halfway through a tick. NULL is ignored. */

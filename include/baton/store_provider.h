@@ -46,8 +46,8 @@ typedef struct baton_store_record {
 typedef struct baton_store_batch {
     const baton_store_record *records; /* An id may come twice, and the later stands. */
     size_t count;
-    /* A shared provider keeps the highest fence that each world has seen, and in the batch's own
-     * transaction refuses a lower one, or a holder whose world was seized. Others ignore it. */
+    /* In the batch's own transaction, a shared provider refuses a fence below the world's, or a
+     * holder whose world was seized, and otherwise makes this the world's. Others ignore it. */
     uint64_t fence;
     uint32_t replace; /* Nonzero: every record that is there goes first. */
     uint32_t reserved;
@@ -64,7 +64,7 @@ typedef struct baton_store_provider {
     uint32_t shared; /* Nonzero: other machines see the same worlds. */
     uint32_t reserved;
 
-    /* `fence` is only for BATON_STORE_SEIZE. Opening and reading leave a world as it was. */
+    /* `fence` is only for BATON_STORE_SEIZE. Opening and reading change no record. */
     baton_result (*open)(void *context, const char *name, baton_store_access access, uint64_t fence,
                          void **world);
     void (*close)(void *world);

@@ -162,7 +162,8 @@ static void capture_last(baton_store *store, bt_parting parting) {
         parting == BT_PARTING_HANDED_OVER || (host->handover.stage == BT_HANDOVER_ABDICATED &&
                                               confirmed_tick >= bt_host_last_tick(session));
     bool contested = !passed_on && !has_no_heirs(session);
-    if (contested && store->berth.provider.shared) return;
+    store->withheld_last = contested && store->berth.provider.shared;
+    if (store->withheld_last) return;
     if (contested && !store->tenure.apart) {
         bt_head_begin_chapter(&store->head, session->proof.line.term,
                               (bt_moment){session->proof.line.epoch, confirmed_tick});
@@ -174,17 +175,25 @@ static void capture_last(baton_store *store, bt_parting parting) {
     }
 }
 
-void bt_save_part(baton_store *store, bt_parting parting) {
-    const baton_session *session = store->session;
+static void end_tenure(baton_store *store, bool may_have_successor) {
     bt_batch *batch = store->waiting;
-    if (parting != BT_PARTING_DEPOSED && !session->ticker.running && take_stock(store)) {
-        capture_last(store, parting);
-    }
     if (!store->saving) return;
     if (!bt_save_is_confirmed(store, batch)) bt_batch_clear(batch);
     batch->open = batch->cleared = batch->last = true;
-    store->may_have_successor = parting != BT_PARTING_LEFT || !has_no_heirs(session);
+    store->may_have_successor = may_have_successor;
     store->saving = store->published = false;
     store->leavers.count = 0;
     store->keeper.kept_tick = UINT64_MAX;
+}
+
+void bt_save_part(baton_store *store, bt_parting parting) {
+    const baton_session *session = store->session;
+    if (parting != BT_PARTING_DEPOSED && !session->ticker.running && take_stock(store)) {
+        capture_last(store, parting);
+    }
+    end_tenure(store, parting != BT_PARTING_LEFT || !has_no_heirs(session));
+}
+
+void bt_save_abandon(baton_store *store) {
+    end_tenure(store, !has_no_heirs(store->session));
 }

@@ -132,6 +132,11 @@ baton_result baton_store_flush(baton_store *store) {
         }
         bt_worker_pause(&store->scribe, RETRY_US);
     }
+    if (store->withheld_last) {
+        return BT_FAIL(BATON_ERROR_DENIED,
+                       "the play since the last save was not saved: the heirs could not be "
+                       "reached, and may have gone on with the shared world.");
+    }
     if (!store->lost_last) return BATON_OK;
     return BT_FAIL(BATON_ERROR_MEMORY, "memory ran out, so the last of the play was not saved.");
 }

@@ -26,9 +26,8 @@ static baton_result attach(baton_store *store, baton_session *session) {
     return BATON_OK;
 }
 
-/* A session that is destroyed may be halfway through a tick, so this captures nothing. */
 static void detach(baton_store *store) {
-    if (store->session->host) bt_save_part(store, BT_PARTING_DEPOSED);
+    if (store->session->host) bt_save_abandon(store);
     bt_tracker_free(&store->tracker);
     store->session = NULL;
     store->saving = false;

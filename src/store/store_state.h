@@ -25,6 +25,7 @@ struct baton_store {
     baton_session *session;    /* NULL before it is attached, and after. */
     bool used, halted;
     bool lost_last;          /* Memory ran out as the last tick was captured. */
+    bool withheld_last;      /* It was not confirmed, and the provider is shared. */
     bool may_have_successor; /* As of the end of its last tenure. */
     uint64_t now_us;
 
@@ -64,6 +65,8 @@ bool bt_save_hold_tenure(baton_store *store);
 /* capture.c */
 void bt_save_end_tick(baton_store *store);
 void bt_save_part(baton_store *store, bt_parting parting);
+/* For a host's session that is destroyed. It may be halfway through a tick, so none is captured. */
+void bt_save_abandon(baton_store *store);
 /* For a provider that has lost writes: the next capture is of the whole world. */
 void bt_save_start_over(baton_store *store);
 /* Captures the world between frames, if no one else can have a say in it. Errors: MEMORY. */

@@ -332,6 +332,19 @@ TEST(a_host_with_no_heirs_is_told_if_its_last_save_is_fenced_out) {
     homestead_close(home);
 }
 
+TEST(a_host_with_no_heirs_is_told_of_a_fenced_save_even_after_its_session_is_destroyed) {
+    homestead *home = sharing_party_of(1, 3);
+    settler *ann = home->settlers;
+    assert_int_equal(commit(ann), BATON_OUTCOME_CONFIRMED);
+    cellar_find(&ann->cellar, "home")->holder = NULL;
+    set_int_at(ann, BATON_SHARED, home->days, 1);
+    assert_int_equal(commit(ann), BATON_OUTCOME_UNKNOWN);
+    baton_session_destroy(ann->session);
+    ann->session = NULL;
+    assert_int_equal(baton_store_flush(ann->store), BATON_ERROR_DENIED);
+    homestead_close(home);
+}
+
 TEST(a_settled_host_that_leaves_unheard_puts_no_unconfirmed_play_in_a_shared_store) {
     homestead *home = sharing_party_of(3, 4);
     settler *ann = drift_with_two_newcomers(home);
@@ -341,7 +354,8 @@ TEST(a_settled_host_that_leaves_unheard_puts_no_unconfirmed_play_in_a_shared_sto
     for (size_t i = 3; i < 5; i++) kill_settler(&home->settlers[i]);
     size_t writes = ann->cellar.writes;
     set_int_at(ann, BATON_SHARED, home->days, 1);
-    assert_ok(quit(ann));
+    assert_int_equal(quit(ann), BATON_ERROR_DENIED);
+    assert_contains(baton_error_text(), "the heirs could not be reached");
     assert_int_equal(ann->cellar.writes, writes);
     homestead_close(home);
 }
@@ -450,6 +464,8 @@ int main(void) {
         cmocka_unit_test(
             a_successor_on_a_side_apart_takes_its_copy_from_a_host_that_still_holds_it),
         cmocka_unit_test(a_host_with_no_heirs_is_told_if_its_last_save_is_fenced_out),
+        cmocka_unit_test(
+            a_host_with_no_heirs_is_told_of_a_fenced_save_even_after_its_session_is_destroyed),
         cmocka_unit_test(
             a_settled_host_that_leaves_unheard_puts_no_unconfirmed_play_in_a_shared_store),
         cmocka_unit_test(every_copy_stays_whole_through_a_chain_of_faults),

@@ -111,8 +111,8 @@ namespace Baton.Native
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate void baton_driver_check_in_callback(void* context, baton_absence* absence);
 
-    /// <summary>`fence` is only for BATON_STORE_SEIZE. Opening and reading leave a world as it
-    /// was.</summary>
+    /// <summary>`fence` is only for BATON_STORE_SEIZE. Opening and reading change no
+    /// record.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate Result baton_store_provider_open_callback(void* context, byte* name, StoreAccess access, ulong fence, void** world);
 

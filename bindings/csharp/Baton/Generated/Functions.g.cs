@@ -407,8 +407,9 @@ namespace Baton.Native
 
         /// <summary>Blocks until all that can be saved now is on disk: what a host held as it left,
         /// or, between frames, the world of a host that has no heirs. Call it after
-        /// BATON_EVENT_LEFT. If it fails, it can be called again. Errors: ARGUMENT, MEMORY, and the
-        /// provider's.</summary>
+        /// BATON_EVENT_LEFT. If it fails, it can be called again. A host that left without reaching
+        /// its heirs adds nothing unconfirmed to a shared provider, and is told DENIED. Errors:
+        /// ARGUMENT, MEMORY, DENIED, and the provider's.</summary>
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern Result baton_store_flush(baton_store* store);
 

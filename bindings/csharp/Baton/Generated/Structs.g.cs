@@ -350,9 +350,9 @@ namespace Baton.Native
         /// <summary>An id may come twice, and the later stands.</summary>
         public baton_store_record* records;
         public nuint count;
-        /// <summary>A shared provider keeps the highest fence that each world has seen, and in the
-        /// batch's own transaction refuses a lower one, or a holder whose world was seized. Others
-        /// ignore it.</summary>
+        /// <summary>In the batch's own transaction, a shared provider refuses a fence below the
+        /// world's, or a holder whose world was seized, and otherwise makes this the world's.
+        /// Others ignore it.</summary>
         public ulong fence;
         /// <summary>Nonzero: every record that is there goes first.</summary>
         public uint replace;
@@ -367,8 +367,8 @@ namespace Baton.Native
         /// <summary>Nonzero: other machines see the same worlds.</summary>
         public uint shared;
         public uint reserved;
-        /// <summary>`fence` is only for BATON_STORE_SEIZE. Opening and reading leave a world as it
-        /// was.</summary>
+        /// <summary>`fence` is only for BATON_STORE_SEIZE. Opening and reading change no
+        /// record.</summary>
         public IntPtr open;
         public IntPtr close;
         /// <summary>Visits the records from `first` to `last`, in any order, as they were at one
