@@ -158,6 +158,8 @@ baton_result bt_link_send_as(bt_endpoint *endpoint, bt_link_id link, unsigned st
  * This also vouches for the peer. */
 void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incoming_bytes,
                         size_t max_queued_bytes);
+/* Lets that many more of the peer's bytes wait behind a lost packet. */
+void bt_link_await(bt_endpoint *endpoint, bt_link_id link, size_t bytes);
 /* A link that is vouched for does not count against its address's share. */
 void bt_link_vouch(bt_endpoint *endpoint, bt_link_id link, bool vouched);
 /* Lets a link that began through the relay look for a direct route, at up to BT_MAX_CANDIDATES

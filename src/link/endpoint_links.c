@@ -110,6 +110,11 @@ void bt_link_set_limits(bt_endpoint *endpoint, bt_link_id link, size_t max_incom
     found->max_queued_bytes = max_queued_bytes;
 }
 
+void bt_link_await(bt_endpoint *endpoint, bt_link_id link, size_t bytes) {
+    bt_link *found = bt_visible_link(&endpoint->table, link);
+    if (found) found->awaited_bytes = bytes;
+}
+
 void bt_link_vouch(bt_endpoint *endpoint, bt_link_id link, bool vouched) {
     bt_link *found = bt_visible_link(&endpoint->table, link);
     if (!found || found->state > BT_STATE_OPEN) return;

@@ -53,11 +53,14 @@ static bt_verdict violation(bt_port *port, bt_link *link, const char *what) {
     return BT_MALFORMED;
 }
 
-/* Segments that wait behind a missing one may take, in all, as much as one message may. */
+/* Segments that wait behind a missing one may take, in all, as much as one message may. A transfer
+ * fills the path, so one loss leaves a round trip's worth waiting, and it brings room of its own.
+ */
 static size_t early_room_bytes(const bt_link *link) {
     size_t held = 0;
     for (size_t i = 0; i < BT_LINK_STREAMS; i++) held += bt_tape_count(&link->inboxes[i].early);
     size_t most = BT_MAX(link->max_incoming_bytes, (size_t)LEAST_EARLY_BYTES);
+    held -= BT_MIN(held, link->awaited_bytes);
     return most - BT_MIN(held, most);
 }
 

@@ -39,6 +39,7 @@ typedef struct bt_link {
     bt_flight flight;
 
     bt_inbox inboxes[BT_LINK_STREAMS];
+    size_t awaited_bytes; /* Of the transfers that were accepted from the peer, and are moving. */
     bt_reassembly reassembly;
     bt_tape *labels; /* See labels.h; NULL until it has had any. */
 

@@ -111,9 +111,23 @@ bt_transfer *bt_transfers_next_with_news(bt_transfers *transfers) {
     return first;
 }
 
+void bt_transfer_enter(bt_transfers *transfers, bt_transfer *transfer, baton_transfer_state state) {
+    transfer->state = state;
+    if (!transfer->incoming || !transfers->endpoint) return;
+    bt_transfer_range own = bt_transfers_of_link(transfers, transfer->link);
+    size_t awaited_bytes = 0;
+    for (size_t i = 0; i < own.count; i++) {
+        const bt_transfer *each = own.items[i];
+        if (each->incoming && each->state == BATON_TRANSFER_MOVING) {
+            awaited_bytes += each->total_bytes;
+        }
+    }
+    bt_link_await(transfers->endpoint, transfer->link, awaited_bytes);
+}
+
 void bt_transfer_end(bt_transfers *transfers, bt_transfer *transfer, baton_transfer_state state,
                      const char *reason) {
-    transfer->state = state;
+    bt_transfer_enter(transfers, transfer, state);
     bt_copy_printable(transfer->reason, sizeof transfer->reason, reason, strlen(reason));
     bt_transfer_note_news(transfers, transfer);
     if (transfer->incoming && state == BATON_TRANSFER_DONE) return;

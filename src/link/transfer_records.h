@@ -22,6 +22,8 @@ void bt_transfer_note_news(bt_transfers *transfers, bt_transfer *transfer);
 /* Takes the first out of that line; NULL if it is empty. */
 bt_transfer *bt_transfers_next_with_news(bt_transfers *transfers);
 
+/* Every change of state goes through here, so that the link knows how much it is to await. */
+void bt_transfer_enter(bt_transfers *transfers, bt_transfer *transfer, baton_transfer_state state);
 void bt_transfer_drop_data(const bt_transfers *transfers, bt_transfer *transfer);
 /* Ends it here alone, and lets go of data that no one will be given. */
 void bt_transfer_end(bt_transfers *transfers, bt_transfer *transfer, baton_transfer_state state,

@@ -116,7 +116,9 @@ static bt_transfer_verdict take_block(bt_transfers *transfers, bt_transfer *tran
     if (reader->failed) return BT_TRANSFER_BROKEN;
     transfer->owes_receipt = true;
     renew_waits(transfers, transfer->link);
-    if (transfer->done_bytes == transfer->total_bytes) transfer->state = BATON_TRANSFER_DONE;
+    if (transfer->done_bytes == transfer->total_bytes) {
+        bt_transfer_enter(transfers, transfer, BATON_TRANSFER_DONE);
+    }
     bt_transfer_note_news(transfers, transfer);
     return BT_TRANSFER_ADVANCED;
 }
@@ -129,7 +131,7 @@ static bt_transfer_verdict take_receipt(bt_transfers *transfers, bt_transfer *tr
     bool whole_blocks = done_bytes % BT_BLOCK_BYTES == 0 || done_bytes == transfer->total_bytes;
     bool rises = done_bytes > transfer->done_bytes || transfer->state == BATON_TRANSFER_OFFERED;
     if (!whole_blocks || !rises || done_bytes > transfer->sent_bytes) return BT_TRANSFER_BROKEN;
-    transfer->state = BATON_TRANSFER_MOVING;
+    bt_transfer_enter(transfers, transfer, BATON_TRANSFER_MOVING);
     transfer->done_bytes = (size_t)done_bytes;
     bt_transfer_note_news(transfers, transfer);
     if (done_bytes == transfer->total_bytes) {

@@ -102,7 +102,7 @@ baton_result bt_transfers_accept(bt_transfers *transfers, baton_transfer id) {
     if (!bt_block_coder_prepare_to_read(&transfers->coder)) return BATON_ERROR_MEMORY;
     offer->data = offer->owned = bt_resize(transfers->allocator, NULL, offer->total_bytes, 1);
     if (!offer->owned) return BATON_ERROR_MEMORY;
-    offer->state = BATON_TRANSFER_MOVING;
+    bt_transfer_enter(transfers, offer, BATON_TRANSFER_MOVING);
     if (!offer->total_bytes) bt_transfer_end(transfers, offer, BATON_TRANSFER_DONE, "");
     offer->owes_receipt = true;
     offer->expires_us = 0;

@@ -1,4 +1,5 @@
 /* How much memory a link takes, and what it does when there is none. */
+#include "base/memory.h"
 #include "link/puppet.h"
 #include "link/transfers.h"
 
@@ -73,6 +74,17 @@ TEST(memory_follows_what_has_come_and_not_what_is_announced) {
     rig_destroy(net);
 }
 
+/* Sends segments of 1 KiB on streams 1 to 3, and never the first of each. */
+static void send_early(rig *net, puppet *peer, unsigned first, unsigned end) {
+    for (unsigned i = 3 + first; i < 3 + end; i++) {
+        unsigned number = i / 3;
+        uint8_t segment[4 + 1024] = {(uint8_t)(0xA4 | (1 + i % 3) << 3), 0, (uint8_t)number,
+                                     (uint8_t)(number >> 8)};
+        puppet_send_frames(peer, (bt_span){0}, (bt_span){segment, sizeof segment});
+        run_for_ms(net, 1);
+    }
+}
+
 TEST(a_peer_that_withholds_segments_is_kept_to_about_its_limit) {
     rig *net = rig_of((rig_config){.frame_ms = 1});
     size_t total = 0;
@@ -81,13 +93,7 @@ TEST(a_peer_that_withholds_segments_is_kept_to_about_its_limit) {
     puppet_shake_hands(&peer, true);
     bt_link_set_limits(net->a->endpoint, net->a->link, 100000, 0);
     size_t before = total;
-    for (unsigned i = 3; i < 4000; i++) {
-        unsigned number = i / 3; /* Of streams 1 to 3, each without its first segment. */
-        uint8_t segment[4 + 1024] = {(uint8_t)(0xA4 | (1 + i % 3) << 3), 0, (uint8_t)number,
-                                     (uint8_t)(number >> 8)};
-        puppet_send_frames(&peer, (bt_span){0}, (bt_span){segment, sizeof segment});
-        run_for_ms(net, 1);
-    }
+    send_early(net, &peer, 0, 4000);
     assert_int_equal(net->a->closed, 0);
     assert_in_range(total - before, 90000, 220000);
 
@@ -96,6 +102,41 @@ TEST(a_peer_that_withholds_segments_is_kept_to_about_its_limit) {
     puppet_send_frames(&peer, (bt_span){0}, (bt_span){smuggled, sizeof smuggled});
     puppet_await(&peer);
     assert_contains(net->a->close_reason, "limit is 100000");
+    baton_transport_close(peer.transport);
+    rig_destroy(net);
+}
+
+TEST(a_transfer_has_room_for_early_segments_only_from_its_accept_to_its_end) {
+    rig *net = rig_of((rig_config){.frame_ms = 1});
+    size_t total = 0;
+    weigh(net->a, &total);
+    puppet peer = puppet_of(net->a);
+    puppet_shake_hands(&peer, true);
+    bt_link_set_limits(net->a->endpoint, net->a->link, 100000, 0);
+    baton_allocator allocator = bt_allocator_or_default(NULL);
+    bt_transfers transfers;
+    bt_transfers_start(&transfers, &allocator);
+    transfers.endpoint = net->a->endpoint;
+    transfers.max_bytes = SIZE_MAX;
+    static const uint8_t offer[] = {1, 1, 0x80, 0x80, 0x80, 2, 0}; /* Of 4 MiB, with no name. */
+    bt_transfers_take(&transfers, &(bt_transfer_source){.link = net->a->link},
+                      (bt_span){offer, sizeof offer});
+    const bt_transfer *offered;
+    assert_int_equal(bt_transfers_poll(&transfers, 0, &offered), BT_TRANSFER_WAS_OFFERED);
+
+    size_t before = total;
+    send_early(net, &peer, 0, 600);
+    assert_in_range(total - before, 90000, 220000);
+    assert_ok(bt_transfers_accept(&transfers, offered->id));
+    send_early(net, &peer, 0, 600);
+    size_t held = total - before;
+    assert_in_range(held, 600 * 1024, 2 * 700 * 1024);
+    assert_ok(bt_transfers_cancel(&transfers, offered->id, NULL));
+    send_early(net, &peer, 600, 3000);
+    assert_in_range(total - before, 0, held + 10000);
+
+    assert_int_equal(net->a->closed, 0);
+    bt_transfers_free(&transfers);
     baton_transport_close(peer.transport);
     rig_destroy(net);
 }
@@ -226,6 +267,7 @@ int main(void) {
         cmocka_unit_test(an_idle_link_holds_at_most_16_kib_whatever_it_once_carried),
         cmocka_unit_test(memory_follows_what_has_come_and_not_what_is_announced),
         cmocka_unit_test(a_peer_that_withholds_segments_is_kept_to_about_its_limit),
+        cmocka_unit_test(a_transfer_has_room_for_early_segments_only_from_its_accept_to_its_end),
         cmocka_unit_test(streams_that_outrun_a_small_limit_under_loss_still_arrive),
         cmocka_unit_test(steady_traffic_allocates_nothing),
         cmocka_unit_test(

@@ -44,6 +44,19 @@ TEST(a_five_megabyte_image_goes_each_way_with_progress_at_both_ends) {
     cargo_close(all);
 }
 
+TEST(on_a_fast_path_with_loss_little_is_sent_twice_either_way) {
+    party *all = cargo_party(2, (network){1, 50, 0.05});
+    for (size_t i = 0; i < 2; i++) {
+        peer *from = &all->peers[i];
+        peer *to = &all->peers[1 - i];
+        uint64_t before = counters_of(from).bytes_sent;
+        const consignment *sent = ship(from, i ? NULL : to, "noise", (size_t)5 * MEGABYTE);
+        await_both(all, sent, await_offer(to, 0), BATON_TRANSFER_DONE);
+        assert_in_range(counters_of(from).bytes_sent - before, 5 * MEGABYTE, 6 * MEGABYTE);
+    }
+    cargo_close(all);
+}
+
 TEST(what_can_be_compressed_is_and_the_limit_itself_is_allowed) {
     party *all = cargo_party(2, (network){2, 10, 0});
     peer *b = &all->peers[1];
@@ -265,6 +278,7 @@ TEST(a_bad_transfer_is_refused_with_its_cause) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_five_megabyte_image_goes_each_way_with_progress_at_both_ends),
+        cmocka_unit_test(on_a_fast_path_with_loss_little_is_sent_twice_either_way),
         cmocka_unit_test(what_can_be_compressed_is_and_the_limit_itself_is_allowed),
         cmocka_unit_test(sizes_around_a_block_arrive_whole),
         cmocka_unit_test(no_data_flows_before_the_offer_is_accepted_or_after_it_is_refused),
