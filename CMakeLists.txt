@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 
 file(STRINGS include/baton/core.h baton_version REGEX "^#define BATON_VERSION ")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/baton/core.h)
 string(REGEX MATCH "[0-9.]+" baton_version "${baton_version}")
 project(baton VERSION ${baton_version} LANGUAGES C
         DESCRIPTION "The multiplayer layer of a game, with sessions that outlive their host")
