@@ -106,7 +106,7 @@ TEST(a_peer_that_withholds_segments_is_kept_to_about_its_limit) {
     rig_destroy(net);
 }
 
-TEST(a_transfer_has_room_for_early_segments_only_from_its_accept_to_its_end) {
+TEST(a_transfer_lets_more_early_segments_in_only_from_its_accept_to_its_end) {
     rig *net = rig_of((rig_config){.frame_ms = 1});
     size_t total = 0;
     weigh(net->a, &total);
@@ -267,7 +267,7 @@ int main(void) {
         cmocka_unit_test(an_idle_link_holds_at_most_16_kib_whatever_it_once_carried),
         cmocka_unit_test(memory_follows_what_has_come_and_not_what_is_announced),
         cmocka_unit_test(a_peer_that_withholds_segments_is_kept_to_about_its_limit),
-        cmocka_unit_test(a_transfer_has_room_for_early_segments_only_from_its_accept_to_its_end),
+        cmocka_unit_test(a_transfer_lets_more_early_segments_in_only_from_its_accept_to_its_end),
         cmocka_unit_test(streams_that_outrun_a_small_limit_under_loss_still_arrive),
         cmocka_unit_test(steady_traffic_allocates_nothing),
         cmocka_unit_test(
