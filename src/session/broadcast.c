@@ -241,8 +241,7 @@ static void send_beat(baton_session *session, bt_member *member) {
                     .frozen = bt_is_loading(session),
                     .still = member->still};
     uint64_t interval_us = bt_beat_us(&session->rules);
-    if (handover->stage == BT_HANDOVER_ABDICATED && bt_receipts_await_commit(session)) {
-        /* Heirs stop acknowledging once they vote, so the election waits for the answer. */
+    if (bt_handover_awaits_confirmation(session)) {
         beat.frozen = true;
         interval_us = BT_ELECTION_REPEAT_US;
     } else if (handover->stage == BT_HANDOVER_ABDICATED) {

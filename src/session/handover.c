@@ -61,7 +61,8 @@ static bool has_lost_successor(const baton_session *session) {
 
 void bt_handover_step(baton_session *session) {
     bt_handover *handover = &session->host->handover;
-    if (handover->stage == BT_HANDOVER_NONE) return;
+    /* A leaving host's vote is its last word, so it does not play on if the election fails. */
+    if (handover->stage == BT_HANDOVER_NONE || session->ending.handed_over) return;
     if (session->now_us >= handover->until_us) {
         give_up(session, handover->stage == BT_HANDOVER_PREPARING
                              ? "the successor's mirror did not catch up in time."
@@ -92,6 +93,17 @@ void bt_handover_abdicate(baton_session *session) {
     session->host->handover.stage = BT_HANDOVER_ABDICATED;
     bt_host_beat_at_once(session->host);
     bt_news_post_hold(session);
+}
+
+/* If the party breaks up in mid-election, no successor saves, and the last save falls to this host.
+ * That wait leaves half the time for the election, since an heir may be dead. */
+bool bt_handover_awaits_confirmation(const baton_session *session) {
+    const bt_host *host = session->host;
+    if (host->handover.stage != BT_HANDOVER_ABDICATED) return false;
+    if (bt_receipts_await_commit(session)) return true;
+    return bt_is_leaving(session) && session->store && bt_keeper_of(session->store)->shared &&
+           host->lineup.confirmed_tick < bt_host_last_tick(session) &&
+           session->now_us + session->rules.takeover_us / 2 < host->handover.until_us;
 }
 
 /* One that is an heir already, if there is one. */

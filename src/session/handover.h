@@ -10,6 +10,8 @@ void bt_handover_begin(baton_session *session, baton_entity seat, uint64_t patie
 void bt_handover_step(baton_session *session);
 /* The last tick's frames have been posted. */
 void bt_handover_abdicate(baton_session *session);
+/* Heirs stop acknowledging once they vote, so the election may have to wait for their answer. */
+bool bt_handover_awaits_confirmation(const baton_session *session);
 void bt_handover_on_ack(baton_session *session, const bt_member *member, bool reclaiming);
 /* Whether any member is an heir, or could become one. */
 bool bt_handover_is_possible(const baton_session *session);

@@ -25,6 +25,7 @@ typedef struct bt_keeper {
     bool (*take_event)(struct baton_store *store, baton_event *event);
     /* Commits wait until their tick is no later than this. */
     uint64_t kept_tick;
+    bool shared; /* Other machines save to the same place, so it takes only what is confirmed. */
 } bt_keeper;
 
 static inline const bt_keeper *bt_keeper_of(const struct baton_store *store) {

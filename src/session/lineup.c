@@ -79,6 +79,19 @@ static bool has_heirs_of(const bt_line *line, const bt_electorate *electorate) {
     return true;
 }
 
+static bool has_unresigned_heir(const bt_line *line, const bt_goodbyes *goodbyes) {
+    for (size_t rank = 1; rank <= line->heir_count; rank++) {
+        if (!bt_goodbyes_have_resignation(goodbyes, &line->voters[rank])) return true;
+    }
+    return false;
+}
+
+bool bt_lineup_may_be_succeeded(const bt_lineup *lineup, const bt_line *line,
+                                const bt_goodbyes *goodbyes) {
+    return !lineup->has_agreed || has_unresigned_heir(&lineup->agreed, goodbyes) ||
+           has_unresigned_heir(line, goodbyes);
+}
+
 void bt_lineup_tally(bt_lineup *lineup, const bt_line *line, const bt_electorate *electorate) {
     bool unopposed = !bt_lineup_needs_majority(lineup, line);
     if (!bt_lineup_is_current(lineup, line)) {

@@ -76,6 +76,11 @@ static inline bool bt_lineup_needs_majority(const bt_lineup *lineup, const bt_li
     return !lineup->has_agreed || lineup->agreed.heir_count > 0 || line->heir_count > 0;
 }
 
+/* As bt_lineup_needs_majority, but heirs that have resigned do not count. A host that is leaving
+ * has no time to take them out of the line. */
+bool bt_lineup_may_be_succeeded(const bt_lineup *lineup, const bt_line *line,
+                                const bt_goodbyes *goodbyes);
+
 /* The member that holds this place in a line, or NULL if it has gone. */
 bt_elector *bt_electorate_find(const bt_electorate *electorate, const bt_voter *voter);
 

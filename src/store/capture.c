@@ -136,7 +136,8 @@ void bt_save_start_over(baton_store *store) {
 /* Before the first tick no line is agreed, but no one has a mirror either. */
 static bool has_no_heirs(const baton_session *session) {
     return session->ticker.tick == 0 ||
-           !bt_lineup_needs_majority(&session->host->lineup, &session->proof.line);
+           !bt_lineup_may_be_succeeded(&session->host->lineup, &session->proof.line,
+                                       &session->goodbyes);
 }
 
 baton_result bt_save_capture_alone(baton_store *store) {

@@ -73,6 +73,7 @@ baton_result baton_store_create(const baton_store_config *config, baton_store **
     made->waiting->bytes = made->writing->bytes = bt_writer_growing(&made->allocator);
     baton_result result = set_up(made);
     if (result == BATON_OK) {
+        made->keeper.shared = made->berth.provider.shared != 0;
         *store = made;
     } else {
         baton_store_destroy(made);

@@ -345,6 +345,37 @@ TEST(a_host_with_no_heirs_is_told_of_a_fenced_save_even_after_its_session_is_des
     homestead_close(home);
 }
 
+TEST(a_party_that_quits_together_leaves_its_last_play_in_a_shared_store) {
+    for (uint64_t seed = 0; seed < 45; seed++) {
+        size_t count = 2 + seed % 3;
+        homestead *home = sharing_party_of(count, seed);
+        settler *ann = home->settlers;
+        set_int_at(ann, BATON_SHARED, home->days, 1);
+        pass_ms(home, 500);
+        assert_ok(baton_leave(ann->session));
+        pass_ms(home, 16 * (seed / 3));
+        for (size_t i = 1; i < count; i++) assert_ok(baton_leave(home->settlers[i].session));
+        pass_ms(home, 3000);
+        for (size_t i = 0; i < count; i++) {
+            assert_ok(baton_store_flush(home->settlers[i].store));
+        }
+        kill_all(home);
+        assert_ok(start_hosting(ann));
+        assert_int_equal(int_at(ann, BATON_SHARED, home->days), 1);
+        homestead_close(home);
+    }
+}
+
+TEST(a_dead_heir_does_not_hold_up_a_host_that_leaves_a_shared_store) {
+    homestead *home = sharing_party_of(3, 5);
+    settler *ann = home->settlers;
+    bool second = status_at(ann).heirs[1] == baton_me(home->settlers[1].session);
+    kill_settler(&home->settlers[second ? 1 : 2]);
+    assert_ok(baton_leave(ann->session));
+    pass_until(home, successor_of(ann), 900);
+    homestead_close(home);
+}
+
 TEST(a_settled_host_that_leaves_unheard_puts_no_unconfirmed_play_in_a_shared_store) {
     homestead *home = sharing_party_of(3, 4);
     settler *ann = drift_with_two_newcomers(home);
@@ -466,6 +497,8 @@ int main(void) {
         cmocka_unit_test(a_host_with_no_heirs_is_told_if_its_last_save_is_fenced_out),
         cmocka_unit_test(
             a_host_with_no_heirs_is_told_of_a_fenced_save_even_after_its_session_is_destroyed),
+        cmocka_unit_test(a_party_that_quits_together_leaves_its_last_play_in_a_shared_store),
+        cmocka_unit_test(a_dead_heir_does_not_hold_up_a_host_that_leaves_a_shared_store),
         cmocka_unit_test(
             a_settled_host_that_leaves_unheard_puts_no_unconfirmed_play_in_a_shared_store),
         cmocka_unit_test(every_copy_stays_whole_through_a_chain_of_faults),
