@@ -102,8 +102,7 @@ static bool has_mail_on_its_way(const baton_session *session) {
 static bool has_loose_ends(const baton_session *session) {
     const bt_host *host = session->host;
     bool unanswered = session->requester.open.count > 0 || session->receipts.count > 0;
-    if (host && host->handover.stage > BT_HANDOVER_PREPARING)
-        return !session->ending.handed_over || session->now_us < host->handover.until_us;
+    if (host && host->handover.stage > BT_HANDOVER_PREPARING) return true;
     if (host)
         return (host->handover.stage && bt_handover_is_possible(session)) || unanswered ||
                has_mail_on_its_way(session);

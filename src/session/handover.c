@@ -3,11 +3,16 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "base/numbers.h"
 #include "session/members.h"
 #include "session/names.h"
 #include "session/state.h"
 
 #include <baton/succession.h>
+
+enum {
+    LAST_SAVE_US = 500000
+};
 
 void bt_handover_begin(baton_session *session, baton_entity seat, uint64_t patience_us) {
     session->host->handover = (bt_handover){
@@ -61,8 +66,7 @@ static bool has_lost_successor(const baton_session *session) {
 
 void bt_handover_step(baton_session *session) {
     bt_handover *handover = &session->host->handover;
-    /* A leaving host's vote is its last word, so it does not play on if the election fails. */
-    if (handover->stage == BT_HANDOVER_NONE || session->ending.handed_over) return;
+    if (handover->stage == BT_HANDOVER_NONE) return;
     if (session->now_us >= handover->until_us) {
         give_up(session, handover->stage == BT_HANDOVER_PREPARING
                              ? "the successor's mirror did not catch up in time."
@@ -91,19 +95,25 @@ void bt_handover_step(baton_session *session) {
 
 void bt_handover_abdicate(baton_session *session) {
     session->host->handover.stage = BT_HANDOVER_ABDICATED;
+    session->host->handover.abdicated_us = session->now_us;
     bt_host_beat_at_once(session->host);
     bt_news_post_hold(session);
 }
 
-/* If the party breaks up in mid-election, no successor saves, and the last save falls to this host.
- * That wait leaves half the time for the election, since an heir may be dead. */
+bool bt_handover_needs_last_save(const baton_session *session) {
+    return session->host->handover.stage >= BT_HANDOVER_LAST_TICK && bt_is_leaving(session) &&
+           session->store && bt_keeper_of(session->store)->shared;
+}
+
 bool bt_handover_awaits_confirmation(const baton_session *session) {
     const bt_host *host = session->host;
     if (host->handover.stage != BT_HANDOVER_ABDICATED) return false;
     if (bt_receipts_await_commit(session)) return true;
-    return bt_is_leaving(session) && session->store && bt_keeper_of(session->store)->shared &&
+    /* An heir may be dead, so this must leave time for the election. */
+    uint64_t patience_us = BT_MIN(session->rules.takeover_us / 2, (uint64_t)LAST_SAVE_US);
+    return bt_handover_needs_last_save(session) && host->lineup.has_every_heir &&
            host->lineup.confirmed_tick < bt_host_last_tick(session) &&
-           session->now_us + session->rules.takeover_us / 2 < host->handover.until_us;
+           session->now_us - host->handover.abdicated_us < patience_us;
 }
 
 /* One that is an heir already, if there is one. */

@@ -10,6 +10,9 @@ void bt_handover_begin(baton_session *session, baton_entity seat, uint64_t patie
 void bt_handover_step(baton_session *session);
 /* The last tick's frames have been posted. */
 void bt_handover_abdicate(baton_session *session);
+/* If the party breaks up in mid-election, no successor saves. So a host that is leaving a shared
+ * store saves its last tick, and has it confirmed first. */
+bool bt_handover_needs_last_save(const baton_session *session);
 /* Heirs stop acknowledging once they vote, so the election may have to wait for their answer. */
 bool bt_handover_awaits_confirmation(const baton_session *session);
 void bt_handover_on_ack(baton_session *session, const bt_member *member, bool reclaiming);

@@ -82,6 +82,7 @@ typedef struct bt_handover {
     baton_entity seat;  /* The successor's; 0 for any heir. */
     uint64_t successor; /* Its ticket. */
     uint64_t until_us;
+    uint64_t abdicated_us;
     bool reclaimed; /* The successor asked for it, and may stop asking. */
 } bt_handover;
 

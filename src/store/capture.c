@@ -1,6 +1,7 @@
 /* When the world is captured: at intervals, and at once for a commit, a join, a logout, a boundary
  * and a parting. */
 #include "base/error.h"
+#include "session/handover.h"
 #include "session/seats.h"
 #include "session/state.h"
 #include "store/store_state.h"
@@ -113,6 +114,7 @@ void bt_save_end_tick(baton_store *store) {
     const baton_session *session = store->session;
     const bt_host *host = session->host;
     store->urgent = store->urgent || has_new_commit(store) ||
+                    bt_handover_needs_last_save(session) ||
                     host->boundary_tick == session->ticker.tick || store->now_us >= store->due_us;
     /* A join or a leaving is saved only together with what the game did about it. */
     bool told = bt_roster_is_current(&session->news.roster, &session->books) && !host->leaver;
@@ -136,6 +138,11 @@ void bt_save_start_over(baton_store *store) {
 /* Before the first tick no line is agreed, but no one has a mirror either. */
 static bool has_no_heirs(const baton_session *session) {
     return session->ticker.tick == 0 ||
+           !bt_lineup_needs_majority(&session->host->lineup, &session->proof.line);
+}
+
+static bool leaves_no_heirs(const baton_session *session) {
+    return has_no_heirs(session) ||
            !bt_lineup_may_be_succeeded(&session->host->lineup, &session->proof.line,
                                        &session->goodbyes);
 }
@@ -162,7 +169,7 @@ static void capture_last(baton_store *store, bt_parting parting) {
     bool passed_on =
         parting == BT_PARTING_HANDED_OVER || (host->handover.stage == BT_HANDOVER_ABDICATED &&
                                               confirmed_tick >= bt_host_last_tick(session));
-    bool contested = !passed_on && !has_no_heirs(session);
+    bool contested = !passed_on && !leaves_no_heirs(session);
     store->withheld_last = contested && store->berth.provider.shared;
     if (store->withheld_last) return;
     if (contested && !store->tenure.apart) {
@@ -192,9 +199,9 @@ void bt_save_part(baton_store *store, bt_parting parting) {
     if (parting != BT_PARTING_DEPOSED && !session->ticker.running && take_stock(store)) {
         capture_last(store, parting);
     }
-    end_tenure(store, parting != BT_PARTING_LEFT || !has_no_heirs(session));
+    end_tenure(store, parting != BT_PARTING_LEFT || !leaves_no_heirs(session));
 }
 
 void bt_save_abandon(baton_store *store) {
-    end_tenure(store, !has_no_heirs(store->session));
+    end_tenure(store, !leaves_no_heirs(store->session));
 }

@@ -348,16 +348,19 @@ TEST(a_host_with_no_heirs_is_told_of_a_fenced_save_even_after_its_session_is_des
 TEST(a_party_that_quits_together_leaves_its_last_play_in_a_shared_store) {
     for (uint64_t seed = 0; seed < 45; seed++) {
         size_t count = 2 + seed % 3;
+        uint64_t lag_ms = 16 * (seed / 3);
         homestead *home = sharing_party_of(count, seed);
         settler *ann = home->settlers;
         set_int_at(ann, BATON_SHARED, home->days, 1);
         pass_ms(home, 500);
         assert_ok(baton_leave(ann->session));
-        pass_ms(home, 16 * (seed / 3));
+        pass_ms(home, lag_ms);
         for (size_t i = 1; i < count; i++) assert_ok(baton_leave(home->settlers[i].session));
         pass_ms(home, 3000);
         for (size_t i = 0; i < count; i++) {
-            assert_ok(baton_store_flush(home->settlers[i].store));
+            baton_result result = baton_store_flush(home->settlers[i].store);
+            bool election_began = lag_ms > 100;
+            if (!election_began || result != BATON_ERROR_DENIED) assert_ok(result);
         }
         kill_all(home);
         assert_ok(start_hosting(ann));
@@ -366,14 +369,25 @@ TEST(a_party_that_quits_together_leaves_its_last_play_in_a_shared_store) {
     }
 }
 
-TEST(a_dead_heir_does_not_hold_up_a_host_that_leaves_a_shared_store) {
-    homestead *home = sharing_party_of(3, 5);
-    settler *ann = home->settlers;
-    bool second = status_at(ann).heirs[1] == baton_me(home->settlers[1].session);
-    kill_settler(&home->settlers[second ? 1 : 2]);
-    assert_ok(baton_leave(ann->session));
-    pass_until(home, successor_of(ann), 900);
-    homestead_close(home);
+static settler *second_heir_of(const settler *host) {
+    settler *found = host->home->settlers;
+    while (baton_me(found->session) != status_at(host).heirs[1]) found++;
+    return found;
+}
+
+TEST(a_host_that_leaves_a_shared_store_waits_little_for_a_dead_heir_and_not_for_one_that_quit) {
+    for (int quits = 0; quits < 2; quits++) {
+        homestead *home = sharing_party_of(4, 5);
+        settler *ann = home->settlers;
+        if (quits) {
+            assert_ok(baton_leave(second_heir_of(ann)->session));
+        } else {
+            kill_settler(second_heir_of(ann));
+        }
+        assert_ok(baton_leave(ann->session));
+        pass_until(home, successor_of(ann), quits ? 450 : 900);
+        homestead_close(home);
+    }
 }
 
 TEST(a_settled_host_that_leaves_unheard_puts_no_unconfirmed_play_in_a_shared_store) {
@@ -498,7 +512,8 @@ int main(void) {
         cmocka_unit_test(
             a_host_with_no_heirs_is_told_of_a_fenced_save_even_after_its_session_is_destroyed),
         cmocka_unit_test(a_party_that_quits_together_leaves_its_last_play_in_a_shared_store),
-        cmocka_unit_test(a_dead_heir_does_not_hold_up_a_host_that_leaves_a_shared_store),
+        cmocka_unit_test(
+            a_host_that_leaves_a_shared_store_waits_little_for_a_dead_heir_and_not_for_one_that_quit),
         cmocka_unit_test(
             a_settled_host_that_leaves_unheard_puts_no_unconfirmed_play_in_a_shared_store),
         cmocka_unit_test(every_copy_stays_whole_through_a_chain_of_faults),
