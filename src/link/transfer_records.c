@@ -82,7 +82,8 @@ bt_transfer_range bt_transfers_of_link(const bt_transfers *transfers, bt_link_id
     size_t end = count_up_to(routed, link_of, link);
     size_t first = end;
     while (first > 0 && routed->items[first - 1]->link == link) first--;
-    return (bt_transfer_range){first < end ? routed->items + first : NULL, end - first};
+    if (first == end) return (bt_transfer_range){0};
+    return (bt_transfer_range){routed->items + first, end - first};
 }
 
 void bt_transfer_route(bt_transfers *transfers, bt_transfer *transfer, bt_link_id link) {

@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "base/log.h"
-#include "base/numbers.h"
 #include "session/members.h"
 #include "session/names.h"
 #include "session/state.h"
@@ -110,10 +109,10 @@ bool bt_handover_awaits_confirmation(const baton_session *session) {
     if (host->handover.stage != BT_HANDOVER_ABDICATED) return false;
     if (bt_receipts_await_commit(session)) return true;
     /* An heir may be dead, so this must leave time for the election. */
-    uint64_t patience_us = BT_MIN(session->rules.takeover_us / 2, (uint64_t)LAST_SAVE_US);
+    uint64_t waited_us = session->now_us - host->handover.abdicated_us;
+    if (waited_us >= LAST_SAVE_US || waited_us >= session->rules.takeover_us / 2) return false;
     return bt_handover_needs_last_save(session) && host->lineup.has_every_heir &&
-           host->lineup.confirmed_tick < bt_host_last_tick(session) &&
-           session->now_us - host->handover.abdicated_us < patience_us;
+           host->lineup.confirmed_tick < bt_host_last_tick(session);
 }
 
 /* One that is an heir already, if there is one. */
