@@ -74,6 +74,15 @@ TEST(memory_follows_what_has_come_and_not_what_is_announced) {
     rig_destroy(net);
 }
 
+/* Weighs the target, and links to it a puppet whose messages may be 100,000 bytes. */
+static puppet limited_puppet_of(node *target, size_t *total) {
+    weigh(target, total);
+    puppet peer = puppet_of(target);
+    puppet_shake_hands(&peer, true);
+    bt_link_set_limits(target->endpoint, target->link, 100000, 0);
+    return peer;
+}
+
 /* Sends segments of 1 KiB on streams 1 to 3, and never the first of each. */
 static void send_early(rig *net, puppet *peer, unsigned first, unsigned end) {
     for (unsigned i = 3 + first; i < 3 + end; i++) {
@@ -88,10 +97,7 @@ static void send_early(rig *net, puppet *peer, unsigned first, unsigned end) {
 TEST(a_peer_that_withholds_segments_is_kept_to_about_its_limit) {
     rig *net = rig_of((rig_config){.frame_ms = 1});
     size_t total = 0;
-    weigh(net->a, &total);
-    puppet peer = puppet_of(net->a);
-    puppet_shake_hands(&peer, true);
-    bt_link_set_limits(net->a->endpoint, net->a->link, 100000, 0);
+    puppet peer = limited_puppet_of(net->a, &total);
     size_t before = total;
     send_early(net, &peer, 0, 4000);
     assert_int_equal(net->a->closed, 0);
@@ -109,10 +115,7 @@ TEST(a_peer_that_withholds_segments_is_kept_to_about_its_limit) {
 TEST(a_transfer_lets_more_early_segments_in_only_from_its_accept_to_its_end) {
     rig *net = rig_of((rig_config){.frame_ms = 1});
     size_t total = 0;
-    weigh(net->a, &total);
-    puppet peer = puppet_of(net->a);
-    puppet_shake_hands(&peer, true);
-    bt_link_set_limits(net->a->endpoint, net->a->link, 100000, 0);
+    puppet peer = limited_puppet_of(net->a, &total);
     baton_allocator allocator = bt_allocator_or_default(NULL);
     bt_transfers transfers;
     bt_transfers_start(&transfers, &allocator);
